@@ -1,0 +1,62 @@
+"""The error that bad input raises, and the phrases that its messages share."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class GlueDiagError(Exception):
+    """Input that cannot be used. `cause` says what is wrong and `remedy` what to do about it."""
+
+    def __init__(self, cause: str, remedy: str = "") -> None:
+        super().__init__(cause, remedy)
+        self.cause = cause
+        self.remedy = remedy
+
+    def __str__(self) -> str:
+        return f"{self.cause}\n{self.remedy}" if self.remedy else self.cause
+
+
+def quoted(value: object, width: int = 60) -> str:
+    r"""Quote a user's value on one short line.
+
+    >>> print(quoted("two\nlines"))
+    'two\nlines'
+    """
+    text = str(value)
+    return repr(text if len(text) <= width else text[: width - 1] + "…")
+
+
+def listing(items: Iterable[object], most: int = 8, joint: str = "and") -> str:
+    """Join items as a sentence would.
+
+    >>> listing("abcde", most=2)
+    'a, b and 3 more'
+    """
+    names = [str(item) for item in items]
+    if len(names) > most + 1:
+        names[most:] = [f"{len(names) - most:,} more"]
+    if len(names) < 2:
+        return "".join(names)
+    return f"{', '.join(names[:-1])} {joint} {names[-1]}"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """A number with its noun.
+
+    >>> counted(1, "row"), counted(1104, "row")
+    ('1 row', '1,104 rows')
+    """
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def closest(value: str, choices: Iterable[str], cutoff: float = 0.7) -> str | None:
+    """The choice that `value` is probably a misspelling of."""
+    folded = {choice.casefold(): choice for choice in choices}
+    matches = difflib.get_close_matches(value[:100].casefold(), folded, n=1, cutoff=cutoff)
+    return folded[matches[0]] if matches else None
+
+
+def suggestion(value: str, choices: Iterable[str]) -> str:
+    """'Did you mean …? ' to open a remedy, or nothing."""
+    match = closest(value, choices)
+    return f"Did you mean {quoted(match)}? " if match else ""

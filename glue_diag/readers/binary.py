@@ -1,0 +1,106 @@
+"""Parquet, Excel workbooks and NumPy arrays, each through its own library."""
+
+import io
+import warnings
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from glue_diag.errors import GlueDiagError, listing, quoted
+from glue_diag.readers import grid, limits, records
+from glue_diag.readers.table import Table, cell_text
+
+
+@contextmanager
+def unreadable_as(source: str, kind: str) -> Iterator[None]:
+    """Turn a library's failure on a damaged file, which may be any exception, into our error."""
+    try:
+        yield
+    except GlueDiagError:
+        raise
+    except Exception as error:
+        raise GlueDiagError(
+            f"{source} cannot be read as {kind}: {quoted(error, 200)}.",
+            "If it was cut off while being copied, copy it again. Otherwise save it as TSV.",
+        ) from error
+
+
+def read_parquet(source: str, data: bytes) -> Table:
+    import pyarrow.parquet as parquet
+
+    rows: list[dict[str, Any]] = []
+    with unreadable_as(source, "Parquet"):
+        file = parquet.ParquetFile(io.BytesIO(data))
+        about = file.metadata
+        limits.enforce_shape(source, about.num_rows, about.num_columns)
+        size = sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups))
+        limits.enforce(source, "unpacked bytes", size, limits.UNPACKED_BYTES)
+        size = 0
+        # A repeated value is stored once, so the size on record may be far below the real one.
+        for batch in file.iter_batches(batch_size=512):
+            size += batch.nbytes
+            limits.enforce(source, "unpacked bytes", size, limits.UNPACKED_BYTES)
+            rows += batch.to_pylist()
+    table = records.from_records(source, rows)
+    columns = {grid.column_name(name, i): c for i, (name, c) in enumerate(table.columns.items())}
+    return Table(source, columns, table.lines, "row")
+
+
+def read_workbook(source: str, data: bytes, known: Collection[str]) -> Table:
+    """Read the one sheet that holds a table."""
+    import openpyxl
+
+    # openpyxl warns about styles and extensions, which no value depends on.
+    with unreadable_as(source, "a workbook"), warnings.catch_warnings(action="ignore"):
+        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        with closing(book):
+            merits = {sheet: _merit(sheet, known) for sheet in book.worksheets}
+            best = [sheet for sheet, merit in merits.items() if merit == max(merits.values())]
+            if len(best) > 1 and merits[best[0]] >= 0:
+                raise GlueDiagError(
+                    f"{source} has a table on each of the sheets "
+                    f"{listing(quoted(sheet.title) for sheet in best)}.",
+                    "Save the sheet that you mean as a file of its own.",
+                )
+            return grid.from_rows(source, _sheet_rows(best[0]), known, unit="row")
+
+
+def _sheet_rows(sheet: Any) -> Iterator[grid.Row]:
+    sheet.reset_dimensions()  # Some writers record a size that leaves rows out.
+    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        yield number, [cell_text(value) for value in values]
+
+
+def _merit(sheet: Any, known: Collection[str]) -> int:
+    """-1 for an empty sheet, 1 for one with a known header, otherwise 0."""
+    sample = islice(grid.filled(_sheet_rows(sheet)), grid.SAMPLE)
+    return max((min(grid.known_names(cells, known), 1) for _, cells in sample), default=-1)
+
+
+def read_npy(source: str, data: bytes) -> Table:
+    with unreadable_as(source, "an array of numbers or text (pickled objects are never loaded)"):
+        array = np.load(io.BytesIO(data), allow_pickle=False)
+    return from_array(source, array)
+
+
+def from_array(source: str, array: np.ndarray) -> Table:
+    """One answer per row, or one row of scores per example."""
+    shape = array.shape
+    # Outputs stacked batch by batch keep axes of length one.
+    if array.ndim > 1:
+        array = array.reshape(shape[0], *(size for size in shape[1:] if size != 1))
+    if array.ndim not in (1, 2):
+        raise GlueDiagError(
+            f"{source} is an array of shape {shape}.",
+            "Give one row per example: a label, or one score per label.",
+        )
+    limits.enforce_shape(source, len(array), array.shape[1] if array.ndim == 2 else 1)
+    if array.dtype.kind == "S":
+        array = np.char.decode(array, errors="replace")
+    cells = array.tolist()
+    if array.dtype.names:
+        cells = [dict(zip(array.dtype.names, row, strict=True)) for row in cells]
+    return records.from_records(source, cells)

@@ -1,0 +1,124 @@
+"""TSV, CSV and one value per line."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from itertools import islice
+
+from glue_diag.errors import GlueDiagError
+from glue_diag.readers import grid, limits
+from glue_diag.readers.table import Table, is_number
+
+_DELIMITERS = "\t;,| "
+_NONE = "\0"
+"""The delimiter of a one-column file: `to_utf8` lets no NUL through."""
+
+
+class _BadQuotes(GlueDiagError):
+    pass
+
+
+def read_delimited(source: str, data: bytes, known: Collection[str]) -> Table:
+    """Read UTF-8 text, working out its delimiter and whether quotes mean anything."""
+    with _cell_limit():
+        delimiter = _find_delimiter(source, data, known)
+        if delimiter in ",;":
+            return grid.from_rows(source, _rows(source, data, delimiter, quoted=True), known)
+        # GLUE's TSV files are unquoted and hold fields that start with a quote, while pandas and
+        # Excel quote theirs. Quotes count only if the whole file reads properly with them.
+        if data.startswith(b'"') or any(f'{c}"'.encode() in data for c in (delimiter, "\n", "\r")):
+            with suppress(_BadQuotes):
+                return grid.from_rows(source, _rows(source, data, delimiter, quoted=True), known)
+        return grid.from_rows(source, _rows(source, data, delimiter, quoted=False), known)
+
+
+@contextmanager
+def _cell_limit() -> Iterator[None]:
+    previous = csv.field_size_limit(limits.CELL_CHARACTERS)
+    try:
+        yield
+    finally:
+        csv.field_size_limit(previous)
+
+
+def _rows(source: str, data: bytes, delimiter: str, *, quoted: bool) -> Iterator[grid.Row]:
+    reader = csv.reader(
+        io.TextIOWrapper(io.BytesIO(data), encoding="utf-8"),
+        delimiter=delimiter,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=True,
+    )
+    line = 1
+    try:
+        for cells in reader:
+            if reader.line_num > line and delimiter == "\t" and _swallows_rows(cells):
+                raise csv.Error
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        place = f"{source}, line {line}"
+        if "field limit" in str(error) and reader.line_num == line:
+            raise limits.exceeded(place, "characters in a cell", limits.CELL_CHARACTERS) from None
+        raise _BadQuotes(
+            f"{place}: a field starts with a quote and does not end with one.",
+            'Close the quote, and write a quote inside a quoted field as "".',
+        ) from None
+
+
+def _swallows_rows(cells: list[str]) -> bool:
+    """Whether a field of several lines is really the rows between two stray quotes."""
+    return any(
+        "\n" in cell
+        and cell.count("\t") >= max(len(cells) - 1, 1)
+        and all("\t" in line for line in cell.split("\n")[1:-1] if line)
+        for cell in cells
+    )
+
+
+def _find_delimiter(source: str, data: bytes, known: Collection[str]) -> str:
+    samples = {delimiter: _sample(source, data, delimiter) for delimiter in _DELIMITERS + _NONE}
+    if sum(len(cells) > 1 for cells in samples["\t"]) > len(samples["\t"]) / 2:
+        return "\t"
+    if not samples[_NONE] or (
+        grid.known_names(samples[_NONE][0], known)
+        and len(samples[_NONE]) > 1
+        and not any(_has_header(samples[delimiter], known) for delimiter in "\t;,|")
+    ):
+        return _NONE
+    best = max(_DELIMITERS, key=lambda delimiter: _merit(samples[delimiter], delimiter, known))
+    return best if _merit(samples[best], best, known) > 0.5 else _NONE
+
+
+def _sample(source: str, data: bytes, delimiter: str) -> list[list[str]]:
+    rows: list[list[str]] = []
+    for quoted in (True, False):
+        with suppress(_BadQuotes):
+            filled = grid.filled(_rows(source, data, delimiter, quoted=quoted))
+            rows = [cells for _, cells in islice(filled, grid.SAMPLE)]
+            break
+    return rows
+
+
+def _has_header(rows: list[list[str]], known: Collection[str]) -> bool:
+    return any(len(cells) > 1 and grid.known_names(cells, known) for cells in rows)
+
+
+def _merit(rows: list[list[str]], delimiter: str, known: Collection[str]) -> float:
+    """The share of rows that split into the usual number of fields, plus 1 for a known header."""
+    widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+    if not widths:
+        return 0
+    width, count = widths.most_common(1)[0]
+    usual = [cells for cells in rows if len(cells) == width]
+    if delimiter == " ":
+        # Spaces separate only a column of numbers from the rest, never the words of a reply.
+        return count / len(rows) if all(is_number(cells[0]) for cells in usual[1:]) else 0
+    if _has_header(usual, known):
+        return 1 + count / len(rows)
+    if delimiter == "," and all(len(c) == 2 and re.fullmatch("0+", c[1]) for c in usual):
+        return 0  # One column of whole numbers with decimal commas: 2,0.
+    return count / len(rows)

@@ -1,0 +1,151 @@
+"""Rows of cells, from a text file or a workbook, to a table: finding the header among them."""
+
+import re
+from array import array
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+from glue_diag import progress
+from glue_diag.errors import GlueDiagError, counted, quoted
+from glue_diag.findings import notice
+from glue_diag.readers import limits
+from glue_diag.readers.table import ROW_NUMBERS, Table, is_number, leaf_key, name_key
+
+Row = tuple[int, list[str]]
+"""A line number and its cells."""
+
+SAMPLE = 100
+"""How many rows are looked at to find the delimiter and the header."""
+
+_CHUNK = 20_000
+_PANDAS_INDEX = re.compile(r"(Unnamed: 0|__index_level_0__)?")
+
+
+def filled(rows: Iterable[Row]) -> Iterator[Row]:
+    """The rows that are not blank."""
+    return (row for row in rows if row[1] and (row[1][0].strip() or "".join(row[1]).strip()))
+
+
+def known_names(cells: Sequence[str], known: Collection[str]) -> int:
+    return sum(
+        len(cell) < 200 and not {name_key(cell), leaf_key(cell)}.isdisjoint(known) for cell in cells
+    )
+
+
+def column_name(name: str, position: int) -> str:
+    name = name.strip()
+    if (position == 0 and _PANDAS_INDEX.fullmatch(name)) or name == "__index_level_0__":
+        return ROW_NUMBERS
+    return name or f"column {position + 1}"
+
+
+def from_rows(
+    source: str, rows: Iterable[Row], known: Collection[str], unit: str = "line"
+) -> Table:
+    """Build a table, taking the row with the most `known` column names as the header."""
+    rows = filled(rows)
+    sample = list(islice(rows, SAMPLE))
+    if not sample:
+        raise empty(source)
+    start, headed = _find_start([cells for _, cells in sample], known)
+    header = sample[start][1] if headed else []
+    body = sample[start + headed :]
+    width = max(_width(header), _usual_width([cells for _, cells in body]))
+    if headed and width > len(header):
+        raise _too_wide(f"{source}, {unit} {body[0][0]}", width, len(header))
+    width = max(width, len(header))
+    lines, cells = _transpose(source, unit, chain(body, rows), header, width)
+    if not lines:
+        raise GlueDiagError(f"{source} has a header and no rows.", "Write the file again.")
+    names = [column_name(name, i) for i, name in enumerate(header)]
+    names = names or [f"column {i + 1}" for i in range(width)]
+    findings = []
+    if start:
+        skipped = f"skipped {counted(start, unit)} above the table, from {unit} {sample[0][0]}"
+        findings.append(notice("title-rows", f"{source}: {skipped}."))
+    columns = named_columns(source, names, cells, known)
+    return Table(source, columns, lines, unit, headed, tuple(findings))
+
+
+def empty(source: str) -> GlueDiagError:
+    return GlueDiagError(
+        f"{source}: the file is empty.", "Check that the job that writes it finished."
+    )
+
+
+def named_columns(
+    source: str, names: Sequence[str], cells: Sequence[list[object]], known: Collection[str]
+) -> dict[str, list[object]]:
+    """Name the columns, without the nameless empty ones that spreadsheets add."""
+    columns: dict[str, list[object]] = {}
+    for position, (name, column) in enumerate(zip(names, cells, strict=True)):
+        nameless = name in (ROW_NUMBERS, f"column {position + 1}")
+        if (nameless and all(cell == "" for cell in column)) or columns.get(name) == column:
+            continue
+        if name in columns and name_key(name) in known:
+            raise GlueDiagError(
+                f"{source} has two different columns named {quoted(name)}.",
+                "Rename or remove one of them.",
+            )
+        columns[f"{name} ({position + 1})" if name in columns else name] = column
+    return columns
+
+
+def _width(cells: Sequence[str]) -> int:
+    """The number of cells up to the last that holds anything."""
+    return next((i for i in range(len(cells), 0, -1) if cells[i - 1].strip()), 0)
+
+
+def _usual_width(rows: Sequence[Sequence[str]]) -> int:
+    widths = Counter(map(_width, rows))
+    return max(widths, key=lambda width: (widths[width], width), default=0)
+
+
+def _find_start(sample: Sequence[list[str]], known: Collection[str]) -> tuple[int, bool]:
+    """The first row of the table, and whether it is a header."""
+    usual = _usual_width(sample)
+    # A title may be a column's name too ("Predictions"), so the wider row wins a tie.
+    merits = [(known_names(cells, known), min(_width(cells), usual)) for cells in sample]
+    best = max(merits)
+    if best[0] and (best[1] > 1 or usual == 1):
+        return merits.index(best), True
+    start = next(i for i, cells in enumerate(sample) if _width(cells) >= usual)
+    first, rest = sample[start], sample[start + 1 :]
+    above_numbers = any(
+        not is_number(cell.strip())
+        and all(i < len(cells) and is_number(cells[i].strip()) for cells in rest)
+        for i, cell in enumerate(first)
+    )
+    return start, bool(rest) and above_numbers
+
+
+def _transpose(
+    source: str, unit: str, rows: Iterator[Row], header: list[str], width: int
+) -> tuple[Sequence[int], list[list[object]]]:
+    lines = array("q")
+    columns: list[list[object]] = [[] for _ in range(width)]
+    while chunk := list(islice(rows, _CHUNK)):
+        # Files joined with `cat` repeat their header.
+        chunk = [row for row in chunk if row[1] != header]
+        limits.enforce_shape(source, len(lines) + len(chunk), width)
+        for line, cells in chunk:
+            if len(cells) != width:
+                if _width(cells) > width:
+                    raise _too_wide(f"{source}, {unit} {line}", _width(cells), width)
+                cells[:] = (cells + [""] * width)[:width]
+        lines.extend(line for line, _ in chunk)
+        # Equal cells share one string, which halves the memory that a large file takes.
+        share = dict[str, str]().setdefault
+        for column, new in zip(columns, zip(*(row[1] for row in chunk), strict=True), strict=False):
+            column.extend(map(share, new, new))
+        progress.advance(f"Reading {source}", len(lines), None)
+    progress.advance(f"Reading {source}", len(lines), len(lines))
+    return lines, columns
+
+
+def _too_wide(place: str, found: int, expected: int) -> GlueDiagError:
+    return GlueDiagError(
+        f"{place} has {found} fields where {expected} were expected.",
+        "Put quotes around a field that holds the delimiter, and give every column a name.",
+    )

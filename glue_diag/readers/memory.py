@@ -1,0 +1,48 @@
+"""DataFrames, arrays, lists and dictionaries given to the library."""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from glue_diag.errors import GlueDiagError
+from glue_diag.readers import binary, grid, records
+from glue_diag.readers.table import ROW_NUMBERS, Table, name_key
+
+
+def from_memory(source: str, value: Any, names: Collection[str]) -> Table:
+    """The same table that the value would give if it were saved to a file."""
+    # Duck typing spares the import of pandas.
+    if hasattr(value, "to_frame") and hasattr(value, "iloc"):
+        value = value.to_frame("prediction")
+    if hasattr(value, "iloc"):
+        return _from_frame(source, value, names)
+    if isinstance(value, Mapping):
+        return records.from_document(source, {key: _plain(item) for key, item in value.items()})
+    if hasattr(value, "__array__"):
+        return binary.from_array(source, np.asarray(_plain(value)))
+    if isinstance(value, Iterable) and not isinstance(value, bytes | set | frozenset):
+        return records.from_records(source, [_plain(item) for item in value])
+    raise GlueDiagError(
+        f"{source} is of type {type(value).__name__}.",
+        "Give a path, a DataFrame, a list or an array.",
+    )
+
+
+def _plain(value: Any) -> Any:
+    """NumPy, pandas and torch values as Python's own."""
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def _from_frame(source: str, frame: Any, names: Collection[str]) -> Table:
+    titles = [grid.column_name(str(name), i) for i, name in enumerate(frame.columns)]
+    values = frame.astype(object).where(frame.notna(), None)
+    cells = [[_plain(cell) for cell in values.iloc[:, i]] for i in range(len(titles))]
+    known = {name_key(name) for name in names}
+    index = frame.index.name if name_key(str(frame.index.name)) in known else ROW_NUMBERS
+    columns = {index: frame.index.tolist()} | grid.named_columns(source, titles, cells, known)
+    table = records.from_records(
+        source,
+        [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)],
+    )
+    return Table(source, table.columns, table.lines, "row")

@@ -1,0 +1,266 @@
+"""Finding the ids, the answers and whatever else a predictions file holds."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from glue_diag.errors import GlueDiagError, closest, listing, quoted, suggestion
+from glue_diag.findings import Finding, notice
+from glue_diag.readers.ids import ID_NAMES, id_key, read_ids
+from glue_diag.readers.labels import NO_LABEL, Vocabulary, class_number, label_key
+from glue_diag.readers.scores import Scores, find_scores
+from glue_diag.readers.table import ROW_NUMBERS, Table, is_number, plain_number
+
+ANSWER_NAMES = (
+    "prediction", "predictions", "pred", "preds", "predicted", "predicted_label",
+    "predicted_labels", "prediction_label", "pred_label", "pred_labels", "label_pred",
+    "predicted_class", "pred_class", "y_pred", "y_hat", "model_prediction", "model_answer",
+)  # fmt: skip
+REPLY_NAMES = (
+    "response", "responses", "reply", "completion", "generation", "generated_text", "output",
+    "outputs", "model_output",
+)  # fmt: skip
+EITHER_NAMES = ("label", "labels", "answer", "class")
+"""SuperGLUE calls a prediction `label`, and most data sets call the gold that."""
+GOLD_NAMES = (
+    "gold_label", "gold", "reference", "references", "target", "targets", "y_true", "true_label",
+    "ground_truth", "label_ids",
+)  # fmt: skip
+TEXT_NAMES = {"premise": ("premise", "sentence1"), "hypothesis": ("hypothesis", "sentence2")}
+
+HEADER_NAMES = (
+    *ID_NAMES, *ANSWER_NAMES, *REPLY_NAMES, *EITHER_NAMES, *GOLD_NAMES,
+    *(name for names in TEXT_NAMES.values() for name in names),
+)  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """A file's columns by role. It has answers, scores or both."""
+
+    table: Table
+    ids: list[str] | None
+    answers: list[str] | None
+    scores: Scores | None
+    references: dict[str, list[str]]
+    """Columns that claim to be the gold labels."""
+    texts: dict[str, list[str]]
+    columns: tuple[str, ...]
+    """The id, answer and score columns."""
+    findings: tuple[Finding, ...]
+
+
+def id_columns(table: Table, preferred: str | None = None) -> list[str]:
+    """The columns that could hold ids."""
+    if not table.headed:
+        first, *others = table.columns
+        cells = table.text(first, 100)
+        fractions = any(is_number(cell) and not plain_number(cell).isdigit() for cell in cells)
+        return [first] if others and not fractions and len(set(cells)) > len(cells) / 4 else []
+    named = table.find([preferred] if preferred and preferred != ROW_NUMBERS else [])
+    if found := named[:1] or table.find(ID_NAMES):
+        return found
+    if ROW_NUMBERS in table.columns:
+        # Rows merely counted off say no more than their order does.
+        numbers = table.text(ROW_NUMBERS)
+        counted_off = numbers[0] in ("0", "1") and all(
+            b.isdigit() and len(b) < 10 and int(b) == int(a) + 1 for a, b in pairwise(numbers)
+        )
+        return [] if counted_off else [ROW_NUMBERS]
+    return []
+
+
+def find_predictions(
+    table: Table,
+    vocabulary: Vocabulary,
+    known_ids: Collection[str],
+    *,
+    suite_id_column: str | None = None,
+    id_column: str | None = None,
+    column: str | None = None,
+    by_order: bool = False,
+    extract: bool = False,
+) -> Predictions:
+    """Give the table's columns their roles, and ask wherever two could be meant."""
+    if not table.headed and not column and not extract:
+        table = _with_unknown_header(table, vocabulary)
+    possible_ids = id_columns(table, suite_id_column)
+    if id_column:
+        possible_ids = [_named(table, id_column, "--id-column")]
+    elif not possible_ids and table.headed:
+        possible_ids = _unnamed_ids(table, known_ids)
+    chosen_id = None if by_order else _choose_id(table, possible_ids, known_ids)
+    texts = {role: found[0] for role, names in TEXT_NAMES.items() if (found := table.find(names))}
+    taken = {*possible_ids, *texts.values(), ROW_NUMBERS, *table.find(ID_NAMES)}
+    rest = [name for name in table.columns if name not in taken]
+
+    answer = _named(table, column, "--column") if column else None
+    usual = table.find((*ANSWER_NAMES, *REPLY_NAMES, *EITHER_NAMES))
+    scores = find_scores(table, rest, vocabulary, answer if answer and answer not in usual else "")
+    if scores and answer in scores.columns:
+        answer = None
+    elif answer is None:
+        rest = [name for name in rest if not (scores and name in scores.columns)]
+        answer = _choose_answer(table, rest, vocabulary, scores, extract)
+
+    used = [name for name in (chosen_id, answer) if name] + list(scores.columns if scores else ())
+    gold = table.find(GOLD_NAMES if column else (*GOLD_NAMES, *EITHER_NAMES))
+    gold = [name for name in gold if name not in used and _holds_labels(table, name, vocabulary)]
+    findings = table.findings
+    if table.headed and (set(table.columns) - {*used, ROW_NUMBERS} or answer not in (*usual, None)):
+        findings += (_columns_read(table, chosen_id, answer, scores, [*texts.values(), *gold]),)
+    return Predictions(
+        table,
+        ids=read_ids(table, chosen_id) if chosen_id else None,
+        answers=table.text(answer) if answer else None,
+        scores=scores,
+        references={name: table.text(name) for name in gold},
+        texts={role: table.text(name) for role, name in texts.items()},
+        columns=tuple(used),
+        findings=findings,
+    )
+
+
+def _named(table: Table, name: str, option: str) -> str:
+    found = [name] if name in table.columns else table.find([name])
+    if not found:
+        raise GlueDiagError(
+            f"{table.source} has no column {quoted(name)} for {option}.",
+            f"{suggestion(name, table.columns)}Its columns are {listing(table.columns, 20)}.",
+        )
+    return found[0]
+
+
+def _with_unknown_header(table: Table, vocabulary: Vocabulary) -> Table:
+    """Take the first row for a header if it is nothing like the labels under it."""
+    first = [table.text(name, 1)[0] for name in table.columns]
+    label_like = any(
+        vocabulary.get(cell) or class_number(cell) is not None or closest(cell, vocabulary.labels)
+        for cell in first
+    )
+    labelled = any(_holds_labels(table, name, vocabulary) for name in table.columns)
+    if label_like or not labelled or len(table) < 3 or table.unit == "item" or "" in first:
+        return table
+    if len(set(first)) < len(first):
+        return table
+    columns = {name: cells[1:] for name, cells in zip(first, table.columns.values(), strict=True)}
+    return replace(table, columns=columns, lines=table.lines[1:], headed=True)
+
+
+def _unnamed_ids(table: Table, known_ids: Collection[str]) -> list[str]:
+    """Columns of any name whose values are distinct ids of the suite."""
+    samples = {name: table.text(name, 1000) for name in table.columns if name != ROW_NUMBERS}
+    return [
+        name
+        for name, cells in samples.items()
+        if len(samples) > 1
+        and name not in table.find((*ANSWER_NAMES, *EITHER_NAMES, *GOLD_NAMES))
+        and len(set(cells)) > 0.9 * len(cells)
+        and sum((cell and id_key(plain_number(cell)) in known_ids) or 0 for cell in cells)
+        > 0.9 * len(cells)
+    ]
+
+
+def _choose_id(table: Table, candidates: Sequence[str], known_ids: Collection[str]) -> str | None:
+    if len(candidates) < 2:
+        return next(iter(candidates), None)
+    ids = {
+        name: [id_key(plain_number(cell)) if cell else "" for cell in table.text(name)]
+        for name in candidates
+    }
+    fitting = [name for name in candidates if all(key in known_ids for key in ids[name])]
+    if any(ids[name] != ids[fitting[0]] for name in fitting):
+        raise GlueDiagError(
+            f"{table.source}: the ids could be in {listing(map(quoted, fitting), joint='or')}, "
+            "which differ.",
+            f"Say which with --id-column, as in --id-column {fitting[0]}",
+        )
+    return (fitting or candidates)[0]
+
+
+def _holds_labels(table: Table, column: str, vocabulary: Vocabulary) -> bool:
+    """Whether most of a column is labels, class numbers or marks for no label."""
+    cells = table.text(column, 200)
+    numbers = (class_number(cell) for cell in cells)
+    return (
+        sum(
+            bool(vocabulary.get(cell))
+            or label_key(cell) in NO_LABEL
+            or (number is not None and number <= max(len(vocabulary.labels), 3))
+            for cell, number in zip(cells, numbers, strict=True)
+        )
+        > len(cells) / 2
+    )
+
+
+def _choose_answer(
+    table: Table, rest: Sequence[str], vocabulary: Vocabulary, scores: Scores | None, extract: bool
+) -> str | None:
+    def among(names: Sequence[str]) -> list[str]:
+        return [name for name in table.find(names) if name in rest]
+
+    def varied(name: str) -> bool:
+        return len(set(table.text(name))) > 1
+
+    if found := among(ANSWER_NAMES) or (not scores and among(REPLY_NAMES)):
+        return _only(table, found, vocabulary)
+    gold, either = among(GOLD_NAMES), among(EITHER_NAMES)
+    if scores:
+        return None  # A `label` beside scores is checked as a reference unless it repeats them.
+    # A constant column of any other name is a seed, an epoch or a split.
+    others = [
+        name
+        for name in rest
+        if name not in gold + either and _holds_labels(table, name, vocabulary) and varied(name)
+    ]
+    hidden = [name for name in either if {*map(label_key, set(table.text(name)))} <= NO_LABEL]
+    either = [name for name in either if name not in hidden]
+    unnamed = [name for name in rest if name not in gold + hidden]
+    if not table.headed:
+        others = others or list(unnamed)
+    # HANS's prediction files call their one column `gold_label`.
+    found = either + others or (unnamed if len(unnamed) == 1 and not gold else gold)
+    if extract and not either and len(unnamed) == 1:
+        found = unnamed
+    if not found:
+        placeholder = f" {quoted(hidden[0])} holds only -1, a placeholder." if hidden else ""
+        raise GlueDiagError(
+            f"{table.source} has no column of predictions; its columns are "
+            f"{listing(map(quoted, table.columns), 20)}.{placeholder}",
+            "Call the column of the model's answers `prediction`, or name it with --column.",
+        )
+    return _only(table, found, vocabulary)
+
+
+def _only(table: Table, candidates: Sequence[str], vocabulary: Vocabulary) -> str:
+    """The one candidate. Class numbers and their names count as one, and the names are read."""
+    if len(candidates) > 1:
+        columns = [[label_key(cell) for cell in table.text(name)] for name in candidates]
+        named = [name for name, c in zip(candidates, columns, strict=True) if vocabulary.get(c[0])]
+        spelled = {tuple(map(vocabulary.get, table.text(name))) for name in named}
+        kinds = len(set(zip(*columns, strict=True)))
+        recoded = len(spelled) == 1 and all(len(set(column)) == kinds for column in columns)
+        if not recoded and any(column != columns[0] for column in columns):
+            raise GlueDiagError(
+                f"{table.source}: the predictions could be in "
+                f"{listing(map(quoted, candidates), 20, 'or')}.",
+                "Say which with --column. To score several as models, repeat it: "
+                + " ".join(f"--column {quoted(name)}" for name in candidates[-2:]),
+            )
+        candidates = named or candidates
+    return candidates[0]
+
+
+def _columns_read(
+    table: Table, ids: str | None, answer: str | None, scores: Scores | None, checked: list[str]
+) -> Finding:
+    roles = {
+        "ids": [ids] if ids else [],
+        "answers": [answer] if answer else [],
+        "scores": list(scores.columns) if scores else [],
+    }
+    read = (f"{role} from {listing(map(quoted, c), 3)}" for role, c in roles.items() if c)
+    message = f"{table.source}: read {', '.join(read)}"
+    if checked:
+        message += f"; checked {listing(map(quoted, checked))} against the suite"
+    return notice("columns", f"{message}.")

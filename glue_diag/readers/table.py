@@ -1,0 +1,101 @@
+"""The table that every input format is read into."""
+
+import json
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from glue_diag.findings import Finding
+
+ROW_NUMBERS = "(row numbers)"
+"""The name given to an unnamed first column, as pandas writes its index."""
+
+_SPACING = re.compile(r"[\s_\-\ufeff\u200b]+")
+_DECIMAL = re.compile(r"[+-]?(\d+[.,]\d*(e[+-]?\d+)?|\d+(e[+-]\d+)?|[.,]\d+)", re.I | re.A)
+_WHOLE_FLOAT = re.compile(r"(-?\d+)[.,]0*|-?\d\.\d+[eE]\+\d\d", re.A)
+
+
+def name_key(name: str) -> str:
+    """A column's name without letter case, spaces, hyphens or underscores.
+
+    >>> name_key(" Gold_Label")
+    'goldlabel'
+    """
+    return _SPACING.sub("", name).casefold()
+
+
+def leaf_key(name: str) -> str:
+    """The key of a nested column's own name: `meta.label` is a `label`."""
+    return name_key(name.rpartition(".")[2])
+
+
+def cell_text(value: object) -> str:
+    """A cell of any format as the text that a TSV would hold."""
+    if isinstance(value, str):
+        return value.strip()
+    if value is None:
+        return ""
+    if isinstance(value, float):
+        return "" if math.isnan(value) else str(int(value) if value.is_integer() else value)
+    if isinstance(value, bool | list | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return str(value)
+
+
+def is_number(text: str) -> bool:
+    return _DECIMAL.fullmatch(text) is not None
+
+
+def plain_number(text: str) -> str:
+    """Undo what a float column or a spreadsheet does to a whole number; leave other text alone.
+
+    >>> [plain_number(text) for text in ("7.0", "7,00", "7.000e+01", "7.5", "ex7")]
+    ['7', '7', '70', '7.5', 'ex7']
+    """
+    match = _WHOLE_FLOAT.fullmatch(text)
+    if match is None:
+        return text
+    return match[1] or cell_text(float(text))
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Named columns of equal length, and the line that each row came from.
+
+    A file without a header has `headed` false, and columns named "column 1", "column 2"…
+    """
+
+    source: str
+    columns: dict[str, list[Any]]
+    lines: Sequence[int]
+    unit: str = "line"
+    headed: bool = True
+    findings: tuple[Finding, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def line(self, row: int) -> str:
+        return f"{self.unit} {self.lines[row]}"
+
+    def place(self, row: int) -> str:
+        return f"{self.source}, {self.line(row)}"
+
+    def find(self, names: Iterable[str]) -> list[str]:
+        """The columns with any of these names, in the names' order, top-level ones first."""
+        keys = [name_key(name) for name in names]
+        found = [
+            column
+            for key_of in (name_key, leaf_key)
+            for key in keys
+            for column in self.columns
+            if key_of(column) == key
+        ]
+        return list(dict.fromkeys(found))
+
+    def text(self, column: str, most: int | None = None) -> list[str]:
+        """A column, or its first `most` cells, as text."""
+        cells = self.columns[column] if most is None else self.columns[column][:most]
+        return [cell.strip() if type(cell) is str else cell_text(cell) for cell in cells]
