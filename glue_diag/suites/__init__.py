@@ -1,0 +1,1 @@
+"""Sets of examples: their manifests, loading, download and cache."""

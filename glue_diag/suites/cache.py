@@ -1,0 +1,111 @@
+"""Where downloaded suites are kept, and the checks that let a file in."""
+
+import hashlib
+import os
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from glue_diag.atomic import write_files
+from glue_diag.errors import GlueDiagError
+from glue_diag.readers.decoding import to_utf8
+from glue_diag.readers.files import read_bytes, unpack
+from glue_diag.suites.download import DownloadFailed, download
+from glue_diag.suites.manifest import Download, Manifest
+
+
+def cache_folder() -> Path:
+    chosen = os.environ.get("GLUE_DIAG_CACHE")
+    return Path(chosen).expanduser() if chosen else user_cache_path("glue-diag", appauthor=False)
+
+
+def is_offline() -> bool:
+    return os.environ.get("GLUE_DIAG_OFFLINE", "").strip().lower() not in ("", "0", "false", "no")
+
+
+def cached_data(manifest: Manifest) -> bytes | None:
+    """The cached file, if it is there and still whole."""
+    try:
+        return _verified(manifest, _cache_path(manifest).read_bytes())
+    except OSError:
+        return None
+
+
+def fetch(manifest: Manifest) -> bytes:
+    """The suite's data, from the cache or else from its addresses."""
+    if (data := cached_data(manifest)) is not None:
+        return data
+    urls = _source(manifest).urls
+    if is_offline():
+        why = "is not in the cache, and GLUE_DIAG_OFFLINE forbids downloading it from"
+        raise _unavailable(manifest, why, list(urls))
+    try:
+        data = download(urls, lambda content: _verified(manifest, content))
+    except DownloadFailed as failure:
+        lines = [f"{url}\n    {reason}" for url, reason in failure.reasons.items()]
+        raise _unavailable(manifest, "could not be downloaded from", lines) from None
+    _store(manifest, data)
+    return data
+
+
+def add(manifest: Manifest, file: str | Path) -> Path:
+    """Check a local copy of the suite's data, and put it in the cache."""
+    urls = _source(manifest).urls
+    data = _verified(manifest, read_bytes(file))
+    if data is None:
+        raise GlueDiagError(
+            f"{file} is not the data of the suite {manifest.name}: its checksum differs.",
+            f"The file needed is {manifest.file.name}, with its labels and unedited, from "
+            f"{urls[0]}\nTo score against your file as it is, pass it as --suite.",
+        )
+    return _store(manifest, data)
+
+
+def _source(manifest: Manifest) -> Download:
+    if manifest.download is None:
+        raise GlueDiagError(
+            f"The suite {manifest.name} needs no download, so there is nothing to add.",
+            "Use it as it is, with --suite.",
+        )
+    return manifest.download
+
+
+def _cache_path(manifest: Manifest) -> Path:
+    return cache_folder() / "suites" / _source(manifest).sha256[:16] / manifest.file.name
+
+
+def _verified(manifest: Manifest, content: bytes) -> bytes | None:
+    """The data file in `content`, unpacked and with plain line ends, if its checksum is right."""
+    expected = _source(manifest).sha256
+    if hashlib.sha256(content).hexdigest() == expected:
+        return content
+    try:
+        data = to_utf8("", unpack("", content, [manifest.file.name])[1])[0]
+    except GlueDiagError:
+        return None
+    lines = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    for candidate in (data, lines.rstrip(b"\n") + b"\n", lines.rstrip(b"\n")):
+        if hashlib.sha256(candidate).hexdigest() == expected:
+            return candidate
+    return None
+
+
+def _store(manifest: Manifest, data: bytes) -> Path:
+    path = _cache_path(manifest)
+    try:
+        write_files({path: data})
+    except GlueDiagError as error:
+        # On Windows the rename fails if another process got there first and has the file open.
+        if cached_data(manifest) is None:
+            remedy = "Set GLUE_DIAG_CACHE to a folder that you can write to."
+            raise GlueDiagError(error.cause, remedy) from error
+    return path
+
+
+def _unavailable(manifest: Manifest, why: str, addresses: list[str]) -> GlueDiagError:
+    name = manifest.name if manifest.builtin else "MANIFEST.toml"
+    return GlueDiagError(
+        f"The suite {manifest.name} {why}:\n" + "\n".join(f"  {line}" for line in addresses),
+        "Fetch the file on any machine, copy it here, and run:\n"
+        f"  glue-diag suite add {name} {manifest.file.name}",
+    )

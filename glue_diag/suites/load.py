@@ -1,0 +1,118 @@
+"""A name, a manifest or a data file to a Suite."""
+
+import os
+from pathlib import Path
+
+from glue_diag.errors import GlueDiagError, listing, quoted, suggestion
+from glue_diag.findings import notice
+from glue_diag.readers.files import parse_table, read_table, source_name
+from glue_diag.readers.ids import id_key, read_ids
+from glue_diag.readers.table import ROW_NUMBERS, Table
+from glue_diag.stats.metrics import default_metrics, metric_named
+from glue_diag.suites import cache
+from glue_diag.suites.columns import header_names, resolve_columns
+from glue_diag.suites.gold import read_gold
+from glue_diag.suites.manifest import Manifest, builtin_manifests, read_manifest
+from glue_diag.suites.suite import Suite
+from glue_diag.suites.tags import read_slices
+
+
+def load_suite(source: str | os.PathLike[str] | Suite = "glue") -> Suite:
+    """Load a built-in suite by name, or your own from a data file or a TOML manifest.
+
+    A public suite is downloaded on first use, unless GLUE_DIAG_OFFLINE is set.
+    """
+    if isinstance(source, Suite):
+        return source
+    manifest = find_manifest(source)
+    names = header_names(manifest.columns)
+    if manifest.download:
+        table = parse_table(manifest.file.name, cache.fetch(manifest), names)
+    else:
+        table = read_table(manifest.file, names)
+    bare_file = not manifest.builtin and Path(source).suffix.lower() != ".toml"
+    return (bare_file and _as_builtin(table)) or build_suite(table, manifest)
+
+
+def find_manifest(source: str | os.PathLike[str]) -> Manifest:
+    """The manifest that `source` names, or an empty one for a bare data file."""
+    builtins = builtin_manifests()
+    if isinstance(source, str) and source.casefold() in builtins:
+        return builtins[source.casefold()]
+    path = Path(source).expanduser()
+    if path.suffix.lower() == ".toml":
+        return read_manifest(path)
+    if str(source) == path.stem and not os.path.exists(path):  # noqa: PTH110 (never raises)
+        raise GlueDiagError(
+            f"{quoted(source)} is neither a built-in suite nor a file.",
+            f"{suggestion(path.stem, builtins)}The built-in suites are {listing(builtins)}.",
+        )
+    return Manifest(name=source_name(Path(path.name.removesuffix(".gz")).stem), file=path)
+
+
+def build_suite(table: Table, manifest: Manifest) -> Suite:
+    columns = resolve_columns(table, manifest.columns)
+    roles = {"premise": columns.premise, "hypothesis": columns.hypothesis, "text": columns.text}
+    if not columns.label and not any(roles.values()):
+        raise GlueDiagError(
+            f"{table.source} has no column of gold labels or of text; its columns are "
+            f"{listing(map(quoted, table.columns))}.",
+            "Name them label, premise and hypothesis, or say which is which in a TOML manifest.",
+        )
+    labels, gold, findings = read_gold(table, columns.label, manifest)
+    used = {*columns.named(), ROW_NUMBERS}
+    unused = [column for column in table.columns if column not in used]
+    if unused and not manifest.columns.named() and not manifest.builtin:
+        message = (
+            f"{table.source}: columns not used: {listing(unused, 30)}. A manifest can name them."
+        )
+        findings.insert(0, notice("unused-columns", message))
+    metrics = [metric_named(name, len(labels)).name for name in manifest.metrics or ()]
+    return Suite(
+        name=manifest.name,
+        source=table.source,
+        ids=_unique_ids(table, columns.id),
+        labels=labels,
+        gold=gold,
+        texts={role: table.text(column) for role, column in roles.items() if column},
+        slices=read_slices(table, columns, manifest),
+        metrics=tuple(metrics) or default_metrics(len(labels)),
+        about=manifest.about,
+        builtin=manifest.builtin,
+        family_names=table.text(columns.family) if columns.family else None,
+        reasons=table.text(columns.reason) if columns.reason else None,
+        id_column=columns.id,
+        spellings=manifest.spellings,
+        findings=(*table.findings, *findings),
+    )
+
+
+def _unique_ids(table: Table, column: str | None) -> list[str]:
+    if column is None:
+        return list(map(str, range(len(table))))
+    ids = read_ids(table, column)
+    if len(set(map(id_key, ids))) < len(ids):
+        first: dict[str, int] = {}
+        for row, key in enumerate(map(id_key, ids)):
+            if first.setdefault(key, row) != row:
+                raise GlueDiagError(
+                    f"{table.place(row)} repeats the id {quoted(ids[row])} of "
+                    f"{table.line(first[key])}.",
+                    f"Make {quoted(column)} unique, or name another id column in a manifest "
+                    '(id = "" numbers the rows from 0).',
+                )
+    return ids
+
+
+def _as_builtin(table: Table) -> Suite | None:
+    """The built-in suite that has this file's content, however the file was saved."""
+    for manifest in builtin_manifests().values():
+        if manifest.identity.rows != len(table):
+            continue
+        try:
+            candidate = build_suite(table, manifest)
+        except GlueDiagError:
+            continue
+        if candidate.fingerprint == manifest.identity.fingerprint:
+            return candidate
+    return None

@@ -1,0 +1,175 @@
+"""The TOML file that describes a suite. docs/formats.md lists its keys."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from glue_diag.errors import GlueDiagError, listing, quoted, suggestion
+from glue_diag.suites.suite import About
+from glue_diag.suites.taxonomy import Term, read_taxonomy
+from glue_diag.suites.toml_file import Section, read_toml
+
+FORMAT_VERSION = 1
+DEFAULT_SUITE = "glue"
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Which columns mean what. None leaves a role to the usual names."""
+
+    id: str | None = None
+    premise: str | None = None
+    hypothesis: str | None = None
+    text: str | None = None
+    label: str | None = None
+    family: str | None = None
+    reason: str | None = None
+    category: str | None = None
+    tags: tuple[str, ...] | None = None
+    categories: tuple[str, ...] | None = None
+    attributes: tuple[str, ...] | None = None
+    cross: tuple[str, ...] | None = None
+
+    def named(self) -> list[str]:
+        values = [getattr(self, role.name) or () for role in fields(self)]
+        return [name for value in values for name in ([value] if isinstance(value, str) else value)]
+
+
+@dataclass(frozen=True)
+class Download:
+    urls: tuple[str, ...]
+    sha256: str
+    """Of the data file, with no byte-order mark and with line feeds for line ends."""
+
+
+@dataclass(frozen=True)
+class Identity:
+    """How a built-in suite is recognised without its data."""
+
+    rows: int | None = None
+    id_prefix: str = ""
+    fingerprint: str | None = None
+    submission_file: str | None = None
+
+
+@dataclass(frozen=True)
+class Manifest:
+    name: str
+    file: Path
+    about: About = field(default_factory=About)
+    columns: Columns = field(default_factory=Columns)
+    separator: str = ";"
+    labels: tuple[str, ...] | None = None
+    spellings: Mapping[str, str] = field(default_factory=dict)
+    metrics: tuple[str, ...] | None = None
+    taxonomy: tuple[Term, ...] = ()
+    download: Download | None = None
+    identity: Identity = field(default_factory=Identity)
+    builtin: bool = False
+
+
+def annotations_folder() -> Path:
+    """Inside the package in a wheel; beside it in a checkout or an editable install."""
+    package = Path(__file__).resolve().parents[1]
+    inside = package / "annotations"
+    return inside if inside.is_dir() else package.parent / "annotations"
+
+
+@cache
+def builtin_manifests() -> dict[str, Manifest]:
+    """The built-in suites by name, the default first."""
+    paths = (annotations_folder() / "suites").glob("*.toml")
+    ordered = sorted(paths, key=lambda path: (path.stem != DEFAULT_SUITE, path.stem))
+    return {path.stem: read_manifest(path, builtin=True) for path in ordered}
+
+
+def builtin_manifest(name: str) -> Manifest:
+    manifests = builtin_manifests()
+    if name.casefold() not in manifests:
+        raise GlueDiagError(
+            f"{quoted(name)} is not a built-in suite.",
+            f"{suggestion(name, manifests)}The built-in suites are {listing(manifests)}.",
+        )
+    return manifests[name.casefold()]
+
+
+def read_manifest(path: Path, *, builtin: bool = False) -> Manifest:
+    top = read_toml(path)
+    if (top.integer("format_version") or FORMAT_VERSION) != FORMAT_VERSION:
+        raise top.wrong("format_version", f"{FORMAT_VERSION}, unless you upgrade glue-diag")
+    if base := top.text("extend"):
+        top.values = _inherited(base, top.values)
+    file = top.text("file")
+    if not file:
+        raise GlueDiagError(f"{path} does not name its data.", 'Add a line: file = "data.tsv"')
+    taxonomy = top.text("taxonomy")
+    about: dict[str, Any] = {key.name: top.text(key.name) or "" for key in fields(About)}
+    spellings = top.section("spellings")
+    manifest = Manifest(
+        name=top.text("name") or path.stem,
+        file=path.parent / Path(file).expanduser(),
+        about=About(**about),
+        columns=_columns(top.section("columns")),
+        separator=top.text("separator") or ";",
+        labels=top.texts("labels"),
+        spellings={key: spellings.text(key) or "" for key in spellings.values},
+        metrics=top.texts("metrics"),
+        taxonomy=read_taxonomy(path.parent / taxonomy) if taxonomy else (),
+        download=_download(top.section("download")),
+        identity=_identity(top.section("identity")) if builtin else Identity(),
+        builtin=builtin,
+    )
+    top.refuse_unread()
+    return manifest
+
+
+def _inherited(name: str, own: dict[str, Any]) -> dict[str, Any]:
+    """A built-in manifest's keys, but for those about its own file, under the user's."""
+    path = annotations_folder() / "suites" / f"{builtin_manifest(name).name}.toml"
+    base = read_toml(path).values
+    for key in ("name", "title", "file", "language", "download", "identity"):
+        base.pop(key, None)
+    if "taxonomy" in base:
+        base["taxonomy"] = str(path.parent / base["taxonomy"])
+    tables = {
+        key: base[key] | own[key]
+        for key in base.keys() & own.keys()
+        if isinstance(base[key], dict) and isinstance(own[key], dict)
+    }
+    return base | own | tables
+
+
+def _columns(section: Section) -> Columns:
+    several = ("tags", "categories", "attributes", "cross")
+    roles: dict[str, Any] = {
+        role.name: section.texts(role.name) if role.name in several else section.text(role.name)
+        for role in fields(Columns)
+    }
+    section.refuse_unread()
+    return Columns(**roles)
+
+
+def _download(section: Section) -> Download | None:
+    if not section.values:
+        return None
+    urls, sha256 = section.texts("urls"), section.text("sha256")
+    section.refuse_unread()
+    if not urls or not all(url.startswith(("https://", "http://")) for url in urls):
+        raise section.wrong("urls", "a list of https:// or http:// addresses")
+    if not sha256 or not re.fullmatch("[0-9a-fA-F]{64}", sha256):
+        raise section.wrong("sha256", "the data file's SHA-256, 64 hexadecimal digits")
+    return Download(urls, sha256.lower())
+
+
+def _identity(section: Section) -> Identity:
+    identity = Identity(
+        section.integer("rows"),
+        section.text("id_prefix") or "",
+        section.text("fingerprint"),
+        section.text("submission_file"),
+    )
+    section.refuse_unread()
+    return identity

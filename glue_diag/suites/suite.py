@@ -1,0 +1,218 @@
+"""A set of examples, and the slices that it is scored on."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from glue_diag.errors import GlueDiagError, listing, quoted, suggestion
+from glue_diag.findings import Finding
+from glue_diag.readers.ids import id_key
+from glue_diag.readers.labels import ENTAILMENT, TWO_WAY, Vocabulary, is_nli
+from glue_diag.stats.arrays import Ints
+from glue_diag.stats.metrics import default_metrics
+from glue_diag.suites.families import codes_of, link_families, reversed_partners
+from glue_diag.suites.taxonomy import tag_key
+
+Level = Literal["overall", "category", "phenomenon", "attribute", "cue"]
+
+UNLABELLED = -1
+
+
+class SliceKey(NamedTuple):
+    level: Level
+    category: str | None
+    name: str
+
+
+OVERALL = SliceKey("overall", None, "All")
+
+
+@dataclass(frozen=True, eq=False)
+class Slice:
+    """A named set of examples. `category` is a phenomenon's parent; `rows` are ascending."""
+
+    level: Level
+    category: str | None
+    name: str
+    rows: Ints
+    definition: str = ""
+    example: str = ""
+
+    @property
+    def key(self) -> SliceKey:
+        return SliceKey(self.level, self.category, self.name)
+
+
+@dataclass(frozen=True)
+class About:
+    """What a manifest says of a suite to its readers."""
+
+    title: str = ""
+    credit: str = ""
+    bibtex: str = ""
+    language: str = ""
+    caveat: str = ""
+    """A few words that go wherever the suite's name does, such as who labelled it."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Suite:
+    """Examples with ids, text, gold labels and tags. Make one with `load_suite`."""
+
+    name: str
+    source: str
+    """The data file, as messages name it."""
+    ids: Sequence[str]
+    labels: tuple[str, ...]
+    gold: Ints
+    """Each row's position in `labels`, or UNLABELLED."""
+    texts: Mapping[str, Sequence[str]]
+    """Any of "premise", "hypothesis" and "text"."""
+    slices: tuple[Slice, ...]
+    metrics: tuple[str, ...]
+    about: About = field(default_factory=About)
+    builtin: bool = False
+    family_names: Sequence[str] | None = None
+    reasons: Sequence[str] | None = None
+    """Why each row has its label, where the suite says."""
+    id_column: str | None = None
+    spellings: Mapping[str, str] = field(default_factory=dict)
+    findings: tuple[Finding, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __repr__(self) -> str:
+        return f"<Suite {self.name}: {len(self):,} rows, {len(self.slices)} slices>"
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.labels, self.spellings)
+
+    @cached_property
+    def row_of(self) -> Mapping[str, int]:
+        """The row of each id, under its `id_key`."""
+        return dict(zip(map(id_key, self.ids), range(len(self)), strict=True))
+
+    @cached_property
+    def text_order(self) -> Ints:
+        """The rows as they fall when their ids are sorted as text."""
+        return np.array(sorted(range(len(self)), key=self.ids.__getitem__))
+
+    @cached_property
+    def sentences(self) -> list[Ints]:
+        """For each text column, a number per row that equal sentences share; -1 if empty."""
+        return codes_of(*self.texts.values())
+
+    @cached_property
+    def families(self) -> Ints:
+        """Each row's family, numbered from 0."""
+        own = self.family_names
+        return link_families(len(self), self.sentences if own is None else codes_of(own))
+
+    @property
+    def family_count(self) -> int:
+        return int(self.families.max()) + 1
+
+    @cached_property
+    def partners(self) -> Ints:
+        """The row that has each row's two sentences the other way round, or -1."""
+        sentences = dict(zip(self.texts, self.sentences, strict=True))
+        if not {"premise", "hypothesis"} <= sentences.keys():
+            return np.full(len(self), -1)
+        return reversed_partners(sentences["premise"], sentences["hypothesis"])
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of everything that a score depends on, whatever format the file was in.
+
+        Signatures and the built-in manifests quote it, so its definition must never change.
+        """
+        digest = hashlib.sha256()
+        for column in (self.labels, self.ids, *self.texts.values(), self.family_names or ()):
+            for start in range(0, len(column), 50_000):
+                digest.update("\0".join(column[start : start + 50_000]).encode() + b"\1")
+        digest.update(self.gold.astype("<i8").tobytes())
+        for part in sorted(
+            self.slices, key=lambda part: (part.level, part.category or "", part.name)
+        ):
+            digest.update(f"{part.level}\0{part.category or ''}\0{part.name}\0".encode())
+            digest.update(part.rows.astype("<i8").tobytes())
+        return digest.hexdigest()[:12]
+
+    def find_slice(
+        self, name: str, *, level: str | None = None, category: str | None = None
+    ) -> Slice:
+        """The one slice with this name, which may be qualified: `Logic:Negation`."""
+
+        def names(part: Slice) -> set[str]:
+            short = part.name.partition("=")[2] if part.level == "attribute" else part.name
+            qualified = (
+                f"{prefix}:{part.name}" for prefix in (part.level, part.category) if prefix
+            )
+            return set(map(tag_key, (part.name, short, *qualified)))
+
+        allowed = [
+            part
+            for part in self.slices
+            if level in (None, part.level)
+            and (category is None or tag_key(category) == tag_key(part.category or ""))
+        ]
+        found = [part for part in allowed if tag_key(name) in names(part)]
+        if len(found) > 1:
+            choices = (quoted(f"{part.category or part.level}:{part.name}") for part in found)
+            raise GlueDiagError(
+                f"{quoted(name)} names {len(found)} slices of the suite {self.name}.",
+                f"Write {listing(choices, joint='or')}, or pass level= or category=.",
+            )
+        if not found:
+            every = [part.name for part in allowed or self.slices]
+            raise GlueDiagError(
+                f"The suite {self.name} has no slice named {quoted(name)}"
+                f"{' with that level and category' if level or category else ''}.",
+                f"{suggestion(name, every)}Its slices are {listing(every, 12)}.",
+            )
+        return found[0]
+
+    def take(self, rows: Ints) -> "Suite":
+        """The suite of these rows, which are ascending."""
+        position = np.full(len(self), -1)
+        position[rows] = np.arange(len(rows))
+        moved = ((part, position[part.rows]) for part in self.slices)
+        slices = (replace(part, rows=new[new >= 0]) for part, new in moved)
+        kept = rows.tolist()
+
+        def pick(column: Sequence[str]) -> list[str]:
+            return [column[row] for row in kept]
+
+        return replace(
+            self,
+            ids=pick(self.ids),
+            gold=self.gold[rows],
+            texts={name: pick(column) for name, column in self.texts.items()},
+            slices=tuple(part for part in slices if len(part.rows)),
+            family_names=self.family_names and pick(self.family_names),
+            reasons=self.reasons and pick(self.reasons),
+        )
+
+    def two_way(self) -> "Suite":
+        """The same examples, with neutral and contradiction merged."""
+        if not is_nli(self.labels):
+            raise GlueDiagError(
+                f"--two-way merges NLI labels, and the suite {self.name} has "
+                f"{listing(self.labels)}.",
+                "Leave the option out.",
+            )
+        if len(self.labels) == 2:
+            return self
+        merged = (self.gold != self.labels.index(ENTAILMENT)).astype(np.int64)
+        return replace(
+            self,
+            labels=TWO_WAY,
+            gold=np.where(self.gold == UNLABELLED, UNLABELLED, merged),
+            metrics=default_metrics(2),
+        )

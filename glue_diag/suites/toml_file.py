@@ -1,0 +1,76 @@
+"""Typed access to a TOML file, with errors that name the key."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from glue_diag.errors import GlueDiagError, listing, quoted, suggestion
+from glue_diag.readers.decoding import to_utf8
+from glue_diag.readers.files import read_bytes
+
+
+class Section:
+    """A TOML table that remembers which keys were asked for, so that a misspelt one is caught."""
+
+    def __init__(self, path: Path, values: dict[str, Any], prefix: str = "") -> None:
+        self.path = path
+        self.values = values
+        self._prefix = prefix
+        self._asked: list[str] = []
+
+    def _get(self, key: str, kind: type, expected: str) -> Any:
+        self._asked.append(key)
+        value = self.values.get(key)
+        if value is not None and type(value) is not kind:
+            raise self.wrong(key, expected)
+        return value
+
+    def wrong(self, key: str, expected: str) -> GlueDiagError:
+        return GlueDiagError(
+            f"{self.path}: {self._prefix}{key} is {quoted(self.values.get(key, ''))}.",
+            f"It must be {expected}.",
+        )
+
+    def text(self, key: str) -> str | None:
+        value: str | None = self._get(key, str, "text in quotes")
+        return value
+
+    def integer(self, key: str) -> int | None:
+        value: int | None = self._get(key, int, "a whole number")
+        return value
+
+    def texts(self, key: str) -> tuple[str, ...] | None:
+        """A list of names, where one name alone may stand for a list."""
+        if isinstance(self.values.get(key), str):
+            return (self._get(key, str, ""),)
+        expected = 'a list of names, such as ["a", "b"]'
+        items = self._get(key, list, expected)
+        if items is not None and not all(type(item) in (str, int) for item in items):
+            raise self.wrong(key, expected)
+        return None if items is None else tuple(map(str, items))
+
+    def section(self, key: str) -> "Section":
+        values = self._get(key, dict, f"a table, headed [{self._prefix}{key}]")
+        return Section(self.path, values or {}, f"{self._prefix}{key}.")
+
+    def sections(self) -> dict[str, "Section"]:
+        return {k: self.section(k) for k, value in self.values.items() if isinstance(value, dict)}
+
+    def refuse_unread(self) -> None:
+        for key in self.values:
+            if key not in self._asked:
+                raise GlueDiagError(
+                    f"{self.path}: {quoted(self._prefix + key)} is not a known key.",
+                    f"{suggestion(key, self._asked)}The keys here are {listing(self._asked, 30)}.",
+                )
+
+
+def read_toml(path: Path) -> Section:
+    text = to_utf8(str(path), read_bytes(path))[0].decode()
+    try:
+        return Section(path, tomllib.loads(text))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise GlueDiagError(
+            f"{path} is not valid TOML: {error}.",
+            "Put text in quotes, and write Windows paths with forward slashes.",
+        ) from None
