@@ -1,0 +1,1 @@
+"""Predictions aligned to a suite, and the checks that catch broken ones."""

@@ -1,0 +1,146 @@
+"""Which row of the suite each row of a predictions file answers."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from glue_diag.errors import GlueDiagError, counted, listing, quoted
+from glue_diag.findings import Finding, notice, warning
+from glue_diag.readers.ids import id_key
+from glue_diag.readers.table import Table
+from glue_diag.runs.options import Reading
+from glue_diag.stats.arrays import Ints
+from glue_diag.suites.suite import UNLABELLED, Suite
+
+_UNKNOWN = -1
+
+
+def align(
+    table: Table, ids: Sequence[str] | None, suite: Suite, reading: Reading
+) -> tuple[Ints, list[Finding]]:
+    """The suite's row for each of the table's. A row may be answered more than once."""
+    rows, findings = _by_order(table, suite, reading) if ids is None else _by_id(table, ids, suite)
+    missing = suite.gold != UNLABELLED
+    needed = int(missing.sum())
+    missing[rows] = False
+    if not missing.any():
+        return rows, findings
+    count = int(missing.sum())
+    which = _ranges(suite, np.flatnonzero(missing))
+    if ids is not None:
+        _refuse_restarting_ids(table, rows)
+    if not reading.partial or count == needed:
+        in_order = len(table) in (needed, len(suite))
+        raise GlueDiagError(
+            f"{table.source} has {counted(count, 'id')} missing, of the {needed:,} in the suite "
+            f"{suite.name}: {which}.",
+            "Predict the missing rows, or add --partial to score only those answered."
+            + " If the rows are in the suite's order, --by-order ignores the ids." * in_order,
+        )
+    message = (
+        f"{table.source} answers {needed - count:,} of {needed:,} rows (missing: {which}). Its "
+        "scores are on those rows alone, and do not compare with scores on the whole suite. "
+        "Predict the rest before you publish them."
+    )
+    return rows, [*findings, warning("partial", message)]
+
+
+def refuse_conflicts(table: Table, rows: Ints, answers: Ints, suite: Suite) -> list[Finding]:
+    """Rows answered more than once must be answered alike."""
+    first = np.empty(len(suite), np.int64)
+    first[rows[::-1]] = np.arange(len(rows))[::-1]
+    earlier = first[rows]
+    if len(conflicts := np.flatnonzero(answers != answers[earlier])):
+        again = conflicts[0]
+        more = f", as do {len(set(rows[conflicts])) - 1:,} more" * (len(set(rows[conflicts])) > 1)
+        raise GlueDiagError(
+            f"{table.source}: id {suite.ids[rows[again]]} has two different answers, on "
+            f"{table.line(earlier[again])} and {table.line(again)}{more}.",
+            "Keep one answer for each id. If two runs were written to one file, split them.",
+        )
+    repeats = int(np.count_nonzero(earlier != np.arange(len(rows))))
+    message = (
+        f"{table.source} repeats {counted(repeats, 'row')} with the same answer, as padded "
+        "batches do. Each is counted once."
+    )
+    return [notice("repeated-ids", message)] if repeats else []
+
+
+def _by_order(table: Table, suite: Suite, reading: Reading) -> tuple[Ints, list[Finding]]:
+    labelled = np.flatnonzero(suite.gold != UNLABELLED)
+    excess = len(table) - len(suite)
+    if excess and len(table) == len(labelled):
+        rows, which = labelled, "the suite's labelled rows"
+    elif excess == 0 or (excess < 0 and reading.by_order and reading.partial):
+        rows, which = np.arange(len(table)), "the suite"
+    else:
+        cut = " If only the last rows are missing, add --by-order and --partial." * (excess < 0)
+        raise GlueDiagError(
+            f"{table.source} is {counted(abs(excess), 'row')} {'short' if excess < 0 else 'long'} "
+            f"for matching by order: it has {len(table):,}, and the suite {suite.name} has "
+            f"{len(suite):,}.",
+            f"Write an id beside each answer, or check --suite.{cut}",
+        )
+    why = "its ids were ignored" if reading.by_order else "it has no ids"
+    message = f"{table.source} was matched to {which} by order, as {why}."
+    return rows, [notice("matched-by-order", message)]
+
+
+def _by_id(table: Table, ids: Sequence[str], suite: Suite) -> tuple[Ints, list[Finding]]:
+    if ids == suite.ids:
+        return np.arange(len(suite)), []
+    rows = _look_up(ids, suite)
+    unknown = np.flatnonzero(rows == _UNKNOWN)
+    if not len(unknown):
+        return rows, []
+    if all(text.isascii() and text.isdigit() and len(text) < 10 for text in ids):
+        numbers = np.array(list(map(int, ids)))
+        start = int(numbers.min())
+        if start in (0, 1) and np.array_equal(np.unique(numbers) - start, np.arange(len(suite))):
+            return _by_number(table, numbers, start, suite)
+    example = quoted(ids[unknown[0]])
+    raise GlueDiagError(
+        f"{table.place(unknown[0])}: the id {example} is not in the suite {suite.name}"
+        + f", nor are those of {counted(len(unknown) - 1, 'more row')}" * (len(unknown) > 1)
+        + f". Its ids run from {quoted(suite.ids[0])} to {quoted(suite.ids[-1])}.",
+        "Check --suite, or remove the rows that do not belong."
+        + " If the rows are in the suite's order, add --by-order." * (len(ids) == len(suite)),
+    )
+
+
+def _look_up(ids: Sequence[str], suite: Suite) -> Ints:
+    row_of = suite.row_of
+    return np.fromiter((row_of.get(id_key(text), _UNKNOWN) for text in ids), np.int64, len(ids))
+
+
+def _by_number(table: Table, numbers: Ints, start: int, suite: Suite) -> tuple[Ints, list[Finding]]:
+    """Ids that count the rows off, from 0 or 1, where the suite's ids do not."""
+    rows = _look_up(list(map(str, (numbers - start).tolist())), suite)
+    if _UNKNOWN not in rows:
+        message = f"{table.source} counts ids from 1 and the suite from 0, so 1 was subtracted."
+        return rows, [notice("one-based-ids", message)]
+    message = (
+        f"{table.source} numbers its rows from {start} where the suite has ids of its own, so the "
+        "numbers were taken as positions in the suite."
+    )
+    return numbers - start, [notice("matched-by-order", message)]
+
+
+def _refuse_restarting_ids(table: Table, rows: Ints) -> None:
+    """Catch the index within a batch, written in place of the example's."""
+    restarts = np.flatnonzero(rows == rows[0])
+    period = int(restarts[1]) if len(restarts) > 1 else len(rows)
+    if len(rows) >= 1.5 * period and np.array_equal(rows, np.resize(rows[:period], len(rows))):
+        raise GlueDiagError(
+            f"{table.source}: the ids restart every {counted(period, 'row')}, first on "
+            f"{table.line(period)}. They look like positions within a batch.",
+            "If the rows are in the suite's order, add --by-order. Otherwise write each "
+            "example's own id.",
+        )
+
+
+def _ranges(suite: Suite, rows: Ints) -> str:
+    """The ids of these rows, with neighbours as `1088 to 1103`."""
+    runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)
+    shown = [suite.ids[run[0]] + f" to {suite.ids[run[-1]]}" * (len(run) > 1) for run in runs[:5]]
+    return listing([*shown, "others"] if len(runs) > 5 else shown)

@@ -1,0 +1,191 @@
+"""Which files make which model, and what each model is called."""
+
+import glob
+import os
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from glue_diag.errors import GlueDiagError, listing, quoted, suggestion
+from glue_diag.readers.files import STDIN
+from glue_diag.readers.predictions import HEADER_NAMES
+from glue_diag.readers.table import name_key
+
+EVERY_MODEL = "*"
+
+PathLike = str | os.PathLike[str]
+Runs = PathLike | Sequence[PathLike] | Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Source:
+    """A model's name and its seeds, each a path as text or a value in memory."""
+
+    name: str
+    seeds: tuple[Any, ...]
+    column: str | None = None
+    named_by_user: bool = True
+
+
+def gather(
+    runs: Runs, column: str | Sequence[str] | Mapping[str, str] | None = None
+) -> list[Source]:
+    """The models in `runs`: a mapping of names, or paths and `NAME=PATH` as on the command line."""
+    if isinstance(runs, Mapping):
+        sources = [Source(_checked(str(name)), _seeds(value)) for name, value in runs.items()]
+    elif isinstance(runs, str | os.PathLike):
+        sources = _parse([runs])
+    elif isinstance(runs, Sequence) and all(isinstance(run, str | os.PathLike) for run in runs):
+        sources = _parse(runs)
+    else:
+        raise GlueDiagError(
+            "Predictions in memory need a name.", 'Pass a mapping, as in {"my model": predictions}.'
+        )
+    if not sources:
+        raise GlueDiagError("No predictions were given.", "Name at least one file.")
+    sources = _with_columns(sources, column)
+    taken: set[str] = set()
+    for position, source in enumerate(sources):
+        name, copy = source.name, 1
+        while name in taken:
+            name = f"{source.name} ({(copy := copy + 1)})"
+        taken.add(name)
+        sources[position] = replace(source, name=name)
+    return sources
+
+
+def for_each_model(value: Any, names: Sequence[str], option: str) -> dict[str, Any]:
+    """An option's value for each model, from one value or from a mapping of names and "*"."""
+    if not isinstance(value, Mapping):
+        return dict.fromkeys(names, value)
+    for name in value:
+        if name != EVERY_MODEL:
+            require_model(name, names, option)
+    return {name: value.get(name, value.get(EVERY_MODEL)) for name in names}
+
+
+def require_model(name: str, names: Sequence[str], option: str) -> None:
+    if name not in names:
+        raise GlueDiagError(
+            f"{option} names {quoted(name)}, which is not one of the models.",
+            f"{suggestion(str(name), names)}The models are {listing(map(quoted, names), 20)}.",
+        )
+
+
+def _exists(path: str) -> bool:
+    return os.path.lexists(os.path.expanduser(path))  # noqa: PTH111 (pathlib's can raise)
+
+
+def _expand(pattern: str) -> list[str]:
+    """The files that a pattern matches. An existing path is never a pattern."""
+    if _exists(pattern) or not any(mark in pattern for mark in "*?["):
+        return [pattern]
+    matches = sorted(glob.glob(os.path.expanduser(pattern), recursive=True))  # noqa: PTH111, PTH207
+    if not matches:
+        raise GlueDiagError(f"No file matches {quoted(pattern, 200)}.", "Check the path.")
+    return matches
+
+
+def _seeds(value: Any) -> tuple[Any, ...]:
+    """Tell a list of runs from a list of labels."""
+
+    def is_run(item: Any) -> bool:
+        if isinstance(item, str):
+            return bool(Path(item).suffix) and os.path.isfile(item)  # noqa: PTH113 (never raises)
+        return isinstance(item, os.PathLike) or hasattr(item, "iloc")
+
+    if isinstance(value, str):
+        return tuple(_expand(value))
+    if isinstance(value, os.PathLike):
+        return (os.fspath(value),)
+    if isinstance(value, list | tuple) and value:
+        if is_run(value[0]):
+            return tuple(seed for item in value for seed in _seeds(item))
+        if all(isinstance(item, list) and item and isinstance(item[0], str) for item in value):
+            return tuple(value)
+    return (value,)
+
+
+def _parse(arguments: Sequence[PathLike]) -> list[Source]:
+    entries: list[tuple[str | None, list[str]]] = []
+    for argument in arguments:
+        text = os.fspath(argument)
+        name, paths = _split(text) if isinstance(argument, str) else (None, [text])
+        earlier = next((entry for entry in entries if name and entry[0] == name), None)
+        if earlier:
+            earlier[1].extend(paths)
+        else:
+            entries += [(name, paths)] if name else [(None, [path]) for path in paths]
+    names = _file_names([paths[0] for name, paths in entries if name is None])
+    return [
+        Source(_checked(name or names[paths[0]]), tuple(paths), named_by_user=bool(name))
+        for name, paths in entries
+    ]
+
+
+def _split(argument: str) -> tuple[str | None, list[str]]:
+    """`NAME=FILE`, unless the whole is a path. Either side may hold an = too."""
+    if _exists(argument) or "=" not in argument or glob.glob(argument):  # noqa: PTH207
+        return None, _expand(argument)
+    cuts = [(argument[:i], argument[i + 1 :]) for i, mark in enumerate(argument) if mark == "="]
+    existing = (cut for cut in cuts if _exists(cut[1]) or glob.glob(cut[1]))  # noqa: PTH207
+    name, path = next(existing, cuts[0])
+    if not name.strip() or not path:
+        raise GlueDiagError(
+            f"{quoted(argument)} is not a file, nor NAME=FILE.", "Write it as in bert=AX.tsv."
+        )
+    return name, _expand(path)
+
+
+def _file_names(paths: Sequence[str]) -> dict[str, str]:
+    """Each file's stem, with as many folders, or else the extension, as tell it from the rest."""
+
+    def candidates(path: str) -> list[str]:
+        if path == STDIN:
+            return ["stdin"]
+        file = Path(os.path.abspath(path))  # noqa: PTH100 (a link keeps its own name)
+        stem = file.name if os.path.isdir(file) else Path(file.name.removesuffix(".gz")).stem  # noqa: PTH112
+        folders = file.parent.parts[1:]
+        return [
+            "/".join([*folders[len(folders) - depth :], last])
+            for depth in range(len(folders) + 1)
+            for last in (stem, file.name)
+        ]
+
+    options = {path: candidates(path) for path in paths}
+    uses = Counter(name for names in {tuple(n) for n in options.values()} for name in set(names))
+    return {
+        path: next((n for n in names if uses[n] == 1), names[0]) for path, names in options.items()
+    }
+
+
+def _checked(name: str) -> str:
+    if not name.strip():
+        raise GlueDiagError("A model has an empty name.", "Give it one, as in bert=AX.tsv.")
+    return name.strip().encode(errors="replace").decode()
+
+
+def _with_columns(
+    sources: list[Source], column: str | Sequence[str] | Mapping[str, str] | None
+) -> list[Source]:
+    """Apply `--column`. Several columns make several models of each file."""
+    if column is None or isinstance(column, Mapping):
+        chosen = for_each_model(column, [source.name for source in sources], "--column")
+        return [replace(source, column=chosen[source.name]) for source in sources]
+    columns = [column] if isinstance(column, str) else list(column)
+    usual = set(map(name_key, HEADER_NAMES))
+
+    def name_of(source: Source, column: str) -> str:
+        alone = len(sources) == 1
+        if len(columns) > 1:
+            return column if alone else f"{source.name}/{column}"
+        telling = alone and not source.named_by_user and name_key(column) not in usual
+        return column if telling else source.name
+
+    return [
+        replace(source, name=_checked(name_of(source, column)), column=column)
+        for source in sources
+        for column in columns
+    ]
