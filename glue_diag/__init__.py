@@ -1,0 +1,25 @@
+"""Which linguistic phenomena a model gets wrong, and whether two models really differ.
+
+The names in `__all__` are the public interface; every submodule but `plot` is private.
+"""
+
+from glue_diag.analysis.analyze import analyze
+from glue_diag.analysis.gate import gate
+from glue_diag.analysis.public import Analysis
+from glue_diag.errors import GlueDiagError
+from glue_diag.findings import Finding
+from glue_diag.render.report import write_report
+from glue_diag.suites.load import load_suite
+from glue_diag.suites.suite import Suite
+from glue_diag.version import __version__ as __version__
+
+__all__ = [
+    "Analysis",
+    "Finding",
+    "GlueDiagError",
+    "Suite",
+    "analyze",
+    "gate",
+    "load_suite",
+    "write_report",
+]

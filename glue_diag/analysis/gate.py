@@ -1,0 +1,115 @@
+"""A release check: has the candidate regressed from the baseline?"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from glue_diag.analysis.analyze import refuse_warnings
+from glue_diag.analysis.numbers import shown, shown_interval
+from glue_diag.analysis.public import Analysis, results_of
+from glue_diag.analysis.records import Comparison
+from glue_diag.analysis.results import Results
+from glue_diag.analysis.scoring import correct
+from glue_diag.errors import GlueDiagError, counted
+
+MARGIN = 0.05
+MAX_LOSS = 0.5
+
+Outcome = Literal["pass", "fail", "unclear"]
+
+
+@dataclass(frozen=True)
+class Decision:
+    """What `gate` decided. It is true only if the candidate passed."""
+
+    outcome: Outcome
+    reasons: tuple[str, ...]
+    smallest_margin: float | None
+    """The smallest margin that the overall interval rules out a drop beyond."""
+    margin: float
+    max_loss: float
+    _tested: tuple[Comparison, ...] = field(repr=False)
+    _failed: tuple[Comparison, ...] = field(repr=False)
+
+    def __bool__(self) -> bool:
+        return self.outcome == "pass"
+
+
+def gate(
+    analysis: Analysis,
+    *,
+    margin: float = MARGIN,
+    slices: str | Sequence[str] = (),
+    max_loss: float = MAX_LOSS,
+) -> Decision:
+    """Decide whether the second of two analysed models may replace the baseline.
+
+    It fails if the overall score, a category or one of `slices` is significantly worse by more
+    than `margin`, or if any phenomenon loses the share `max_loss` of its rows, net. Otherwise it
+    passes if the overall interval rules out a drop beyond `margin`, and is unclear if not.
+    """
+    results = results_of(analysis)
+    check_limits(margin, max_loss)
+    if len(results.models) != 2:
+        raise GlueDiagError(
+            f"The gate compares two models, and was given {len(results.models)}.",
+            "Give a baseline and a candidate. Seeds go under one name, as in new='seed*.tsv'.",
+        )
+    refuse_warnings(results.findings, "the gate does not judge a doubtful file", "Mend it first.")
+    compared = results.compared(results.pairs[0])
+    names = [slices] if isinstance(slices, str) else slices
+    chosen = {results.suite.find_slice(name).key for name in names}
+    # Corrected again, for only the slices that the gate looks at.
+    tested = correct(
+        [c for c in compared if c.level in ("overall", "category") or c.key in chosen],
+        results.settings,
+    )
+    worse = [c for c in tested if c.verdict == "worse" and c.high is not None and c.high < -margin]
+    lost = [c for c in compared if c.level == "phenomenon" and c.broken - c.fixed >= max_loss * c.n]
+    overall = tested[0]
+    needed = None if overall.low is None else max(math.ceil(-overall.low * 1000), 0) / 1000
+
+    outcome: Outcome
+    if worse or lost:
+        outcome = "fail"
+        reasons = [f"{_change(results, c)}, a drop beyond the margin." for c in worse]
+        reasons += [
+            f"{c.slice} loses {c.broken - c.fixed} of its {counted(c.n, 'row')}, net." for c in lost
+        ]
+    elif overall.low is None:
+        outcome, reasons = "unclear", [f"There is no overall interval: {overall.no_interval}."]
+    elif overall.low >= -margin:
+        outcome = "pass"
+        reasons = [f"{_change(results, overall)}, which rules out a drop beyond the margin."]
+    else:
+        outcome = "unclear"
+        reasons = [
+            f"{_change(results, overall)}, which neither shows nor rules out a drop beyond the "
+            f"margin. The smallest that would pass is --margin {needed:g}."
+        ]
+    failed = tuple({c.key: c for c in (*lost, *worse)}.values())
+    return Decision(outcome, tuple(reasons), needed, margin, max_loss, tuple(tested), failed)
+
+
+def check_limits(margin: float, max_loss: float) -> None:
+    if not 0 <= margin < 1:
+        raise GlueDiagError(
+            f"--margin is {margin:g}, and must be at least 0 and under 1.",
+            "It is on the JSON's scale, where 5 points are 0.05.",
+        )
+    if not 0 < max_loss <= 1:
+        raise GlueDiagError(
+            f"--max-loss is {max_loss:g}, and must be above 0 and at most 1.",
+            "It is a share of a phenomenon's rows, so half is 0.5.",
+        )
+
+
+def _change(results: Results, c: Comparison) -> str:
+    metric = results.metric
+    where = "Overall" if c.level == "overall" else f"On {c.slice}"
+    interval = shown_interval(c.low, c.high, metric, signed=True)
+    return (
+        f"{where}, {metric.title} changes by {shown(c.delta, metric, signed=True)} "
+        f"({results.settings.percent} interval {interval})"
+    )

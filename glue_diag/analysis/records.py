@@ -1,0 +1,116 @@
+"""The rows of an Analysis's tables. Their fields are the JSON's; docs/formats.md explains each."""
+
+from dataclasses import dataclass, fields
+from typing import Any, Literal
+
+from glue_diag.stats.calibration import Bin
+from glue_diag.suites.suite import Level, SliceKey
+
+Verdict = Literal["better", "worse", "unclear"]
+
+LOPSIDED_BELOW = 5
+"""With fewer rows outside the commonest gold label, one answer can swing a correlation."""
+
+
+class Record:
+    level: Level
+    category: str | None
+    slice: str
+
+    @property
+    def key(self) -> SliceKey:
+        return SliceKey(self.level, self.category, self.slice)
+
+
+def as_dict(record: Any) -> dict[str, Any]:
+    """A record's fields as JSON would have them."""
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, tuple):
+            return [plain(item) for item in value]
+        return as_dict(value) if isinstance(value, Bin) else value
+
+    return {field.name: plain(getattr(record, field.name)) for field in fields(record)}
+
+
+@dataclass(frozen=True)
+class Score(Record):
+    model: str
+    metric: str
+    level: Level
+    category: str | None
+    slice: str
+    n: int
+    families: int
+    value: float
+    low: float | None
+    high: float | None
+    undefined: str | None
+    no_interval: str | None
+    accuracy: float | None
+    confusion: tuple[tuple[float, ...], ...] | None
+    unparsed: tuple[float, ...] | None
+    seeds: tuple[float, ...] | None
+    sd: float | None
+    lopsided: bool
+    p_below_chance: float | None
+    """Adjusted for the other slices of its level."""
+    below_chance: bool
+
+
+@dataclass(frozen=True)
+class Comparison(Record):
+    model: str
+    baseline: str
+    metric: str
+    level: Level
+    category: str | None
+    slice: str
+    n: int
+    families: int
+    delta: float
+    low: float | None
+    high: float | None
+    no_interval: str | None
+    fixed: int
+    broken: int
+    p: float
+    p_adjusted: float
+    testable: bool
+    verdict: Verdict
+
+    @property
+    def excludes_zero(self) -> bool:
+        return self.low is not None and self.high is not None and not self.low <= 0 <= self.high
+
+
+@dataclass(frozen=True)
+class Consistency(Record):
+    """A model on the pairs that are asked in both directions. Counts are means over seeds."""
+
+    model: str
+    level: Level
+    category: str | None
+    slice: str
+    pairs: int
+    both_right: float
+    both_right_share: float
+    one_way_contradictions: float | None
+    label_changes: int
+    same_answer: float
+    """On the `label_changes` pairs, where the same answer both ways is wrong at least once."""
+
+
+@dataclass(frozen=True)
+class Calibration(Record):
+    """Figures are means over seeds; the bins pool the seeds' rows."""
+
+    model: str
+    level: Level
+    category: str | None
+    slice: str
+    n: int
+    ece: float
+    brier: float
+    log_loss: float
+    bins: tuple[Bin, ...]

@@ -1,0 +1,129 @@
+"""Everything that was measured, as plain records with look-ups."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from glue_diag.analysis.records import Calibration, Comparison, Consistency, Score
+from glue_diag.analysis.settings import Settings
+from glue_diag.findings import Finding
+from glue_diag.runs.run import Model
+from glue_diag.runs.sources import require_model
+from glue_diag.stats.arrays import Mask
+from glue_diag.stats.metrics import Metric
+from glue_diag.suites.suite import OVERALL, Slice, SliceKey, Suite
+from glue_diag.version import __version__
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Results:
+    """The inside of an Analysis, which the renderers read. `suite` has only labelled rows."""
+
+    suite: Suite
+    models: tuple[Model, ...]
+    metrics: tuple[Metric, ...]
+    settings: Settings
+    scores: tuple[Score, ...]
+    comparisons: tuple[Comparison, ...]
+    consistency: tuple[Consistency, ...]
+    calibration: tuple[Calibration, ...]
+    findings: tuple[Finding, ...]
+
+    @property
+    def metric(self) -> Metric:
+        """The headline metric."""
+        return self.metrics[0]
+
+    @property
+    def names(self) -> list[str]:
+        return [model.name for model in self.models]
+
+    @property
+    def warnings(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "warning"]
+
+    @cached_property
+    def pairs(self) -> list[tuple[str, str]]:
+        """Each baseline and model that were compared."""
+        return list(dict.fromkeys((c.baseline, c.model) for c in self.comparisons))
+
+    @cached_property
+    def _scores(self) -> Mapping[tuple[str, str, SliceKey], Score]:
+        return {(score.model, score.metric, score.key): score for score in self.scores}
+
+    @cached_property
+    def _comparisons(self) -> Mapping[tuple[str, str, str, SliceKey], Comparison]:
+        return {(c.baseline, c.model, c.metric, c.key): c for c in self.comparisons}
+
+    def model(self, name: str) -> Model:
+        require_model(name, self.names, "The call")
+        return self.models[self.names.index(name)]
+
+    def score(self, model: str, key: SliceKey, metric: Metric | None = None) -> Score | None:
+        """None where a partial run answers no row of the slice."""
+        return self._scores.get((model, (metric or self.metric).name, key))
+
+    def overall(self, model: str, metric: Metric | None = None) -> Score:
+        return self._scores[model, (metric or self.metric).name, OVERALL]
+
+    def comparison(
+        self, pair: tuple[str, str], key: SliceKey, metric: Metric | None = None
+    ) -> Comparison | None:
+        return self._comparisons.get((*pair, (metric or self.metric).name, key))
+
+    def compared(self, pair: tuple[str, str], metric: Metric | None = None) -> list[Comparison]:
+        """A pair's comparisons, in the order of `outline`."""
+        found = (self.comparison(pair, part.key, metric) for part in self.outline)
+        return [comparison for comparison in found if comparison]
+
+    def against_baseline(
+        self, model: str, key: SliceKey, metric: Metric | None = None
+    ) -> Comparison | None:
+        """The model's comparison with the baseline, which significance marks refer to."""
+        return self.comparison((self.pairs[0][0], model), key, metric) if self.pairs else None
+
+    @cached_property
+    def outline(self) -> Sequence[Slice]:
+        """The slices in reading order: each category followed by its phenomena."""
+        slices = self.suite.slices
+        groups = [part.name for part in slices if part.level == "category"]
+
+        def position(part: Slice) -> int:
+            group = part.name if part.level == "category" else part.category
+            return groups.index(group) if group in groups else len(groups)
+
+        return [slices[0], *sorted(slices[1:], key=position)]
+
+    @cached_property
+    def all_wrong(self) -> Mask:
+        """The rows that every model answers, and answers wrongly."""
+        wrong = [model.answered & (model.answers != self.suite.gold) for model in self.models]
+        return np.asarray(np.all(wrong, axis=0))
+
+    @property
+    def partial(self) -> list[str]:
+        """The models that do not answer every row."""
+        return [model.name for model in self.models if not model.answered.all()]
+
+    @property
+    def suite_label(self) -> str:
+        """The suite's name, with whatever must be said beside it."""
+        caveat = self.suite.about.caveat
+        return self.suite.name + f" ({caveat})" * bool(caveat)
+
+    @cached_property
+    def signature(self) -> str:
+        """One line that says how to get the same numbers again."""
+        grouped = any(len(model.runs) > 1 for model in self.models)
+        fields = {
+            "suite": f"{self.suite_label} {self.suite.fingerprint}",
+            "metric": "+".join(metric.name for metric in self.metrics),
+            "interval": f"{self.settings.percent} family-bootstrap" + "+seeds" * grouped,
+            "resamples": self.settings.resamples,
+            "seed": self.settings.seed,
+            "correction": "holm",
+        }
+        parts = [f"glue-diag {__version__}", *(f"{key}: {value}" for key, value in fields.items())]
+        return " ".join(" | ".join(parts + ["PARTIAL"] * bool(self.partial)).split())

@@ -1,0 +1,181 @@
+"""Scores and comparisons for every slice."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+
+from glue_diag import progress
+from glue_diag.analysis.records import LOPSIDED_BELOW, Comparison, Score, Verdict
+from glue_diag.analysis.settings import Settings
+from glue_diag.runs.run import Model
+from glue_diag.stats.arrays import Floats, Ints
+from glue_diag.stats.counts import confusion_matrix, count_groups
+from glue_diag.stats.draws import Draws
+from glue_diag.stats.estimates import estimate_difference, estimate_score
+from glue_diag.stats.intervals import Sample
+from glue_diag.stats.metrics import CONSTANT_GOLD, Metric
+from glue_diag.stats.significance import below_chance_p, holm, smallest_p
+from glue_diag.suites.suite import Slice, Suite
+
+T = TypeVar("T", Score, Comparison)
+Pair = tuple[Model, Model]
+"""A baseline and the model compared with it."""
+
+
+class _Rows:
+    """Some rows of a slice, with each model's answers on them counted by family."""
+
+    def __init__(self, suite: Suite, rows: Ints) -> None:
+        self.rows = rows
+        self.gold = suite.gold[rows]
+        self._labels = len(suite.labels)
+        self._families = np.unique(suite.families[rows], return_inverse=True)[1]
+        self._counts: dict[Model, list[Floats]] = {}
+
+    def counts(self, model: Model) -> list[Floats]:
+        if model not in self._counts:
+            self._counts[model] = [
+                count_groups(self.gold, run.answers[self.rows], self._families, self._labels)
+                for run in model.runs
+            ]
+        return self._counts[model]
+
+    def sample(self, model: Model, metric: Metric) -> Sample:
+        return Sample(metric, self.counts(model), len(self.rows), model.originals)
+
+    def confusion(self, model: Model) -> Floats | Ints:
+        """With the unread answers as a last column; the mean, for seeds."""
+        each = [confusion_matrix(self.gold, r.answers[self.rows], self._labels) for r in model.runs]
+        return each[0] if len(each) == 1 else np.mean(each, axis=0)
+
+    def right(self, model: Model) -> Ints:
+        return np.equal(model.answers[self.rows], self.gold).astype(np.int64)
+
+
+def score_slices(
+    suite: Suite,
+    models: Sequence[Model],
+    pairs: Sequence[Pair],
+    metrics: Sequence[Metric],
+    settings: Settings,
+) -> tuple[tuple[Score, ...], tuple[Comparison, ...]]:
+    """Both tables, ordered by metric, then model, then slice. Unanswered slices are left out."""
+    draws = Draws(settings.resamples, settings.seed)
+    scores: dict[Hashable, list[Score]] = {(m.name, x.name): [] for m in metrics for x in models}
+    comparisons: dict[Hashable, list[Comparison]] = {
+        (m.name, p): [] for m in metrics for p in pairs
+    }
+    for part in progress.track(suite.slices, "Resampling"):
+        whole = _Rows(suite, part.rows)
+        for metric in metrics:
+            for model in models:
+                if rows := _answered(suite, whole, [model]):
+                    score = _score(part, rows, model, metric, draws, settings)
+                    scores[metric.name, model.name].append(score)
+            for pair in pairs:
+                if rows := _answered(suite, whole, pair):
+                    comparison = _compare(part, rows, pair, metric, draws, settings)
+                    comparisons[metric.name, pair].append(comparison)
+    return (
+        tuple(s for group in scores.values() for s in _per_level(group, _correct_chance, settings)),
+        tuple(c for group in comparisons.values() for c in correct(group, settings)),
+    )
+
+
+def _answered(suite: Suite, whole: _Rows, models: Iterable[Model]) -> _Rows | None:
+    answered = np.logical_and.reduce([model.answered[whole.rows] for model in models])
+    if answered.all():
+        return whole
+    return _Rows(suite, whole.rows[answered]) if answered.any() else None
+
+
+def _score(
+    part: Slice, rows: _Rows, model: Model, metric: Metric, draws: Draws, settings: Settings
+) -> Score:
+    sample = rows.sample(model, metric)
+    estimate = estimate_score(sample, draws, settings.confidence)
+    confusion = rows.confusion(model)
+    n, grouped = len(rows.rows), len(model.runs) > 1
+    return Score(
+        model.name,
+        metric.name,
+        *part.key,
+        n=n,
+        families=sample.families,
+        value=estimate.value,
+        low=estimate.low,
+        high=estimate.high,
+        undefined=sample.undefined,
+        no_interval=estimate.no_interval,
+        accuracy=float(confusion.trace() / n),
+        confusion=tuple(map(tuple, confusion[:, :-1].tolist())),
+        unparsed=tuple(confusion[:, -1].tolist()),
+        seeds=tuple(sample.values.tolist()) if grouped else None,
+        sd=float((sample.values - sample.values[0]).std(ddof=1)) if grouped else None,
+        lopsided=bool(n - np.bincount(rows.gold).max() < LOPSIDED_BELOW),
+        p_below_chance=below_chance_p([rows.counts(model)[seed] for seed in sample.distinct]),
+        below_chance=False,
+    )
+
+
+def _compare(
+    part: Slice, rows: _Rows, pair: Pair, metric: Metric, draws: Draws, settings: Settings
+) -> Comparison:
+    baseline, model = pair
+    before, after = rows.sample(baseline, metric), rows.sample(model, metric)
+    estimate, p = estimate_difference(before, after, draws, settings.confidence)
+    change = rows.right(model) - rows.right(baseline)
+    return Comparison(
+        model.name,
+        baseline.name,
+        metric.name,
+        *part.key,
+        n=len(rows.rows),
+        families=after.families,
+        delta=estimate.value,
+        low=estimate.low,
+        high=estimate.high,
+        no_interval=estimate.no_interval,
+        fixed=int((change > 0).sum()),
+        broken=int((change < 0).sum()),
+        p=float(p),
+        p_adjusted=1.0,
+        testable=False,
+        verdict="unclear",
+    )
+
+
+def correct(comparisons: Sequence[Comparison], settings: Settings) -> list[Comparison]:
+    """Give one pair's comparisons their verdicts, under Holm's correction within each level."""
+    return _per_level(comparisons, _correct_level, settings)
+
+
+def _per_level(
+    records: Sequence[T], adjust: Callable[[list[T], Settings], Iterator[T]], settings: Settings
+) -> list[T]:
+    levels: dict[str, list[T]] = defaultdict(list)
+    for record in records:
+        levels[record.level].append(record)
+    return [record for level in levels.values() for record in adjust(level, settings)]
+
+
+def _correct_level(level: list[Comparison], settings: Settings) -> Iterator[Comparison]:
+    for comparison, adjusted in zip(level, holm([c.p for c in level]), strict=True):
+        floor = max(smallest_p(comparison.families), 1 / (settings.resamples + 1))
+        direction: Verdict = "better" if comparison.delta > 0 else "worse"
+        yield replace(
+            comparison,
+            p_adjusted=adjusted,
+            testable=floor * len(level) <= settings.alpha
+            and comparison.no_interval != CONSTANT_GOLD,
+            verdict=direction if adjusted <= settings.alpha else "unclear",
+        )
+
+
+def _correct_chance(level: list[Score], settings: Settings) -> Iterator[Score]:
+    p_values = [1.0 if score.p_below_chance is None else score.p_below_chance for score in level]
+    for score, adjusted in zip(level, holm(p_values), strict=True):
+        yield replace(score, p_below_chance=adjusted, below_chance=adjusted <= settings.alpha)

@@ -1,0 +1,43 @@
+"""The choices that the statistics depend on."""
+
+from dataclasses import dataclass
+from numbers import Integral
+
+from glue_diag.errors import GlueDiagError
+
+RESAMPLES = 10_000
+CONFIDENCE = 0.95
+_FEWEST_RESAMPLES, _MOST_RESAMPLES = 100, 100_000
+
+
+@dataclass(frozen=True)
+class Settings:
+    resamples: int = RESAMPLES
+    seed: int = 0
+    confidence: float = CONFIDENCE
+
+    def __post_init__(self) -> None:
+        whole = isinstance(self.resamples, Integral)
+        if not (whole and _FEWEST_RESAMPLES <= self.resamples <= _MOST_RESAMPLES):
+            raise GlueDiagError(
+                f"--resamples is {self.resamples}.",
+                f"Give a whole number from {_FEWEST_RESAMPLES} to {_MOST_RESAMPLES}.",
+            )
+        if not (isinstance(self.seed, Integral) and self.seed >= 0):
+            raise GlueDiagError(f"--seed is {self.seed}.", "Give a whole number, 0 or more.")
+        if not 0.5 <= self.confidence < 1:
+            raise GlueDiagError(
+                f"--confidence is {self.confidence}.",
+                "Give a share from 0.5 up to 1, such as 0.95 for 95%.",
+            )
+        for name, kind in (("resamples", int), ("seed", int), ("confidence", float)):
+            object.__setattr__(self, name, kind(getattr(self, name)))  # NumPy's are not JSON.
+
+    @property
+    def alpha(self) -> float:
+        """The significance level that goes with the confidence level."""
+        return round(1 - self.confidence, 12)
+
+    @property
+    def percent(self) -> str:
+        return f"{100 * self.confidence:g}%"

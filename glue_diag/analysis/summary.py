@@ -1,0 +1,154 @@
+"""A few plain sentences that say only what the tests support."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from glue_diag.analysis.numbers import shown, shown_interval, shown_p
+from glue_diag.analysis.records import Comparison, Score
+from glue_diag.analysis.results import Results
+from glue_diag.errors import counted, listing
+from glue_diag.stats.metrics import CONSTANT_GOLD
+from glue_diag.suites.suite import OVERALL, Slice, SliceKey
+
+_MOST_PAIRS = 4
+_MOST_SLICES = 4
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """A claim, and where its examples are: a slice, and any model, baseline and outcome."""
+
+    text: str
+    key: SliceKey | None = None
+    model: str | None = None
+    baseline: str | None = None
+    outcome: str | None = None
+
+
+def summarize(results: Results) -> tuple[Sentence, ...]:
+    return (*_overall(results), *_failures(results), *_differences(results), *_limits(results))
+
+
+def _overall(results: Results) -> Iterator[Sentence]:
+    metric, settings = results.metric, results.settings
+    scores = [results.overall(name) for name in results.names]
+    if len(scores) == 1:
+        (score,) = scores
+        interval = shown_interval(score.low, score.high, metric)
+        detail = f" ({settings.percent} interval {interval})" * bool(interval)
+        if score.undefined:
+            detail = f" (undefined: {score.undefined})"
+        seeds = f", the mean of {len(score.seeds)} seeds" if score.seeds else ""
+        yield Sentence(
+            f"{score.model} scores {metric.title} {shown(score.value, metric)}{detail} on "
+            f"{counted(score.n, 'row')}{seeds}."
+        )
+    if results.partial:
+        yield Sentence(
+            f"Partial: not every row is answered by {listing(results.partial, 4)}. Scores use the "
+            "rows answered, and comparisons the rows shared."
+        )
+
+
+def _failures(results: Results) -> Iterator[Sentence]:
+    """Phenomena below chance, then those on which all models miss the same rows."""
+    phenomena = [part for part in results.suite.slices if part.level == "phenomenon"]
+    found = []
+    for part in phenomena:
+        scores = [results.score(name, part.key) for name in results.names]
+        failing = [score for score in scores if score and score.below_chance]
+        missed = int(results.all_wrong[part.rows].sum())
+        shared = len(scores) > 1 and missed >= max(len(part.rows) / 2, 5)
+        if failing or shared:
+            text = _failure(results, part, failing, missed if shared else 0)
+            one = failing[0].model if len(failing) == 1 and not shared else None
+            sentence = Sentence(text, part.key, one, outcome="all-wrong" if shared else "wrong")
+            found.append((-len(failing), -missed / len(part.rows), part.name, sentence))
+    found.sort(key=lambda entry: entry[:3])
+    yield from (entry[3] for entry in found[:_MOST_SLICES])
+    if others := [entry[2] for entry in found[_MOST_SLICES:]]:
+        yield Sentence(f"There are failures of this kind on {listing(others)} too.")
+    if phenomena and not any(entry[0] for entry in found):
+        yield Sentence("No phenomenon is shown to be below chance.")
+
+
+def _failure(results: Results, part: Slice, failing: Sequence[Score], missed: int) -> str:
+    count = len(results.models)
+    everyone = "both models" if count == 2 else f"all {count} models"
+    rows = f"miss the same {missed} of its {len(part.rows)} rows"
+    if not failing:
+        return f"On {part.name}, {everyone} {rows}."
+    values = sorted(score.value for score in failing)
+    ends = dict.fromkeys(shown(value, results.metric, 0) for value in (values[0], values[-1]))
+    unanimous = len(failing) == count > 1
+    who = everyone.capitalize() if unanimous else listing((s.model for s in failing), 4)
+    text = (
+        f"{who} {'scores' if len(failing) == 1 else 'score'} below chance on {part.name} "
+        f"({results.metric.title} {' to '.join(ends)})"
+    )
+    return text + f", and {'they' if unanimous else everyone} {rows}" * bool(missed) + "."
+
+
+def _differences(results: Results) -> Iterator[Sentence]:
+    if len(results.pairs) > _MOST_PAIRS:
+        yield from _many_differences(results)
+        return
+    for pair in results.pairs:
+        baseline, model = pair
+        overall, *slices = results.compared(pair)
+        yield Sentence(_overall_difference(results, overall), OVERALL, model, baseline, "changed")
+        for verdict, outcome in (("worse", "broken"), ("better", "fixed")):
+            if hits := [c for c in slices if c.verdict == verdict]:
+                named = (f"{c.slice} ({shown(c.delta, results.metric, signed=True)})" for c in hits)
+                text = f"{model} is {verdict} than {baseline} on {listing(named, 6)}."
+                key = hits[0].key if len(hits) == 1 else OVERALL
+                yield Sentence(text, key, model, baseline, outcome)
+    if len(results.suite.slices) > 1 and results.pairs:
+        every = (c for pair in results.pairs for c in results.compared(pair)[1:])
+        if all(comparison.verdict == "unclear" for comparison in every):
+            yield Sentence("No slice shows a difference once the number of tests is allowed for.")
+
+
+def _overall_difference(results: Results, c: Comparison) -> str:
+    metric, p = results.metric, shown_p(c.p_adjusted)
+    figures = [f"{metric.title} {shown(c.delta, metric, signed=True)}"]
+    if interval := shown_interval(c.low, c.high, metric, signed=True):
+        figures.append(f"{results.settings.percent} interval {interval}")
+    figures.append(f"p {'< ' + p[1:] if p[0] == '<' else '= ' + p}")
+    if c.verdict == "unclear":
+        return (
+            f"The test cannot tell {c.model} from {c.baseline} overall ({', '.join(figures)}), "
+            "which does not make them equal."
+        )
+    return f"{c.model} is {c.verdict} than {c.baseline} overall ({', '.join(figures)})."
+
+
+def _many_differences(results: Results) -> Iterator[Sentence]:
+    baseline = results.pairs[0][0]
+    by_verdict: dict[str, list[str]] = defaultdict(list)
+    for name in results.names:
+        if comparison := results.against_baseline(name, OVERALL):
+            by_verdict[comparison.verdict].append(name)
+    for verdict in ("better", "worse", "unclear"):
+        if names := by_verdict[verdict]:
+            claim = "Not told apart from" if verdict == "unclear" else f"{verdict.title()} than"
+            yield Sentence(f"{claim} {baseline} overall: {listing(names, 5)}.")
+    yield Sentence(
+        f"Each of the {len(results.pairs)} pairs is corrected on its own, so among so many, a few "
+        "verdicts may be luck."
+    )
+
+
+def _limits(results: Results) -> Iterator[Sentence]:
+    if not results.pairs:
+        return
+    phenomena = [c for c in results.compared(results.pairs[0]) if c.level == "phenomenon"]
+    if len(phenomena) / (results.settings.resamples + 1) > results.settings.alpha:
+        yield Sentence("There are too few resamples for any phenomenon to reach significance.")
+    elif small := sum(not comparison.testable for comparison in phenomena):
+        one_label = any(comparison.no_interval == CONSTANT_GOLD for comparison in phenomena)
+        yield Sentence(
+            f"{small} of the {len(phenomena)} phenomena have too few families of sentences"
+            f"{', or only one gold label,' * one_label} to show a difference on their own."
+        )

@@ -1,0 +1,67 @@
+"""The `glue-diag` command: it parses, calls the library and prints."""
+
+import os
+import sys
+import traceback
+from typing import Annotated
+
+import typer
+
+from glue_diag.cli import gate, output, report, score, suite
+from glue_diag.errors import GlueDiagError
+from glue_diag.version import __version__
+
+BAD_INPUT, INTERNAL_ERROR = 2, 4
+
+app = typer.Typer(
+    name="glue-diag",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+app.command(no_args_is_help=True)(report.report)
+app.command(no_args_is_help=True)(score.score)
+app.command(no_args_is_help=True)(gate.gate)
+app.add_typer(suite.app)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        output.write(f"glue-diag {__version__}\n")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Find which linguistic phenomena a model gets wrong, and whether two models really differ.
+
+    \b
+    Example:
+      glue-diag report model_a.tsv model_b.tsv
+    """
+
+
+def main() -> None:
+    """Run the command, turning every failure into its exit code."""
+    output.use_utf8()
+    try:
+        with output.progress_bars():
+            # Click would expand NAME=seed*.tsv on Windows, before we can read the name.
+            app(prog_name="glue-diag", windows_expand_args=False)
+    except GlueDiagError as error:
+        output.error(error.cause, error.remedy)
+        sys.exit(BAD_INPUT)
+    except Exception as error:
+        if os.environ.get("GLUE_DIAG_DEBUG"):
+            traceback.print_exc()
+        output.error(
+            f"glue-diag failed, through a fault of its own: {type(error).__name__}: {error}",
+            "Please report it, with what GLUE_DIAG_DEBUG=1 prints.",
+        )
+        sys.exit(INTERNAL_ERROR)

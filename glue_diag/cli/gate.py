@@ -1,0 +1,65 @@
+"""`glue-diag gate`."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from glue_diag.analysis import gate as decide
+from glue_diag.analysis.public import results_of
+from glue_diag.cli import output
+from glue_diag.cli.options import Scoring, with_scoring
+from glue_diag.render.gate import gate_json, gate_markdown, gate_view
+
+EXIT_CODES = {"pass": 0, "fail": 1, "unclear": 3}
+
+
+class Format(StrEnum):
+    table = "table"
+    json = "json"
+    markdown = "markdown"
+
+
+@with_scoring(without=("baseline", "all_pairs", "partial", "strict"))
+def gate(
+    baseline: Annotated[str, Argument(help="The released model's predictions, or NAME='seed*'.")],
+    candidate: Annotated[str, Argument(help="The new model's.")],
+    scoring: Scoring,
+    margin: Annotated[
+        float, Option(metavar="DROP", help="The drop to tolerate; 5 points are 0.05.")
+    ] = decide.MARGIN,
+    slices: Annotated[
+        list[str] | None,
+        Option("--slice", metavar="NAME", help="Test this slice too. Repeat it for several."),
+    ] = None,
+    max_loss: Annotated[
+        float,
+        Option(metavar="SHARE", help="Fail if any phenomenon loses this share of its rows, net."),
+    ] = decide.MAX_LOSS,
+    allow_unclear: Annotated[
+        bool, Option("--allow-unclear", help="Exit with 0 when the evidence is too thin.")
+    ] = False,
+    format: Annotated[
+        Format, Option("--format", "-f", help="Markdown suits a pull-request comment.")
+    ] = Format.table,
+) -> None:
+    """Check a candidate for regressions, for a release pipeline.
+
+    Exits with 0 if a drop beyond the margin is ruled out, 1 on a regression, 2 on bad input or any
+    warning, and 3 if there is too little evidence.
+
+    \b
+    Example:
+      glue-diag gate released.tsv candidate.tsv --slice Negation --format markdown
+    """
+    decide.check_limits(margin, max_loss)
+    analysis = scoring.analyze([baseline, candidate], quiet=True)
+    decision = decide.gate(analysis, margin=margin, slices=slices or (), max_loss=max_loss)
+    results = results_of(analysis)
+    if format is Format.table:
+        output.show(gate_view(results, decision), results.signature)
+    else:
+        output.write((gate_json if format is Format.json else gate_markdown)(results, decision))
+    raise Exit(
+        0 if allow_unclear and decision.outcome == "unclear" else EXIT_CODES[decision.outcome]
+    )

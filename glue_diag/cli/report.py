@@ -1,0 +1,39 @@
+"""`glue-diag report`."""
+
+import webbrowser
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from glue_diag.analysis.public import results_of
+from glue_diag.cli import output
+from glue_diag.cli.options import Files, Scoring, with_scoring
+from glue_diag.render import terminal
+from glue_diag.render.report import write_report
+
+
+@with_scoring()
+def report(
+    files: Files,
+    scoring: Scoring,
+    folder: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="DIR", help="[default: reports/<suite>/<models>/]"),
+    ] = None,
+    open_it: Annotated[bool, Option("--open", help="Open the report in a browser.")] = False,
+    no_figures: Annotated[bool, Option("--no-figures", help="Skip the figure files.")] = False,
+) -> None:
+    """Write an HTML error analysis, with its scores, tables and figures.
+
+    \b
+    Examples:
+      glue-diag report model_a.tsv model_b.tsv --open
+      glue-diag report bert=AX.tsv --suite my_suite.csv -o out/
+    """
+    analysis = scoring.analyze(files)
+    page = write_report(analysis, folder, figures=not no_figures)
+    results = results_of(analysis)
+    output.show(terminal.short_view(results), results.signature, f"Report: {page}")
+    if open_it and not webbrowser.open(page.resolve().as_uri()):
+        output.tell("notice:", "dim", "No browser could be started; open the file yourself.")

@@ -1,0 +1,69 @@
+"""The marks beside a score, and the notes that explain them, for every display."""
+
+from collections.abc import Iterable
+
+from glue_diag.analysis.records import LOPSIDED_BELOW, Comparison, Score
+from glue_diag.analysis.results import Results
+from glue_diag.errors import listing
+from glue_diag.stats.metrics import CONSTANT_GOLD, METRICS
+
+UNDEFINED, LOPSIDED, BELOW_CHANCE, BETTER, WORSE, UNADJUSTED = "†‡!▲▼°"
+
+
+def score_marks(results: Results, score: Score) -> str:
+    """Marks for undefined or fragile, for below chance, and for a verdict on the baseline."""
+    metric = METRICS[score.metric]
+    comparison = results.against_baseline(score.model, score.key, metric)
+    fragile = score.lopsided and metric.chance is not None
+    return (
+        (UNDEFINED if score.undefined else LOPSIDED * fragile)
+        + BELOW_CHANCE * score.below_chance
+        + {"better": BETTER, "worse": WORSE}.get(comparison.verdict if comparison else "", "")
+    )
+
+
+def verdict_text(results: Results, comparison: Comparison) -> str:
+    """The verdict, or why there could be none."""
+    if comparison.verdict != "unclear":
+        return comparison.verdict
+    if comparison.testable:
+        text = "unclear"
+    elif comparison.no_interval == CONSTANT_GOLD:
+        text = "one gold label"
+    else:
+        few_draws = comparison.families > results.settings.resamples.bit_length() + 1
+        text = "too few resamples" if few_draws else "too few families"
+    return text + UNADJUSTED * comparison.excludes_zero
+
+
+def score_notes(results: Results, scores: Iterable[Score]) -> list[str]:
+    """A note for each mark that these scores carry."""
+    scores = list(scores)
+    used = "".join(score_marks(results, score) for score in scores)
+    undefined = listing(sorted({s.undefined for s in scores if s.undefined}), 3, "or")
+    baseline = results.pairs[0][0] if results.pairs else ""
+    notes = {
+        UNDEFINED: f"Undefined, and counted as 0: {undefined}.",
+        LOPSIDED: f"Fewer than {LOPSIDED_BELOW} rows lie outside the commonest gold label, so one "
+        "answer can swing the score: read the accuracy too.",
+        BELOW_CHANCE: "Below chance, after Holm's correction.",
+        BETTER: f"Better than {baseline}, after Holm's correction.",
+        WORSE: f"Worse than {baseline}, after Holm's correction.",
+    }
+    lines = [f"{mark} {note}" for mark, note in notes.items() if mark in used]
+    if reasons := sorted({score.no_interval for score in scores if score.no_interval}):
+        lines.append(f"A missing interval means: {listing(reasons, joint='or')}.")
+    return lines
+
+
+def comparison_notes(comparisons: Iterable[Comparison]) -> list[str]:
+    comparisons = list(comparisons)
+    notes = [
+        "p is adjusted by Holm's method within each pair and level. Unclear does not mean equal."
+    ]
+    if any(c.verdict == "unclear" and c.excludes_zero for c in comparisons):
+        notes.append(
+            f"{UNADJUSTED} The interval excludes 0, but it is for this slice alone; the verdict "
+            "follows the adjusted p."
+        )
+    return notes
