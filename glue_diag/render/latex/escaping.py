@@ -1,0 +1,56 @@
+"""The one way that text gets into LaTeX."""
+
+import re
+import unicodedata
+
+from glue_diag.render.escaping import for_terminal
+from glue_diag.render.latex.characters import STAND_IN, command_for
+
+_LONG_WORD = 20
+_PIECE = 6
+_JOINT = re.compile(r"(?<=[-/_=.,;:+\\])(?=[^-/_=.,;:+\\])")
+_OPENING = r"(?:^|(?<=[\s(\[{“‘—]))%s(?=\S)"
+_LIGATURE = re.compile(r"--|,,|''|``|[!?]`")
+
+
+def for_latex(text: str) -> str:
+    r"""Text that prints as it reads, in a cell, a caption or a paragraph.
+
+    >>> print(for_latex('[a] "b_c" costs $5 -- 10%'))
+    {[}a] ``b\_c'' costs \$5 -{}- 10\%
+    """
+    escaped = " ".join(r"\allowbreak{}".join(map(_escaped, word)) for word in words(text))
+    # After a row's end or a rule, [ and * would be read as arguments.
+    return re.sub(r"^[\[*(]", r"{\g<0>}", escaped)
+
+
+def words(text: str) -> list[list[str]]:
+    """The words, each in the pieces between which a line may break."""
+    text = for_terminal(" ".join(filter(None, re.split(r"[ \t\r\n]", text))))
+    text = unicodedata.normalize("NFC", text)
+    text = re.sub(_OPENING % '"', "“", text).replace('"', "”")
+    text = re.sub(_OPENING % "'", "‘", text)
+    return [_pieces(word) for word in text.split(" ")]
+
+
+def _pieces(word: str) -> list[str]:
+    runs = [""]
+    for character in word:
+        if command_for(character).startswith(STAND_IN):
+            runs += [character, ""]
+        else:
+            runs[-1] += character
+    parts = [p for run in runs for p in (_JOINT.split(run) if len(run) > _LONG_WORD else [run])]
+    pieces = []
+    for part in filter(None, parts):
+        size = _PIECE if len(part) > _LONG_WORD else len(part)
+        pieces += [part[start : start + size] for start in range(0, len(part), size)]
+    return pieces
+
+
+def _escaped(piece: str) -> str:
+    commands = [command_for(character) for character in piece]
+    return "".join(
+        "{}" * bool(_LIGATURE.fullmatch(before[-1:] + command[0])) + command
+        for before, command in zip(["", *commands], commands, strict=False)
+    )

@@ -1,0 +1,119 @@
+"""Floats that fit their page, and the file around them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from glue_diag.analysis.results import Results
+from glue_diag.render.escaping import for_terminal
+from glue_diag.render.latex import measure
+from glue_diag.render.latex.characters import STAND_IN
+from glue_diag.render.latex.escaping import for_latex
+
+T = TypeVar("T")
+
+SMALL = rf"\fontsize{{{measure.SMALL_TYPE:g}}}{{{measure.SMALL_LEADING:g}}}\selectfont"
+STAND_IN_NOTE = "[U+…] stands for a character that pdflatex cannot set."
+
+_CAPTION_TYPE, _CAPTION_LEADING = 11.0, 13.6
+_RULES_AND_SKIPS = 45.0
+_MOST_WAITING = 12
+"""LaTeX stops with an error when too many floats wait for a page."""
+
+
+@dataclass(frozen=True)
+class Caption:
+    """`title` is repeated when the table continues in another float; `notes` are given once."""
+
+    label: str
+    title: str
+    notes: Sequence[str] = ()
+
+    def room(self, width: float, *, first: bool) -> float:
+        """The height that the caption leaves for the tabular."""
+        rest = self.notes if first else ["Continued from Table 00, whose notes apply."]
+        text = " ".join(["Table 00:", self.title, *rest, STAND_IN_NOTE])
+        # Justified lines may be set looser than they could be.
+        count = measure.lines(text, width * 0.97, _CAPTION_TYPE)
+        return measure.PAGE_HEIGHT - _RULES_AND_SKIPS - count * _CAPTION_LEADING
+
+
+def paginate(
+    rows: Sequence[T], height: Callable[[T], float], first_room: float, room: float
+) -> list[list[T]]:
+    """The fewest pages that hold the rows, filled evenly so that the last is not a stray line."""
+    heights = [height(row) for row in rows]
+
+    def fill(share: float) -> list[list[T]]:
+        pages: list[list[T]] = [[]]
+        left = first_room * share
+        for row, needed in zip(rows, heights, strict=True):
+            if pages[-1] and needed > left:
+                pages.append([])
+                left = room * share
+            pages[-1].append(row)
+            left -= needed
+        return pages
+
+    fewest = len(fill(1))
+    return next(pages for step in range(10, 21) if len(pages := fill(step / 20)) == fewest)
+
+
+def tabular(columns: str, head: str, body: Iterable[str], padding: float) -> list[str]:
+    return [
+        rf"\setlength{{\tabcolsep}}{{{padding:g}pt}}",
+        rf"\begin{{tabular}}{{{columns}}}",
+        r"\toprule",
+        head,
+        r"\midrule",
+        *body,
+        r"\bottomrule",
+        r"\end{tabular}",
+    ]
+
+
+def table_floats(tabulars: Sequence[Sequence[str]], caption: Caption, *, wide: bool) -> list[str]:
+    """A float for each tabular: the first with the whole caption, the rest pointing to it."""
+    kind, label = "table*" if wide else "table", f"tab:{caption.label}"
+    floats = []
+    for number, content in enumerate(tabulars, 1):
+        text = for_latex(" ".join([caption.title, *(caption.notes if number == 1 else ())]))
+        if number > 1:
+            text += rf" Continued from Table~\ref{{{label}}}, whose notes apply."
+        lines = [
+            rf"\begin{{{kind}}}[tp]",
+            r"\centering",
+            # A size of its own, since \small differs between classes and the fit depends on it.
+            rf"{{\fontsize{{{measure.TYPE:g}}}{{{measure.LEADING:g}}}\selectfont",
+            *content,
+            r"\par}",
+            rf"\caption{{{announced(text, *content)}}}",
+            rf"\label{{{label}{f'-{number}' * (number > 1)}}}",
+            rf"\end{{{kind}}}",
+        ]
+        floats.append("\n".join(lines))
+    return floats
+
+
+def announced(latex: str, *beside: str) -> str:
+    """The text, with a note if it or what stands beside it has a stand-in for a character."""
+    used = any(STAND_IN + "{" in part for part in (latex, *beside))
+    return f"{latex} {for_latex(STAND_IN_NOTE)}" if used else latex
+
+
+def tex_file(results: Results, blocks: Sequence[str], package: str | None = "booktabs") -> str:
+    """The blocks, under comments that say what they need and where they came from."""
+    body = "".join(
+        "\\clearpage\n" * (number > 0 and number % _MOST_WAITING == 0) + block + "\n\n"
+        for number, block in enumerate(blocks)
+    )
+    comments = [results.signature, *(f"Warning [{f.code}]: {f.message}" for f in results.warnings)]
+    if package:
+        comments.insert(1, rf"Needs \usepackage{{{package}}}.")
+    head = [f"% {for_terminal(comment)}" for comment in comments]
+    if STAND_IN + "{" in body:
+        head += [
+            rf"% With a font for these characters, first say \newcommand{{{STAND_IN}}}[2]{{#2}}.",
+            rf"\providecommand{{{STAND_IN}}}[2]{{{{[U+#1]}}}}",
+        ]
+    return "\n".join([*head, body.rstrip()]) + "\n"

@@ -1,0 +1,128 @@
+"""How the numbers were made, in words that can go into a paper."""
+
+from collections.abc import Callable, Iterator
+
+from glue_diag.analysis.results import Results
+from glue_diag.errors import counted, listing
+from glue_diag.readers.labels import TWO_WAY
+from glue_diag.stats.intervals import FEWEST_FAMILIES
+from glue_diag.version import __version__
+
+_METRICS = {
+    "r3": "the three-class Matthews correlation (R3)",
+    "mcc": "the Matthews correlation (MCC)",
+    "accuracy": "accuracy",
+    "macro_f1": "macro-F1",
+}
+
+
+def method_paragraph(results: Results) -> str:
+    """Plain text that describes what was run, and nothing that was not."""
+    sentences = (*_scoring(results), *_intervals(results), *_tests(results), *caveats(results))
+    return " ".join(sentences)
+
+
+def suite_title(results: Results) -> str:
+    """The suite as a sentence names it, with its caveat."""
+    suite = results.suite
+    name = suite.about.title if suite.builtin and not suite.about.caveat else f"{suite.name} suite"
+    return f"the {name}" + f" ({suite.about.caveat})" * bool(suite.about.caveat)
+
+
+def caveats(results: Results, name: Callable[[str], str] = str) -> Iterator[str]:
+    """What a reader must know about the input: partial runs, unread answers and warnings."""
+    if results.partial:
+        sizes = (f"{name(model)} ({results.overall(model).n:,})" for model in results.partial)
+        yield (
+            f"Partial runs are scored on only the examples that they answer, out of "
+            f"{len(results.suite):,}: {listing(sizes, 6)}."
+        )
+    if unread := [name(m) for m in results.names if any(results.overall(m).unparsed or ())]:
+        yield f"Answers of {listing(unread, 3)} that could not be read count as wrong."
+    warned: dict[str, dict[str, None]] = {}
+    for finding in results.warnings:
+        warned.setdefault(finding.code, {})[name(finding.model or "the suite")] = None
+    if warned:
+        each = (f"{code} ({listing(models, 2)})" for code, models in warned.items())
+        yield f"The input drew warnings, so these results may mislead: {'; '.join(each)}."
+
+
+def _scoring(results: Results) -> Iterator[str]:
+    suite = results.suite
+    yield (
+        f"We scored {counted(len(results.models), 'model')} on the "
+        f"{counted(len(suite), 'example')} of {suite_title(results)} with glue-diag {__version__}."
+    )
+    if suite.labels == TWO_WAY:
+        yield "Labels are two-way: neutral and contradiction both count as not entailment."
+    names = listing(_METRICS[metric.name] for metric in results.metrics)
+    where = ", overall and on each slice" * (len(suite.slices) > 1)
+    yield f"We report {names} × {results.metric.scale:g}{where}."
+    if any(score.undefined for score in results.scores):
+        yield (
+            "Where every gold label or every answer in a slice is the same, the correlation is "
+            "undefined; it is marked, and counted as 0."
+        )
+
+
+def _intervals(results: Results) -> Iterator[str]:
+    suite, settings = results.suite, results.settings
+    families = counted(suite.family_count, "family", "families")
+    if suite.family_count == len(suite):
+        yield "Each example is taken to be independent, a family of its own."
+    elif suite.family_names is None:
+        yield (
+            "Examples that share a sentence are not independent, so we group them into "
+            f"{families} and resample whole families."
+        )
+    else:
+        yield f"The suite groups its examples into {families}, and we resample whole families."
+    yield (
+        f"Intervals are {settings.percent} expanded percentile intervals from a Bayesian bootstrap "
+        f"with half a family of prior ({settings.resamples:,} resamples, random seed "
+        f"{settings.seed}); each is for its slice alone."
+    )
+    if any(score.families < FEWEST_FAMILIES for score in results.scores):
+        yield f"A slice with fewer than {FEWEST_FAMILIES} families has no interval."
+    if groups := [f"{m.name}: {len(m.runs)}" for m in results.models if len(m.runs) > 1]:
+        yield f"A model with several seeds ({listing(groups)}) scores the mean of their scores."
+    varied = _varied(results)
+    if varied:
+        yield "Where seeds differ, the interval adds their variation as a Student's t term."
+    if len(varied) < len(results.models):
+        yield "The interval of a single run leaves out the variation between training runs."
+
+
+def _varied(results: Results) -> set[str]:
+    """The models whose seeds are not all copies of one run."""
+    return {model.name for model in results.models if len(set(model.originals)) > 1}
+
+
+def comparison_test(results: Results) -> str:
+    """The tests that gave the p-values."""
+    varied = _varied(results)
+    seeded = [bool(varied.intersection(pair)) for pair in results.pairs]
+    permutation = "a two-sided paired permutation test over families"
+    bootstrap = "a two-sided bootstrap test over families and seeds"
+    if any(seeded) and not all(seeded):
+        return f"{permutation} or, for a model with seeds, {bootstrap}"
+    return bootstrap if any(seeded) else permutation
+
+
+def _tests(results: Results) -> Iterator[str]:
+    if results.pairs:
+        baselines = {baseline for baseline, _ in results.pairs}
+        who = f"each model with {results.pairs[0][0]}"
+        if len(results.pairs) == 1:
+            who = f"{results.pairs[0][1]} with {results.pairs[0][0]}"
+        elif len(baselines) > 1:
+            who = "every pair of models"
+        shared = ", on the examples that both answer," * bool(results.partial)
+        yield f"We compare {who}{shared} by {comparison_test(results)}."
+        yield (
+            "We adjust p-values by Holm's method within each pair of models and level of slices, "
+            f"and call a difference significant at {results.settings.alpha:g}; one that is not "
+            "significant is no evidence that the models are equal."
+        )
+    if any(score.below_chance for score in results.scores):
+        yield "Scores marked as below chance pass a one-sided t-test over families, Holm-adjusted."
