@@ -1,0 +1,1 @@
+"""Figures for papers. Only `kinds`, `request` and `standard` import without matplotlib."""

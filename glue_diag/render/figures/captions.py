@@ -1,0 +1,69 @@
+"""The sentences that the captions share."""
+
+from collections.abc import Sequence
+
+from glue_diag.analysis.records import LOPSIDED_BELOW, Score
+from glue_diag.analysis.results import Results
+from glue_diag.errors import listing
+from glue_diag.render.figures.sheet import Sheet
+from glue_diag.render.marks import LOPSIDED, UNDEFINED
+from glue_diag.stats.metrics import Metric
+
+
+def unit(metric: Metric) -> str:
+    return metric.title + f" × {metric.scale:g}" * (metric.scale != 1)
+
+
+def on_suite(results: Results) -> str:
+    return f"on the suite {results.suite_label}"
+
+
+def interval_method(results: Results, models: Sequence[str]) -> str:
+    grouped = any(len(results.model(name).runs) > 1 for name in models)
+    return (
+        f"{results.settings.percent} intervals from {results.settings.resamples:,} bootstrap "
+        f"resamples of families of examples{', allowing for seeds' * grouped}"
+    )
+
+
+def signed(text: str) -> str:
+    """A number with a true minus."""
+    return text.replace("-", "−")
+
+
+def slice_marks(results: Results, scores: Sequence[Score]) -> str:
+    """What goes beside a slice's name, given its scores."""
+    fragile = results.metric.chance is not None and any(
+        score.lopsided and not score.undefined for score in scores
+    )
+    return UNDEFINED * any(score.undefined for score in scores) + LOPSIDED * fragile
+
+
+def explain_marks(sheet: Sheet, scores: Sequence[Score], undefined: str) -> None:
+    """Explain `slice_marks`. `undefined` says how the figure shows such a score."""
+    marks = slice_marks(sheet.results, scores)
+    if UNDEFINED in marks:
+        reasons = listing(sorted({s.undefined for s in scores if s.undefined}), 3, "or")
+        note = f"{UNDEFINED} {undefined}, counted as 0"
+        sheet.say(f"{note}, because {reasons}.", f"{note}.")
+    if LOPSIDED in marks:
+        note = f"{LOPSIDED} Fewer than {LOPSIDED_BELOW} rows lie outside the commonest gold label"
+        sheet.say(f"{note}, so one answer can swing the score.", f"{note}.")
+
+
+def explain_gaps(sheet: Sheet, reasons: Sequence[str | None]) -> None:
+    if found := sorted(set(filter(None, reasons))):
+        sheet.say(f"A missing interval means: {listing(found, joint='or')}.")
+
+
+def explain_runs(sheet: Sheet, models: Sequence[str]) -> None:
+    """Say which of these are seed groups, and which are partial runs."""
+    results = sheet.results
+    runs = {name: len(results.model(name).runs) for name in models}
+    if grouped := [f"{name} ({count})" for name, count in runs.items() if count > 1]:
+        sheet.say(f"Means over seeds: {listing(grouped)}.")
+    if partial := [name for name in results.partial if name in models]:
+        rows = (
+            f"{name} ({results.overall(name).n:,} of {len(results.suite):,})" for name in partial
+        )
+        sheet.say(f"Partial runs, scored only on the rows that they answer: {listing(rows)}.")

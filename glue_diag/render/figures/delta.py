@@ -1,0 +1,60 @@
+"""`delta`: each model's difference from the baseline."""
+
+from statistics import fmean
+
+from glue_diag.errors import GlueDiagError
+from glue_diag.render.figures import captions, selection
+from glue_diag.render.figures.estimates import Chart, Point, draw_rows, row_spacing
+from glue_diag.render.figures.rows import choose_rows, parts_of
+from glue_diag.render.figures.sheet import Sheet
+from glue_diag.suites.suite import Slice
+
+
+def delta(sheet: Sheet) -> None:
+    results, unit = sheet.results, captions.unit(sheet.results.metric)
+    baseline = results.pairs[0][0] if results.pairs else None
+    models = [name for name in selection.asked_models(sheet) if (baseline, name) in results.pairs]
+    if baseline is None or not models:
+        raise GlueDiagError(
+            "The delta figure needs a model to compare with the baseline.",
+            "Give two models or more; the first is the baseline, unless --baseline names another.",
+        )
+    alpha = f"{results.settings.alpha:g}"
+    sheet.say(
+        f"Difference in {unit} from {baseline} {captions.on_suite(results)}, with each slice's "
+        f"number of rows in brackets. Lines are paired "
+        f"{captions.interval_method(results, [baseline, *models])}, for each slice alone. A filled "
+        f"marker is significant at {alpha} after Holm's correction within each model and level; a "
+        "hollow one is unclear, which does not mean equal."
+    )
+    (name,) = sheet.letters.shorten_all([baseline], sheet.width - 8, [sheet.partial(baseline)])
+    sheet.say("", f"Baseline: {name}. Filled: significant (Holm, {alpha}); hollow: unclear.")
+    models = selection.first_models(sheet, models)
+    sheet.legend(models)
+
+    def largest_first(part: Slice) -> float:
+        found = (results.comparison((baseline, model), part.key) for model in models)
+        return -fmean([abs(c.delta) for c in found if c] or [-1])
+
+    def suffix(part: Slice) -> str:
+        scores = selection.scores_on(results, [baseline, *models], [part])
+        return f" ({len(part.rows):,}){captions.slice_marks(results, scores)}"
+
+    spacing = row_spacing(sheet, len(models), 0.5)
+    usual = selection.tagged_slices(results)
+    panels = choose_rows(sheet, usual, spacing, largest_first, "largest differences")
+    parts = parts_of(panels)
+    found = [c for m in models for p in parts if (c := results.comparison((baseline, m), p.key))]
+    points = {
+        model: {
+            c.key: Point(c.delta, c.low, c.high, c.verdict == "unclear")
+            for c in found
+            if c.model == model
+        }
+        for model in models
+    }
+    draw_rows(Chart(sheet, points, f"Δ {unit}", suffix), panels, spacing)
+    scores = selection.scores_on(results, [baseline, *models], parts)
+    captions.explain_marks(sheet, scores, "A score is undefined")
+    captions.explain_gaps(sheet, [comparison.no_interval for comparison in found])
+    captions.explain_runs(sheet, [baseline, *models])

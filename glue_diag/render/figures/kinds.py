@@ -1,0 +1,34 @@
+"""The one way to draw a figure. matplotlib is imported here, and only when it is needed."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from glue_diag.analysis.results import Results
+from glue_diag.errors import GlueDiagError
+from glue_diag.render.figures.request import Kind, Request
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from glue_diag.render.figures.sheet import Drawing
+
+_SCORES = ("categories", "phenomena", "seeds")
+
+
+def draw(kind: Kind, results: Results, request: Request, ax: "Axes | None" = None) -> "Drawing":
+    from matplotlib.axes import Axes
+
+    from glue_diag.render.figures.sheet import Sheet
+    from glue_diag.render.figures.style import own_settings
+
+    if not isinstance(ax, Axes | None):
+        raise GlueDiagError(
+            f"ax= is {type(ax).__name__}, not one matplotlib Axes.",
+            "Pass a single Axes, or leave it out for a new figure.",
+        )
+    # By name, so that only the heat maps pay for importing seaborn.
+    module = import_module(f"{__package__}.{'scores' if kind in _SCORES else kind}")
+    with own_settings():
+        sheet = Sheet(results, request, ax)
+        getattr(module, kind)(sheet)
+        return sheet.finish()

@@ -1,0 +1,84 @@
+"""Small multiples: a titled panel for each model, in a grid."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil
+from typing import NamedTuple
+
+from matplotlib.axes import Axes
+
+from glue_diag.errors import GlueDiagError, counted
+from glue_diag.render.figures import selection
+from glue_diag.render.figures.sheet import LINE, MARGIN, Box, Sheet
+from glue_diag.render.figures.style import MOST_MODELS
+from glue_diag.suites.suite import Slice
+
+_GAP = 1.3
+_TITLE = 2 * LINE + 0.9
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A panel's least and greatest width, and the grid's margins, in ems."""
+
+    least: float
+    most: float
+    left: float
+    below: float
+    aspect: float = 1.0
+    """Height over width."""
+
+
+class Facet(NamedTuple):
+    ax: Axes
+    model: str
+    leftmost: bool
+    lowest: bool
+
+
+def one_slice(sheet: Sheet, kind: str) -> Slice:
+    parts = selection.asked_slices(sheet) or [sheet.results.outline[0]]
+    if len(parts) > 1 or sheet.request.top is not None:
+        raise GlueDiagError(
+            f"The {kind} figure shows one slice, with a panel for each model.",
+            "Give --slice once at most, and leave out --top and --all.",
+        )
+    return parts[0]
+
+
+def describe_slice(sheet: Sheet, part: Slice) -> str:
+    if part.level == "overall":
+        return f"all {counted(len(part.rows), 'row')}"
+    sheet.say("", f"Slice: {part.name}.")
+    return f"{part.name} ({counted(len(part.rows), 'row')})"
+
+
+def place_facets(
+    sheet: Sheet, subtitles: dict[str, str], frame: Frame
+) -> tuple[list[Facet], float]:
+    """A panel for each model that `subtitles` names, or as many as fit; and their width."""
+    across = sheet.width - frame.left - 1 + _GAP
+    down = sheet.room - frame.below
+    most_columns = max(1, int(across / (frame.least + _GAP)))
+    most_rows = max(1, int(down / (frame.least * frame.aspect + _TITLE)))
+    most = min(MOST_MODELS, most_columns * most_rows)
+    models = selection.first_models(sheet, list(subtitles), most)
+    rows = ceil(len(models) / most_columns)
+    columns = ceil(len(models) / rows)
+    width = min(frame.most, across / columns - _GAP, (down / rows - _TITLE) / frame.aspect)
+    height = width * frame.aspect
+    left = frame.left + (across - columns * (width + _GAP)) / 2
+    top = MARGIN + _TITLE - 0.6
+    places = [divmod(i, columns) for i in range(len(models))]
+    boxes = [
+        Box(left + column * (width + _GAP), top + row * (height + _TITLE), width, height)
+        for row, column in places
+    ]
+    names = sheet.letters.shorten_all(models, width + _GAP - 0.4)
+    facets = []
+    for i, (ax, model) in enumerate(zip(sheet.axes(boxes, frame.below), models, strict=True)):
+        subtitle = subtitles[model] + ", partial" * bool(sheet.partial(model))
+        title = f"{names[i]}\n{sheet.letters.shorten(subtitle, width + _GAP - 0.4)}"
+        ax.set_title(title, y=1, pad=0.55 * sheet.em, **sheet.letters.style(title))
+        facets.append(Facet(ax, model, i % columns == 0, i + columns >= len(models)))
+    return facets, width

@@ -1,0 +1,42 @@
+"""A matplotlib figure that keeps its size, fonts and signature however it is saved."""
+
+import io
+from pathlib import PurePath
+from typing import Any
+
+from matplotlib.figure import Figure
+
+from glue_diag.render.escaping import for_terminal
+from glue_diag.render.figures.request import Format
+from glue_diag.render.figures.style import own_settings
+
+
+class PaperFigure(Figure):
+    caption = ""
+    """Plain text that says what is drawn and by what method."""
+    signature = ""
+    print_dpi = 300
+
+    def savefig(self, fname: Any, **options: Any) -> None:
+        suffix = PurePath(fname).suffix[1:] if isinstance(fname, str | PurePath) else ""
+        about = f"{self.signature}\n{for_terminal(self.caption)}"
+        # Without a date, the same figure gives the same bytes.
+        known: dict[str, dict[str, str | None]] = {
+            "pdf": {"Subject": about, "CreationDate": None},
+            "svg": {"Description": about, "Date": None},
+            "png": {"Description": about},
+        }
+        if metadata := known.get((options.get("format") or suffix or "png").lower()):
+            options["metadata"] = metadata | (options.get("metadata") or {})
+        with own_settings():
+            super().savefig(fname, **{"dpi": self.print_dpi, **options})
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        # Jupyter shows a Figure unaided only once pyplot has started its inline backend.
+        return as_bytes(self, "png"), {"width": round(self.get_figwidth() * 120)}
+
+
+def as_bytes(figure: Figure, format: Format) -> bytes:
+    file = io.BytesIO()
+    figure.savefig(file, format=format)
+    return file.getvalue()

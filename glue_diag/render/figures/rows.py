@@ -1,0 +1,160 @@
+"""Slices as labelled rows, in as many panels side by side as the width allows."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from matplotlib.axes import Axes
+
+from glue_diag.errors import GlueDiagError
+from glue_diag.render.figures.selection import Rank, asked_slices
+from glue_diag.render.figures.sheet import MARGIN, Box, Sheet
+from glue_diag.suites.suite import Slice
+
+_MOST_ROWS = 400
+_LONGEST_LABEL = 17
+_FEW = 12
+"""Rows that read better in one panel than in two."""
+
+
+class Line(NamedTuple):
+    name: str
+    part: Slice | None
+    """None for a heading."""
+    bold: bool = False
+
+
+@dataclass(frozen=True)
+class Spacing:
+    """Lengths in ems."""
+
+    row: float
+    heading: float
+    panels: int
+    reserved: float
+    """The height of what lies above and below the rows."""
+
+    def heights(self, lines: Sequence[Line]) -> list[float]:
+        return [self.row if line.part else self.heading for line in lines]
+
+
+class Panel(NamedTuple):
+    ax: Axes
+    lines: Sequence[Line]
+    centres: Sequence[float]
+    """In ems from the panel's top."""
+    box: Box
+
+
+def choose_rows(
+    sheet: Sheet, usual: Sequence[Slice], spacing: Spacing, rank: Rank, ranked_as: str
+) -> list[list[Line]]:
+    """Each panel's lines: the slices asked for, or the usual ones, or the worst that fit."""
+    asked, top = asked_slices(sheet), sheet.request.top
+    parts = asked or usual
+    noun = "phenomena" if all(part.level == "phenomenon" for part in parts) else "slices"
+    room = sheet.room - spacing.reserved
+    panels = _split(_lines(parts, headed=not asked), spacing, room)
+    count = min(top, len(parts)) if isinstance(top, int) else len(parts)
+    if top is None and not asked:
+        too_tall = max(sum(spacing.heights(lines)) for lines in panels) > room
+        fitting = max(1, int(room / spacing.row)) * spacing.panels
+        if too_tall or count > (sheet.paper.rows or count):
+            count = min(count, fitting, sheet.paper.rows or count)
+            panels = _split(_lines(parts[:count], headed=False), spacing, room)
+    if count > _MOST_ROWS:
+        raise GlueDiagError(
+            f"A figure cannot hold {count:,} slices.",
+            f"Choose up to {_MOST_ROWS} with --top or --slice.",
+        )
+    if count < len(parts):
+        cut = f"The {count} {ranked_as} of {len(parts):,} {noun}"
+        sheet.say(f"{cut}, by the mean over the models shown.", f"{cut}.")
+    if count < len(parts) or isinstance(top, int):
+        panels = _split(_lines(sorted(parts, key=rank)[:count], headed=False), spacing, room)
+    return [[line for lines in panels for line in lines]] if sheet.host else panels
+
+
+def _lines(parts: Sequence[Slice], *, headed: bool) -> list[Line]:
+    nested = headed and any(part.category for part in parts)
+    repeats = Counter(part.name for part in parts)
+    lines: list[Line] = []
+    group = None
+    for part in parts:
+        name = part.name
+        if nested and part.level == "phenomenon" and part.category != group:
+            lines.append(Line(part.category or "Other", None, bold=True))
+        elif not nested and repeats[name] > 1:
+            name = f"{part.category or part.level}: {name}"
+        group = part.name if part.level == "category" else part.category
+        lines.append(Line(name, part, nested and part.level in ("overall", "category")))
+    return lines
+
+
+def _split(lines: list[Line], spacing: Spacing, room: float) -> list[list[Line]]:
+    """Even panels, cut at a heading where one is near."""
+    if len(lines) <= _FEW and sum(spacing.heights(lines)) <= room:
+        return [lines]
+    length = len(lines) / spacing.panels
+    headings = [i for i, line in enumerate(lines) if line.bold]
+
+    def cut(even: int) -> int:
+        nearest = min(headings, key=lambda i: abs(i - even), default=even)
+        return nearest if abs(nearest - even) <= max(1, length / 4) else even
+
+    cuts = [0, *(cut(round(i * length)) for i in range(1, spacing.panels)), len(lines)]
+    return [lines[start:end] for start, end in pairwise(cuts) if end > start]
+
+
+def label_room(sheet: Sheet, panels: int) -> float:
+    return min(_LONGEST_LABEL, 0.54 * sheet.width / panels)
+
+
+def place_rows(
+    sheet: Sheet,
+    panels: Sequence[Sequence[Line]],
+    spacing: Spacing,
+    suffix: Callable[[Slice], str],
+    *,
+    above: float = 0,
+    widest: float = 100,
+) -> list[tuple[Panel, list[str]]]:
+    """Equally wide axes for the panels, each with its rows' labels."""
+    room = label_room(sheet, len(panels))
+    labels = [_labels(sheet, lines, suffix, room) for lines in panels]
+    gutters = [
+        0.6 + max(sheet.letters.width(t, bold=x.bold) for t, x in zip(texts, lines, strict=True))
+        for texts, lines in zip(labels, panels, strict=True)
+    ]
+    gap = 1.0
+    free = sheet.width - MARGIN - sum(gutters) - gap * len(panels)
+    width = min(widest, free / len(panels))
+    left = MARGIN + (free - width * len(panels)) / 2
+    boxes = []
+    for lines, gutter in zip(panels, gutters, strict=True):
+        boxes.append(Box(left + gutter, sheet.top + above, width, sum(spacing.heights(lines))))
+        left += gutter + width + gap
+    placed = []
+    axes = sheet.axes(boxes, spacing.reserved - above)
+    for ax, lines, box, texts in zip(axes, panels, boxes, labels, strict=True):
+        edges = pairwise(accumulate(spacing.heights(lines), initial=0.0))
+        placed.append((Panel(ax, lines, [(a + b) / 2 for a, b in edges], box), texts))
+    return placed
+
+
+def _labels(
+    sheet: Sheet, lines: Sequence[Line], suffix: Callable[[Slice], str], room: float
+) -> list[str]:
+    labels = {}
+    for bold in (False, True):
+        chosen = [i for i, line in enumerate(lines) if line.bold == bold]
+        ends = [suffix(part) if (part := lines[i].part) else "" for i in chosen]
+        short = sheet.letters.shorten_all([lines[i].name for i in chosen], room, ends, bold=bold)
+        labels |= dict(zip(chosen, short, strict=True))
+    return [labels[i] for i in range(len(lines))]
+
+
+def parts_of(panels: Sequence[Sequence[Line]]) -> list[Slice]:
+    return [line.part for lines in panels for line in lines if line.part]

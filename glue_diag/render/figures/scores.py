@@ -1,0 +1,74 @@
+"""The kinds that draw scores: `categories`, `phenomena` and `seeds`."""
+
+from collections.abc import Sequence
+
+from glue_diag.errors import GlueDiagError
+from glue_diag.render.figures import captions, selection
+from glue_diag.render.figures.estimates import Chart, Point, draw_columns, draw_rows, row_spacing
+from glue_diag.render.figures.rows import choose_rows, parts_of
+from glue_diag.render.figures.sheet import Sheet
+from glue_diag.suites.suite import Slice
+
+
+def categories(sheet: Sheet) -> None:
+    models = selection.asked_models(sheet)
+    _draw(sheet, models, selection.broad_slices(sheet.results), 0.75, bars=True)
+
+
+def phenomena(sheet: Sheet) -> None:
+    _draw(sheet, selection.asked_models(sheet), selection.finest_slices(sheet.results), 0.5)
+
+
+def seeds(sheet: Sheet) -> None:
+    results, models = sheet.results, selection.asked_models(sheet)
+    grouped = [name for name in models if len(results.model(name).runs) > 1]
+    if not grouped:
+        raise GlueDiagError(
+            "The seeds figure needs a model with several seeds.",
+            "Group a model's files under one name, as in bert='seed*.tsv'.",
+        )
+    shown = models if sheet.request.models else grouped
+    _draw(sheet, shown, selection.broad_slices(results), 1.2, with_seeds=True)
+
+
+def _draw(
+    sheet: Sheet,
+    models: Sequence[str],
+    usual: Sequence[Slice],
+    step: float,
+    *,
+    bars: bool = False,
+    with_seeds: bool = False,
+) -> None:
+    results, unit = sheet.results, captions.unit(sheet.results.metric)
+    sheet.say(
+        f"{unit} {captions.on_suite(results)}, with each slice's number of rows in brackets. "
+        f"Lines are {captions.interval_method(results, models)}."
+    )
+    if with_seeds:
+        sheet.say("Ticks are single seeds, and markers their mean.", "Ticks are single seeds.")
+    models = selection.first_models(sheet, models)
+    sheet.legend(models)
+    spacing = row_spacing(sheet, len(models), step)
+    panels = choose_rows(sheet, usual, spacing, selection.lowest_first(results, models), "lowest")
+    parts = parts_of(panels)
+    scores = selection.scores_on(results, models, parts)
+    points = {
+        model: {
+            s.key: Point(s.value, s.low, s.high, bool(s.undefined), (s.seeds or ()) * with_seeds)
+            for s in scores
+            if s.model == model
+        }
+        for model in models
+    }
+
+    def suffix(part: Slice) -> str:
+        marks = captions.slice_marks(results, selection.scores_on(results, models, [part]))
+        return f" ({len(part.rows):,}){marks}"
+
+    chart = Chart(sheet, points, unit, suffix, bars, from_zero=not with_seeds)
+    if not (bars and draw_columns(chart, parts)):
+        draw_rows(chart, panels, spacing)
+    captions.explain_marks(sheet, scores, "Hollow: undefined")
+    captions.explain_gaps(sheet, [score.no_interval for score in scores])
+    captions.explain_runs(sheet, models)

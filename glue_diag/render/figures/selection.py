@@ -1,0 +1,64 @@
+"""Which models and slices a figure shows."""
+
+from collections.abc import Callable, Sequence
+from math import inf
+from statistics import fmean
+
+from glue_diag.analysis.records import Score
+from glue_diag.analysis.results import Results
+from glue_diag.render.figures.request import as_list
+from glue_diag.render.figures.sheet import Sheet
+from glue_diag.render.figures.style import MOST_MODELS
+from glue_diag.suites.suite import Slice
+
+Rank = Callable[[Slice], float]
+
+
+def asked_models(sheet: Sheet) -> list[str]:
+    results = sheet.results
+    return [results.model(name).name for name in as_list(sheet.request.models)] or results.names
+
+
+def first_models(sheet: Sheet, models: Sequence[str], most: int = MOST_MODELS) -> list[str]:
+    if len(models) > most:
+        cut = f"The first {most} of {len(models):,} models"
+        sheet.say(f"{cut} {'is' if most == 1 else 'are'} shown.", f"{cut}.")
+    return list(models[:most])
+
+
+def asked_slices(sheet: Sheet) -> list[Slice]:
+    found = map(sheet.results.suite.find_slice, as_list(sheet.request.slices))
+    return list(dict.fromkeys(found))
+
+
+def at_levels(results: Results, *levels: str) -> list[Slice]:
+    return [part for part in results.outline if part.level in levels]
+
+
+def broad_slices(results: Results) -> list[Slice]:
+    return at_levels(results, "overall", "category")
+
+
+def tagged_slices(results: Results) -> list[Slice]:
+    """The outline, with attributes only where there are no tags to show."""
+    tagged = at_levels(results, "overall", "category", "phenomenon")
+    return tagged if len(tagged) > 1 else list(results.outline)
+
+
+def finest_slices(results: Results) -> list[Slice]:
+    levels = ("phenomenon", "category", "attribute", "cue", "overall")
+    return next(filter(None, (at_levels(results, level) for level in levels)))
+
+
+def scores_on(results: Results, models: Sequence[str], parts: Sequence[Slice]) -> list[Score]:
+    return [score for m in models for part in parts if (score := results.score(m, part.key))]
+
+
+def lowest_first(results: Results, models: Sequence[str]) -> Rank:
+    """An undefined score says nothing about difficulty, so it does not count as a low one."""
+
+    def rank(part: Slice) -> float:
+        values = [s.value for s in scores_on(results, models, [part]) if not s.undefined]
+        return fmean(values) if values else inf
+
+    return rank

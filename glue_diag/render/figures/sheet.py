@@ -1,0 +1,191 @@
+"""The surface that a chart is laid out on.
+
+Charts measure their text and place their axes once, in ems from the top left corner. A layout
+engine would draw everything several times, and could not choose what fits.
+"""
+
+from collections.abc import Mapping, Sequence
+from math import ceil
+from typing import Any, Literal, NamedTuple
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from glue_diag.analysis.results import Results
+from glue_diag.errors import listing
+from glue_diag.render.figures.lettering import Lettering
+from glue_diag.render.figures.paper_figure import PaperFigure
+from glue_diag.render.figures.request import PAPERS, Request
+from glue_diag.render.figures.style import GREY, SMALL, Look, look_of
+
+LINE = 1.3
+"""The height of a line of text."""
+MARGIN = 0.3
+_NOTES = 4 * LINE
+_KEY = 2.9
+"""What a legend's entry needs beside its text."""
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    width: float
+    height: float
+
+
+class Drawing(NamedTuple):
+    figure: Figure
+    caption: str
+    warning: str
+    """Empty unless some characters could not be drawn."""
+
+
+class Sheet:
+    """A new figure, or the user's `host` axes, whose size and margins are left alone."""
+
+    def __init__(self, results: Results, request: Request, host: Axes | None) -> None:
+        self.results, self.request, self.host = results, request, host
+        self.paper = PAPERS[request.width]
+        self.em = self.paper.type_size
+        self.width = self.paper.width / self.em
+        self.letters = Lettering(self.paper.typeface, self.em)
+        self.figure: Figure = host.figure.figure if host else PaperFigure()
+        self.top = self.bottom = MARGIN
+        self._placed: list[tuple[Axes, Box]] = []
+        self._keys: list[tuple[str, Mapping[str, Any]]] = []
+        self._columns = 1
+        self._notes: list[str] = []
+        self._sentences: list[str] = []
+
+    @property
+    def room(self) -> float:
+        """The height left between the legend and the notes."""
+        return self.paper.height / self.em - self.top - _NOTES
+
+    def look(self, model: str) -> Look:
+        return look_of(self.results.names.index(model))
+
+    def partial(self, model: str) -> str:
+        return " (partial)" * (model in self.results.partial)
+
+    def say(self, sentence: str, note: str = "") -> None:
+        """Add to the caption, and put under the figure what it would mislead without."""
+        self._sentences += filter(None, [sentence])
+        self._notes += filter(None, [note])
+
+    def legend(self, models: Sequence[str], ends: Sequence[str] = ()) -> None:
+        """Reserve the top of the sheet for the models' names."""
+        ends = ends or [self.partial(model) for model in models]
+        names = self.letters.shorten_all(models, min(self.width - _KEY, 40), ends)
+        widths = [self.letters.width(name) + _KEY for name in names]
+        for lines in range(1, len(names) + 1):
+            self._columns = ceil(len(names) / lines)
+            if self._legend_width(widths) <= self.width:
+                break
+        self._keys = [(n, self.look(m).dot(self.em)) for n, m in zip(names, models, strict=True)]
+        self.top += lines * LINE + 0.6
+
+    def _legend_width(self, widths: Sequence[float]) -> float:
+        # As matplotlib fills them: downwards, with the longer columns first.
+        each, longer = divmod(len(widths), self._columns)
+        starts = [i * each + min(i, longer) for i in range(self._columns + 1)]
+        return sum(max(widths[starts[i] : starts[i + 1]]) for i in range(self._columns))
+
+    def axes(self, boxes: Sequence[Box], below: float) -> list[Axes]:
+        """Bare axes at these places, with this much room under the lowest for its labels."""
+        self.bottom = max(box.top + box.height for box in boxes) + below
+        if self.host is None:
+            made = [self.figure.add_axes((0, 0, 1, 1)) for _ in boxes]
+        elif len(boxes) == 1:
+            made = [self.host]
+        else:
+            self.host.set_axis_off()
+            whole = Box(0, 0, self.width, self.bottom)
+            made = [self.host.inset_axes(_share(box, whole)) for box in boxes]
+        for ax in made:
+            ax.grid(False)
+            ax.set_axisbelow(True)
+            ax.spines[:].set(visible=False, color=GREY, linewidth=0.06 * self.em)
+            ax.tick_params(length=0, pad=0.4 * self.em)
+        self._placed += zip(made, boxes, strict=True)
+        return made
+
+    def ticks(
+        self,
+        ax: Axes,
+        side: Literal["x", "y"],
+        places: Sequence[float],
+        labels: Sequence[str],
+        bold: Sequence[bool] = (),
+        **options: Any,
+    ) -> None:
+        axis = ax.xaxis if side == "x" else ax.yaxis
+        axis.set_ticks(places, labels)
+        for i, tick in enumerate(axis.get_major_ticks(len(labels))):
+            style = self.letters.style(labels[i], bold=bool(bold and bold[i])) | options
+            for text in (tick.label1, tick.label2):
+                text.set(**style)
+
+    def label(self, ax: Axes, side: Literal["x", "y"], text: str) -> None:
+        axis = ax.xaxis if side == "x" else ax.yaxis
+        axis.set_label_text(text, **self.letters.style(text))
+        axis.labelpad = 0.35 * self.em
+
+    def finish(self) -> Drawing:
+        if self.results.suite.about.caveat:
+            self._notes.append(f"Suite: {self.results.suite_label}.")
+        notes = " ".join(map(self.letters.plain, self._notes))
+        room = (self.width - 2 * MARGIN) / SMALL
+        lines = [self.letters.shorten(line, room) for line in self.letters.wrap(notes, room)]
+        notes = "\n".join(lines)
+        style = self.letters.style(notes, SMALL, colour=GREY) | {"va": "top", "linespacing": 1.2}
+        codes = listing(f"U+{ord(character):04X}" for character in sorted(self.letters.missing))
+        warning = f"No installed font has {codes}, so the figure shows the codes." * bool(codes)
+        caption = " ".join([*self._sentences, warning]).strip()
+        if isinstance(self.figure, PaperFigure) and self.host is None:
+            height = self.bottom + (len(lines) * LINE * SMALL + 0.4) * bool(notes) + MARGIN
+            self.figure.set_size_inches(self.paper.width / 72, height * self.em / 72)
+            for ax, box in self._placed:
+                ax.set_position(_share(box, Box(0, 0, self.width, height)))
+            self._add_legend(self.figure, "upper center", (0.5, 1 - MARGIN / height))
+            if notes:
+                place = MARGIN / self.width, 1 - (self.bottom + 0.4) / height
+                self.figure.text(*place, notes, **style)
+            self.figure.caption, self.figure.signature = caption, self.results.signature
+            self.figure.print_dpi = self.paper.dpi
+        elif self.host:
+            self._add_legend(self.host, "lower center", (0.5, 1.01))
+            if notes:
+                under = ("axes fraction", self.host.xaxis.label if self.host.axison else self.host)
+                drop = {"xytext": (0, -0.6 * self.em), "textcoords": "offset points"}
+                self.host.annotate(notes, (0, 0), xycoords=under, **drop, **style)
+        return Drawing(self.figure, caption, warning)
+
+    def _add_legend(self, owner: Figure | Axes, corner: Any, at: tuple[float, float]) -> None:
+        if not self._keys:
+            return
+        legend = owner.legend(
+            [Line2D([], [], **dot) for _, dot in self._keys],
+            # The names come afterwards, since matplotlib drops those that start with "_".
+            ["model"] * len(self._keys),
+            loc=corner,
+            bbox_to_anchor=at,
+            ncols=self._columns,
+            fontsize=self.em,
+            frameon=False,
+            markerscale=1.15,
+            borderpad=0,
+            borderaxespad=0,
+            handlelength=1,
+            handletextpad=0.4,
+            labelspacing=0.2,
+            columnspacing=1.4,
+        )
+        for text, (name, _) in zip(legend.get_texts(), self._keys, strict=True):
+            text.set(text=name, **self.letters.style(name))
+
+
+def _share(box: Box, whole: Box) -> tuple[float, float, float, float]:
+    bottom = 1 - (box.top + box.height) / whole.height
+    return box.left / whole.width, bottom, box.width / whole.width, box.height / whole.height

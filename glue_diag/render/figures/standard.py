@@ -1,0 +1,52 @@
+"""The figures that a report holds."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from glue_diag.analysis.results import Results
+from glue_diag.render.figures.kinds import draw
+from glue_diag.render.figures.request import Format, Kind, Request
+
+if TYPE_CHECKING:
+    from glue_diag.render.figures.sheet import Drawing
+
+
+@dataclass(frozen=True, eq=False)
+class StandardFigure:
+    """A figure at ACL page width, drawn when its caption or its bytes are first asked for."""
+
+    kind: Kind
+    _results: Results
+    _files: dict[Format, bytes] = field(default_factory=dict, repr=False)
+
+    @cached_property
+    def _drawing(self) -> "Drawing":
+        return draw(self.kind, self._results, Request())
+
+    @property
+    def caption(self) -> str:
+        """Plain text that says what is shown, and by what method."""
+        return self._drawing.caption
+
+    def render(self, format: Format) -> bytes:
+        from glue_diag.render.figures.paper_figure import as_bytes
+
+        if format not in self._files:
+            self._files[format] = as_bytes(self._drawing.figure, format)
+        return self._files[format]
+
+
+def standard_figures(results: Results) -> list[StandardFigure]:
+    """The kinds that have something to show for these results."""
+    levels = {part.level for part in results.suite.slices}
+    applies: dict[Kind, bool] = {
+        "categories": True,
+        "phenomena": bool(levels - {"overall", "category"}),
+        "heatmap": len(levels) > 1,
+        "delta": bool(results.comparisons),
+        "confusion": any(results.overall(name).confusion for name in results.names),
+        "calibration": bool(results.calibration),
+        "seeds": any(len(model.runs) > 1 for model in results.models),
+    }
+    return [StandardFigure(kind, results) for kind, wanted in applies.items() if wanted]
