@@ -1,7 +1,10 @@
 """Where downloaded suites are kept, and the checks that let a file in."""
 
+import codecs
 import hashlib
 import os
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -40,7 +43,7 @@ def fetch(manifest: Manifest) -> bytes:
         why = "is not in the cache, and GLUE_DIAG_OFFLINE forbids downloading it from"
         raise _unavailable(manifest, why, list(urls))
     try:
-        data = download(urls, lambda content: _verified(manifest, content))
+        data = download(manifest.file.name, urls, lambda content: _verified(manifest, content))
     except DownloadFailed as failure:
         lines = [f"{url}\n    {reason}" for url, reason in failure.reasons.items()]
         raise _unavailable(manifest, "could not be downloaded from", lines) from None
@@ -75,19 +78,22 @@ def _cache_path(manifest: Manifest) -> Path:
 
 
 def _verified(manifest: Manifest, content: bytes) -> bytes | None:
-    """The data file in `content`, unpacked and with plain line ends, if its checksum is right."""
+    """The data file in `content`, in the form that has the right checksum."""
     expected = _source(manifest).sha256
-    if hashlib.sha256(content).hexdigest() == expected:
-        return content
-    try:
-        data = to_utf8("", unpack("", content, [manifest.file.name])[1])[0]
-    except GlueDiagError:
-        return None
-    lines = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    for candidate in (data, lines.rstrip(b"\n") + b"\n", lines.rstrip(b"\n")):
-        if hashlib.sha256(candidate).hexdigest() == expected:
-            return candidate
-    return None
+    forms = _forms(content, manifest.file.name)
+    return next((form for form in forms if hashlib.sha256(form).hexdigest() == expected), None)
+
+
+def _forms(content: bytes, member: str) -> Iterator[bytes]:
+    """The same data in each form that its checksum may have been taken of."""
+    yield content
+    with suppress(GlueDiagError):
+        yield (data := unpack("", content, [member])[1])
+        text = to_utf8("", data)[0]
+        text = text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        for lines in (text, text.rstrip(b"\n") + b"\n", text.rstrip(b"\n")):
+            for ends in (lines, lines.replace(b"\n", b"\r\n")):
+                yield from (ends, codecs.BOM_UTF8 + ends)
 
 
 def _store(manifest: Manifest, data: bytes) -> Path:
@@ -103,9 +109,14 @@ def _store(manifest: Manifest, data: bytes) -> Path:
 
 
 def _unavailable(manifest: Manifest, why: str, addresses: list[str]) -> GlueDiagError:
-    name = manifest.name if manifest.builtin else "MANIFEST.toml"
+    name = manifest.name if manifest.builtin else manifest.path
     return GlueDiagError(
         f"The suite {manifest.name} {why}:\n" + "\n".join(f"  {line}" for line in addresses),
         "Fetch the file on any machine, copy it here, and run:\n"
-        f"  glue-diag suite add {name} {manifest.file.name}",
+        f"  glue-diag suite add {_word(name)} {_word(manifest.file.name)}",
     )
+
+
+def _word(path: object) -> str:
+    """Double quotes, unlike `shlex`'s single ones, work in Windows shells too."""
+    return f'"{path}"' if " " in str(path) else str(path)

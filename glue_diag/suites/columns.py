@@ -1,12 +1,14 @@
 """Finding the columns of a suite's file: those a manifest names, else those with usual names."""
 
+import re
+from collections import Counter
 from dataclasses import fields
 from typing import Any
 
 from glue_diag.errors import GlueDiagError, listing, quoted, suggestion
 from glue_diag.readers.ids import ID_NAMES
 from glue_diag.readers.table import ROW_NUMBERS, Table, leaf_key, name_key
-from glue_diag.suites.manifest import Columns
+from glue_diag.suites.manifest import SEVERAL, Columns
 
 GLUE_CATEGORIES = ("Lexical Semantics", "Predicate-Argument Structure", "Logic", "Knowledge")
 
@@ -17,11 +19,16 @@ USUAL_NAMES = {
     "text": ("text", "sentence"),
     "label": ("gold_label", "gold", "label"),
     "family": ("family",),
+    "reason": ("reason",),
     "category": ("category", "categories", "coarse"),
     "tags": ("phenomenon", "phenomena", "tags", "tag", "fine"),
     "categories": GLUE_CATEGORIES,
     "attributes": ("Domain",),
 }
+
+_GROUPING = USUAL_NAMES["tags"] + USUAL_NAMES["category"]
+_NESTED = re.compile(r"([^\W\d][\w -]*)\.(\S.*)", re.S)
+"""`tags.Logic` is nested; `1.2 Negation` and `Sg. vs pl.` are not."""
 
 
 def header_names(wanted: Columns) -> list[str]:
@@ -31,49 +38,79 @@ def header_names(wanted: Columns) -> list[str]:
 
 def resolve_columns(table: Table, wanted: Columns) -> Columns:
     """Fill every role with the table's own spelling of its columns."""
-    claimed = {column for name in wanted.named() for column in _named(table, name)}
-    roles: dict[str, Any] = {}
+    roles: dict[str, tuple[str, ...]] = {}
     for role in (field.name for field in fields(Columns)):
-        named = getattr(wanted, role)
-        if isinstance(named, str):
-            roles[role] = _named(table, named)[0] if named else None
-        elif named is not None:
-            roles[role] = tuple(column for name in named for column in _named(table, name))
-        else:
-            names = USUAL_NAMES.get(role, ())
-            found = [column for column in table.find(names) if column not in claimed]
-            if role in ("tags", "categories", "attributes", "cross"):
-                nested = _inside(table, names + USUAL_NAMES["category"]) if role == "tags" else []
-                roles[role] = tuple(dict.fromkeys(found + nested))
-            else:
-                roles[role] = next(iter(found), None)
-    roles["tags"] = tuple(column for column in roles["tags"] if column not in roles["categories"])
-    if roles["premise"] and roles["hypothesis"] and wanted.text is None:
-        roles["text"] = None
-    if roles["id"] is None and wanted.id is None and ROW_NUMBERS in table.columns:
+        if (named := getattr(wanted, role)) is not None:
+            names = filter(None, named if role in SEVERAL else [named])
+            found = (c for name in names for c in _named(table, name, role in SEVERAL))
+            roles[role] = tuple(dict.fromkeys(found))
+    claims = dict(roles)
+    for role, usual in USUAL_NAMES.items():
+        if role not in roles:
+            taken = {c for other in claims if _excludes(other, role) for c in claims[other]}
+            roles[role] = tuple(c for c in _usual(table, role, usual) if c not in taken)
+    chosen: dict[str, Any] = {
+        role: found if role in SEVERAL else next(iter(found), None) for role, found in roles.items()
+    }
+    others = {chosen["category"], *chosen["categories"], *chosen["attributes"]}
+    chosen["tags"] = tuple(column for column in chosen["tags"] if column not in others)
+    if chosen["premise"] and chosen["hypothesis"] and wanted.text is None:
+        chosen["text"] = None
+    if chosen["id"] is None and wanted.id is None and ROW_NUMBERS in table.columns:
         numbers = table.text(ROW_NUMBERS)
-        roles["id"] = ROW_NUMBERS if len(set(numbers)) == len(numbers) else None
-    return Columns(**roles)
+        chosen["id"] = ROW_NUMBERS if len(set(numbers)) == len(numbers) else None
+    return Columns(**chosen)
 
 
-def title_of(column: str) -> str:
-    """What a column is called in slice names, however this file spells it."""
+def titles_of(columns: Columns) -> dict[str, str]:
+    """What each slicing column is called in slice names, however this file spells it."""
     usual = {name_key(name): name for name in (*GLUE_CATEGORIES, "Domain")}
-    return usual.get(leaf_key(column), column.partition(".")[2].strip() or column)
+    slicing = (*(columns.categories or ()), *(columns.tags or ()), *(columns.attributes or ()))
+    leaves = {column: _split(column)[1] for column in slicing}
+    uses = Counter(map(name_key, leaves.values()))
+    return {
+        column: usual.get(name_key(leaf), leaf) if uses[name_key(leaf)] == 1 else column
+        for column, leaf in leaves.items()
+    }
+
+
+def holds_tags(column: str) -> bool:
+    """Whether a column is called `tags` or the like, and so is not itself the name of a tag."""
+    return leaf_key(column) in _GROUPING
 
 
 def names_category(column: str) -> bool:
     """Whether a tag column is like `tags.Logic`, from {"tags": {"Logic": ["Negation"]}}."""
-    parent, nested, leaf = map(name_key, column.partition("."))
-    grouping = USUAL_NAMES["tags"] + USUAL_NAMES["category"]
-    return bool(nested) and parent in grouping and leaf not in grouping
+    return name_key(_split(column)[0]) in _GROUPING and not holds_tags(column)
 
 
-def _named(table: Table, name: str) -> list[str]:
-    """The column with this name, or the columns nested in the object with this name."""
-    if not name or name in table.columns:
-        return [name]
-    found = table.find([name])[:1] or _inside(table, (name,))
+def _split(column: str) -> tuple[str, str]:
+    """The object that a column is nested in, if any, and its own name."""
+    match = _NESTED.fullmatch(column)
+    return (match[1], match[2]) if match else ("", column)
+
+
+def _excludes(named: str, role: str) -> bool:
+    """Whether a column that the manifest gave the role `named` cannot also have `role`."""
+    if named in ("family", "cross"):
+        return role == "id"
+    return not (named == "attributes" and role == "label")
+
+
+def _usual(table: Table, role: str, names: tuple[str, ...]) -> list[str]:
+    if role == "tags":
+        return list(dict.fromkeys(table.find(names) + _inside(table, _GROUPING)))
+    if role in (*SEVERAL, "category"):
+        return table.find(names)
+    # In {"tags": {"text": true}}, `text` is a tag.
+    return [column for column in table.find(names) if not names_category(column)]
+
+
+def _named(table: Table, name: str, several: bool) -> list[str]:
+    """The column with this name or, for a role with several, those in the object with this name."""
+    found = [name] if name in table.columns else table.find([name])[:1]
+    if several:
+        found += _inside(table, (name,))
     if not found:
         raise GlueDiagError(
             f"The manifest names the column {quoted(name)}, which {table.source} does not have.",

@@ -5,8 +5,6 @@ import os
 import threading
 import time
 from collections.abc import Callable, Sequence
-from pathlib import PurePosixPath
-from urllib.parse import urlsplit
 
 from glue_diag import progress
 from glue_diag.errors import GlueDiagError
@@ -14,6 +12,8 @@ from glue_diag.readers import limits
 
 PATIENCE = 12.0
 """Seconds without a byte from any address before giving up."""
+
+_CUT_OFF = "the download was cut off"
 
 
 class DownloadFailed(Exception):
@@ -32,6 +32,7 @@ class _Attempt(threading.Thread):
         self.total = 0
         self.result: bytes | None = None
         self.failure = "no connection (timed out)"
+        self.abandoned = False
         self._check = check
 
     def run(self) -> None:
@@ -45,10 +46,13 @@ class _Attempt(threading.Thread):
             self.result = self._check(self.content.getvalue())
             self.failure = "not the expected file (wrong checksum)"
         except Exception as error:  # Whatever it is, the next address gets its turn.
-            self.failure = _explain(error)
+            self.failure = _explain(error, self.content.tell())
 
     # pooch takes this object for a progress bar: it sets `total` and calls these three.
     def update(self, _: int) -> None:
+        if self.abandoned:
+            raise InterruptedError
+        self.failure = _CUT_OFF
         limits.enforce("the download", "bytes", self.content.tell(), limits.UNPACKED_BYTES)
 
     def reset(self) -> None:
@@ -57,7 +61,7 @@ class _Attempt(threading.Thread):
     close = reset
 
 
-def download(urls: Sequence[str], check: Callable[[bytes], bytes | None]) -> bytes:
+def download(name: str, urls: Sequence[str], check: Callable[[bytes], bytes | None]) -> bytes:
     """The first content that `check` accepts, as it returns it.
 
     The next address is tried when the last has failed or gone quiet. A quiet one is left running,
@@ -67,7 +71,7 @@ def download(urls: Sequence[str], check: Callable[[bytes], bytes | None]) -> byt
     started: list[_Attempt] = []
     received, last_byte = 0, time.monotonic()
     last_start = last_byte
-    task = f"Downloading {PurePosixPath(urlsplit(urls[0]).path).name}"
+    task = f"Downloading {name}"
     try:
         while True:
             running = [attempt for attempt in started if attempt.is_alive()]
@@ -89,6 +93,8 @@ def download(urls: Sequence[str], check: Callable[[bytes], bytes | None]) -> byt
             progress.advance(task, done, leader.total if leader.total > done else None)
             time.sleep(0.02)
     finally:
+        for attempt in started:
+            attempt.abandoned = True
         progress.advance(task, 1, 1)
 
 
@@ -98,10 +104,16 @@ def _certificates() -> str | bool:
     return next((os.environ[name] for name in names if os.environ.get(name)), True)
 
 
-def _explain(error: Exception) -> str:
+def _explain(error: Exception, received: int) -> str:
     from requests import exceptions
 
+    if isinstance(error, exceptions.ChunkedEncodingError) or (
+        received and isinstance(error, exceptions.ConnectionError)
+    ):
+        return _CUT_OFF
     if isinstance(error, exceptions.SSLError):
+        if "certificate" not in str(error).lower():
+            return "no secure connection (the TLS handshake failed)"
         return (
             "certificate error: the server was reached but is not trusted (behind a company "
             "proxy, set REQUESTS_CA_BUNDLE to its certificate file)"
@@ -110,8 +122,6 @@ def _explain(error: Exception) -> str:
         return "the proxy refused or could not be reached (check HTTPS_PROXY)"
     if isinstance(error, exceptions.HTTPError) and error.response is not None:
         return f"HTTP {error.response.status_code} {error.response.reason}"
-    if isinstance(error, exceptions.ChunkedEncodingError):
-        return "the download was cut off"
     if isinstance(error, exceptions.Timeout):
         return "no connection (timed out)"
     if isinstance(error, exceptions.ConnectionError):

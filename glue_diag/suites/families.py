@@ -1,7 +1,7 @@
 """Which examples share sentences, and which are each other's reverse."""
 
 from collections.abc import Sequence
-from itertools import chain, count
+from itertools import count
 
 import numpy as np
 
@@ -9,9 +9,9 @@ from glue_diag.stats.arrays import Ints
 
 
 def codes_of(*columns: Sequence[str]) -> list[Ints]:
-    """Number the distinct values of the columns together. An empty cell is -1."""
-    numbers = dict(zip(dict.fromkeys(chain([""], *columns)), count(-1)))
-    return [np.fromiter(map(numbers.__getitem__, c), np.int64, len(c)) for c in columns]
+    """Give equal values of the columns one number, not consecutively. An empty cell is -1."""
+    numbers, fresh = {"": -1}, count()
+    return [np.fromiter(map(numbers.setdefault, c, fresh), np.int64, len(c)) for c in columns]
 
 
 def link_families(size: int, columns: Sequence[Ints]) -> Ints:

@@ -1,6 +1,9 @@
 """A suite's label column to its label set and gold array."""
 
+import re
 from collections import Counter
+from collections.abc import Collection
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,80 +16,139 @@ from glue_diag.readers.labels import (
     THREE_WAY,
     TWO_WAY,
     Vocabulary,
+    class_number,
     is_nli,
     label_key,
     nli_label,
 )
-from glue_diag.readers.table import Table, plain_number
+from glue_diag.readers.table import Table, is_number, plain_number
 from glue_diag.stats.arrays import Ints
-from glue_diag.suites.manifest import Manifest
+from glue_diag.suites.cells import MISSING
+from glue_diag.suites.manifest import Columns, Manifest
 from glue_diag.suites.suite import UNLABELLED
 
+_LIST = re.compile(r"""\[["'\d].*\]""", re.S)
 
-def read_gold(
-    table: Table, column: str | None, manifest: Manifest
-) -> tuple[tuple[str, ...], Ints, list[Finding]]:
-    """The labels, each row's position among them, and notices. A file may have no gold at all."""
-    cells = table.text(column) if column else [""] * len(table)
+
+class Gold(NamedTuple):
+    labels: tuple[str, ...]
+    codes: Ints
+    """Each row's position among the labels, or UNLABELLED."""
+    names: dict[str, str]
+    """For each cell that has a label, the one name that this file gives that label."""
+    spellings: dict[str, str]
+    """The manifest's spellings, each with one of `labels`."""
+    findings: list[Finding]
+
+
+def read_gold(table: Table, columns: Columns, manifest: Manifest) -> Gold:
+    """Read the column of labels. A file may have no gold at all."""
+    cells = table.text(columns.label) if columns.label else [""] * len(table)
     counts = Counter(cells)
-    limits.enforce(
-        f"{table.source}: the column {column!r}", "labels", len(counts), 4 * limits.LABELS
-    )
+    place = f"{table.source}: the column {quoted(columns.label)}"
+    limits.enforce(place, "labels", len(counts), 4 * limits.LABELS)
     spellings = {label_key(key): label for key, label in manifest.spellings.items()}
-    declared = set(map(label_key, manifest.labels or ()))
-    names = {}
-    for cell in counts:
-        name = spellings.get(label_key(cell), cell)
-        if name and (label_key(name) not in NO_LABEL or label_key(name) in declared):
-            names[cell] = name
-    if not names:
-        labels = _canonical(manifest.labels) if manifest.labels else ()
-        return labels, np.full(len(table), UNLABELLED), []
-    if "" in counts and "" not in spellings:
-        raise GlueDiagError(
-            f"{table.place(cells.index(''))} has no gold label.",
-            "Fill it in, or write - there to leave the row out.",
+    absent = {"", *NO_LABEL} - set(map(label_key, manifest.labels or ()))
+    meant = {cell: spellings.get(label_key(cell), cell) for cell in counts}
+    meant = {cell: name for cell, name in meant.items() if label_key(name) not in absent}
+    if meant:
+        _refuse_non_labels(
+            table, cells, [cell for cell in counts if label_key(cell) not in spellings]
         )
 
     frequencies: Counter[str] = Counter()
-    for cell, name in names.items():
+    for cell, name in meant.items():
         frequencies[name] += counts[cell]
-    labels = _canonical(manifest.labels) if manifest.labels else _infer(frequencies)
-    limits.enforce(f"{table.source}: the column {column!r}", "labels", len(labels), limits.LABELS)
-    if len(labels) < 2 or len(set(map(label_key, labels))) < len(labels):
+    pairs = bool(columns.premise and columns.hypothesis)
+    labels = _canonical(manifest.labels) if manifest.labels else _infer(frequencies, pairs)
+    limits.enforce(place, "labels", len(labels), limits.LABELS)
+    if len(labels) == 1:
         raise GlueDiagError(
-            f"The labels of {table.source} are {listing(map(quoted, labels))}.",
-            "A suite needs two or more different labels: list them as `labels` in a manifest.",
+            f"The only gold label in {table.source} is {quoted(labels[0])}.",
+            "List all the possible labels as `labels` in a manifest, with -1 if that is a class.",
         )
 
     vocabulary = Vocabulary(labels)
     codes = dict.fromkeys(counts, UNLABELLED)
-    for cell, name in names.items():
-        label = vocabulary.get(name)
-        if label is None or label not in labels:
+    for cell, name in meant.items():
+        if (label := vocabulary.get(name)) not in labels:
             raise GlueDiagError(
-                f"{table.place(cells.index(cell))}: the gold label {quoted(cell)} is not one of "
+                f"{table.place(cells.index(cell))}: the gold label {quoted(name)} is not one of "
                 f"{listing(labels, joint='or')}.",
-                f"{suggestion(cell, labels)}Correct it, or say what it means under [spellings] "
-                "in a manifest.",
+                _remedy(name, labels),
             )
         codes[cell] = labels.index(label)
     gold = np.fromiter(map(codes.__getitem__, cells), np.int64, len(cells))
-    return labels, gold, _notices(table, labels, gold)
+    # HANS writes non-entailment, and its slices are known by that name.
+    words = (c for c, _ in reversed(counts.most_common()) if meant.get(c) == c and len(c) > 1)
+    called = dict(enumerate(labels)) | {codes[c]: c for c in words if is_nli(labels)}
+    names = {cell: called[codes[cell]] for cell in meant}
+    findings = _notices(table, labels, gold) if meant else []
+    if not manifest.labels:
+        findings += _doubts(table, labels, pairs)
+    return Gold(labels, gold, names, _spellings(manifest, vocabulary, absent), findings)
+
+
+def _refuse_non_labels(table: Table, cells: list[str], distinct: Collection[str]) -> None:
+    for cell in distinct:
+        if not label_key(cell):
+            raise GlueDiagError(
+                f"{table.place(cells.index(cell))} has no gold label.",
+                "Fill it in, or write - there to leave the row out.",
+            )
+        if _LIST.fullmatch(cell):
+            raise GlueDiagError(
+                f"{table.place(cells.index(cell))}: the gold label is a list, {quoted(cell)}.",
+                "Give each row one label. If another column has it, name that in a manifest.",
+            )
+
+
+def _remedy(name: str, labels: tuple[str, ...]) -> str:
+    if class_number(name) is not None:
+        return f'Say what each number means under [spellings] in a manifest: 0 = "{labels[0]}"'
+    if is_nli(labels) and nli_label(name):
+        other = '", "'.join(TWO_WAY if len(labels) == 3 else THREE_WAY)
+        return f'Use one set of labels throughout. In a manifest: labels = ["{other}"]'
+    if label_key(name) in MISSING:
+        return "Fill it in, or write - there to leave the row out."
+    return (
+        f"{suggestion(name, labels)}Correct it or, in a manifest, list it under `labels` or say "
+        "what it means under [spellings]."
+    )
+
+
+def _spellings(manifest: Manifest, vocabulary: Vocabulary, absent: set[str]) -> dict[str, str]:
+    spellings = {}
+    for spelling, name in manifest.spellings.items():
+        if label := vocabulary.get(name):
+            spellings[spelling] = label
+        elif manifest.labels and label_key(name) not in absent:
+            raise GlueDiagError(
+                f"{manifest.path}: spellings.{spelling} is {quoted(name)}.",
+                f"It must be one of {listing(vocabulary.labels)}, or - to leave such rows out.",
+            )
+    return spellings
 
 
 def _canonical(labels: tuple[str, ...]) -> tuple[str, ...]:
     """NLI labels under their usual names, in the order given."""
     usual = tuple(nli_label(label) or "" for label in labels)
-    return usual if is_nli(usual) else labels
+    return usual if is_nli(usual) and len(set(usual)) == len(usual) else labels
 
 
-def _infer(frequencies: Counter[str]) -> tuple[str, ...]:
+def _infer(frequencies: Counter[str], pairs: bool) -> tuple[str, ...]:
     """NLI's whole label set if these are NLI labels; otherwise the labels that occur."""
     known = {nli_label(name) for name in frequencies} - {None}
     others = [name for name in frequencies if nli_label(name) is None]
-    # A misspelt NLI label is refused by the caller, and must not become a class of its own.
-    if known and all(closest(name, (*THREE_WAY, NOT_ENTAILMENT), 0.8) for name in others):
+    # Without pairs of sentences, C and N could stand for anything.
+    spelt_out = any(len(name) > 1 and nli_label(name) for name in frequencies)
+    # A gap or a misspelt NLI label is refused by the caller, and must not become a class.
+    faults = all(
+        (len(known) > 1 and label_key(name) in MISSING)
+        or closest(name, (*THREE_WAY, NOT_ENTAILMENT), 0.8)
+        for name in others
+    )
+    if known and faults and (pairs or spelt_out or len(known) == 3):
         return TWO_WAY if NOT_ENTAILMENT in known else THREE_WAY
     spelled: dict[str, str] = {}
     for name in sorted(frequencies, key=lambda name: (-frequencies[name], name)):
@@ -94,6 +156,29 @@ def _infer(frequencies: Counter[str]) -> tuple[str, ...]:
     return tuple(
         sorted(spelled.values(), key=lambda name: name.casefold().zfill(9 * name.isdigit()))
     )
+
+
+def _doubts(table: Table, labels: tuple[str, ...], pairs: bool) -> list[Finding]:
+    """Notices about labels that were taken from the file and may not be classes."""
+    if pairs and set(labels) in ({"0", "1"}, {"0", "1", "2"}):
+        message = (
+            f"{table.source}: the gold labels are numbers, and each model's must mean the same. "
+            "A manifest can name them under [spellings]."
+        )
+        return [notice("numbered-labels", message)]
+    nli = len({nli_label(name) for name in labels if len(name) > 1} - {None}) > 1
+    doubtful = [
+        label
+        for label in labels
+        if label_key(label) in MISSING
+        or (nli and not nli_label(label))
+        or (is_number(label) and not label.lstrip("+-").isdigit())
+    ]
+    message = (
+        f"{table.source}: the classes scored include {listing(map(quoted, doubtful))}. To leave a "
+        "row out, label it -. To confirm the classes, list them as `labels` in a manifest."
+    )
+    return [notice("doubtful-label", message)] if doubtful else []
 
 
 def _notices(table: Table, labels: tuple[str, ...], gold: Ints) -> list[Finding]:
@@ -118,7 +203,7 @@ def _notices(table: Table, labels: tuple[str, ...], gold: Ints) -> list[Finding]
         if 0 < count < 3 and (meant := closest(label, common, 0.85)):
             findings.append(
                 notice(
-                    "rare-label",
+                    "doubtful-label",
                     f"{table.source}: {quoted(label)} labels only {counted(count, 'row')}, and is "
                     f"scored as a class of its own. Is it a misspelling of {quoted(meant)}?",
                 )

@@ -1,18 +1,20 @@
 """A name, a manifest or a data file to a Suite."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from glue_diag.errors import GlueDiagError, listing, quoted, suggestion
-from glue_diag.findings import notice
+from glue_diag.findings import Finding, notice
 from glue_diag.readers.files import parse_table, read_table, source_name
 from glue_diag.readers.ids import id_key, read_ids
-from glue_diag.readers.table import ROW_NUMBERS, Table
+from glue_diag.readers.table import ROW_NUMBERS, Table, plain_number
 from glue_diag.stats.metrics import default_metrics, metric_named
 from glue_diag.suites import cache
+from glue_diag.suites.cells import MISSING
 from glue_diag.suites.columns import header_names, resolve_columns
 from glue_diag.suites.gold import read_gold
-from glue_diag.suites.manifest import Manifest, builtin_manifests, read_manifest
+from glue_diag.suites.manifest import Columns, Manifest, builtin_manifests, read_manifest
 from glue_diag.suites.suite import Suite
 from glue_diag.suites.tags import read_slices
 
@@ -27,11 +29,10 @@ def load_suite(source: str | os.PathLike[str] | Suite = "glue") -> Suite:
     manifest = find_manifest(source)
     names = header_names(manifest.columns)
     if manifest.download:
-        table = parse_table(manifest.file.name, cache.fetch(manifest), names)
+        table = parse_table(manifest.file.name, cache.fetch(manifest), names, [manifest.file.name])
     else:
         table = read_table(manifest.file, names)
-    bare_file = not manifest.builtin and Path(source).suffix.lower() != ".toml"
-    return (bare_file and _as_builtin(table)) or build_suite(table, manifest)
+    return (manifest.path is None and _as_builtin(table)) or build_suite(table, manifest)
 
 
 def find_manifest(source: str | os.PathLike[str]) -> Manifest:
@@ -39,9 +40,9 @@ def find_manifest(source: str | os.PathLike[str]) -> Manifest:
     builtins = builtin_manifests()
     if isinstance(source, str) and source.casefold() in builtins:
         return builtins[source.casefold()]
-    path = Path(source).expanduser()
+    path = Path(source)
     if path.suffix.lower() == ".toml":
-        return read_manifest(path)
+        return read_manifest(Path(os.path.expanduser(path)))  # noqa: PTH111 (never raises)
     if str(source) == path.stem and not os.path.exists(path):  # noqa: PTH110 (never raises)
         raise GlueDiagError(
             f"{quoted(source)} is neither a built-in suite nor a file.",
@@ -59,32 +60,57 @@ def build_suite(table: Table, manifest: Manifest) -> Suite:
             f"{listing(map(quoted, table.columns))}.",
             "Name them label, premise and hypothesis, or say which is which in a TOML manifest.",
         )
-    labels, gold, findings = read_gold(table, columns.label, manifest)
-    used = {*columns.named(), ROW_NUMBERS}
-    unused = [column for column in table.columns if column not in used]
-    if unused and not manifest.columns.named() and not manifest.builtin:
-        message = (
-            f"{table.source}: columns not used: {listing(unused, 30)}. A manifest can name them."
-        )
-        findings.insert(0, notice("unused-columns", message))
-    metrics = [metric_named(name, len(labels)).name for name in manifest.metrics or ()]
+    ids = _unique_ids(table, columns.id)
+    gold = read_gold(table, columns, manifest)
+    slices, findings = read_slices(table, columns, manifest, gold.names)
+    metrics = (metric_named(name, len(gold.labels)).name for name in manifest.metrics or ())
     return Suite(
         name=manifest.name,
         source=table.source,
-        ids=_unique_ids(table, columns.id),
-        labels=labels,
-        gold=gold,
+        ids=ids,
+        labels=gold.labels,
+        gold=gold.codes,
         texts={role: table.text(column) for role, column in roles.items() if column},
-        slices=read_slices(table, columns, manifest),
-        metrics=tuple(metrics) or default_metrics(len(labels)),
+        slices=slices,
+        metrics=tuple(dict.fromkeys(metrics if gold.labels else ()))
+        or default_metrics(len(gold.labels)),
         about=manifest.about,
         builtin=manifest.builtin,
-        family_names=table.text(columns.family) if columns.family else None,
+        family_names=_family_names(table, columns.family) if columns.family else None,
         reasons=table.text(columns.reason) if columns.reason else None,
         id_column=columns.id,
-        spellings=manifest.spellings,
-        findings=(*table.findings, *findings),
+        spellings=gold.spellings,
+        findings=(
+            *table.findings,
+            *_column_notices(table, columns, manifest, ids),
+            *gold.findings,
+            *findings,
+        ),
     )
+
+
+def _column_notices(
+    table: Table, columns: Columns, manifest: Manifest, ids: list[str]
+) -> Iterator[Finding]:
+    used = {*columns.named(), ROW_NUMBERS}
+    unused = [column for column in table.columns if column not in used]
+    if unused and not manifest.columns.named() and not manifest.builtin:
+        yield notice(
+            "unused-columns",
+            f"{table.source}: columns not used: {listing(unused, 30)}. A manifest can name them.",
+        )
+    if columns.id == ROW_NUMBERS and any(text != str(row) for row, text in enumerate(ids)):
+        yield notice(
+            "unnamed-ids",
+            f"{table.source}: the ids are those of its unnamed first column ({listing(ids, 3)}), "
+            "and not the rows' positions.",
+        )
+
+
+def _family_names(table: Table, column: str) -> list[str]:
+    cells = table.text(column)
+    names = {cell: "" if cell.casefold() in MISSING else plain_number(cell) for cell in set(cells)}
+    return list(map(names.__getitem__, cells))
 
 
 def _unique_ids(table: Table, column: str | None) -> list[str]:

@@ -1,5 +1,6 @@
-"""The TOML file that describes a suite. docs/formats.md lists its keys."""
+"""The TOML file that describes a suite. docs/suites.md lists its keys."""
 
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
@@ -8,12 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from glue_diag.errors import GlueDiagError, listing, quoted, suggestion
+from glue_diag.readers.labels import label_key
 from glue_diag.suites.suite import About
 from glue_diag.suites.taxonomy import Term, read_taxonomy
 from glue_diag.suites.toml_file import Section, read_toml
 
 FORMAT_VERSION = 1
 DEFAULT_SUITE = "glue"
+SEVERAL = ("tags", "categories", "attributes", "cross")
+"""The roles that take a list of columns."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ class Columns:
 class Download:
     urls: tuple[str, ...]
     sha256: str
-    """Of the data file, with no byte-order mark and with line feeds for line ends."""
+    """Of the data file. A copy with other line ends or a byte-order mark is the same data."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,7 @@ class Manifest:
     file: Path
     about: About = field(default_factory=About)
     columns: Columns = field(default_factory=Columns)
-    separator: str = ";"
+    separator: str | None = None
     labels: tuple[str, ...] | None = None
     spellings: Mapping[str, str] = field(default_factory=dict)
     metrics: tuple[str, ...] | None = None
@@ -69,6 +73,8 @@ class Manifest:
     download: Download | None = None
     identity: Identity = field(default_factory=Identity)
     builtin: bool = False
+    path: Path | None = None
+    """The TOML file. A bare data file has none."""
 
 
 def annotations_folder() -> Path:
@@ -98,29 +104,29 @@ def builtin_manifest(name: str) -> Manifest:
 
 def read_manifest(path: Path, *, builtin: bool = False) -> Manifest:
     top = read_toml(path)
-    if (top.integer("format_version") or FORMAT_VERSION) != FORMAT_VERSION:
+    if top.integer("format_version") not in (None, FORMAT_VERSION):
         raise top.wrong("format_version", f"{FORMAT_VERSION}, unless you upgrade glue-diag")
     if base := top.text("extend"):
         top.values = _inherited(base, top.values)
-    file = top.text("file")
+    file, taxonomy = _path(top, "file"), _path(top, "taxonomy")
     if not file:
         raise GlueDiagError(f"{path} does not name its data.", 'Add a line: file = "data.tsv"')
-    taxonomy = top.text("taxonomy")
     about: dict[str, Any] = {key.name: top.text(key.name) or "" for key in fields(About)}
     spellings = top.section("spellings")
     manifest = Manifest(
         name=top.text("name") or path.stem,
-        file=path.parent / Path(file).expanduser(),
+        file=file,
         about=About(**about),
         columns=_columns(top.section("columns")),
-        separator=top.text("separator") or ";",
-        labels=top.texts("labels"),
+        separator=top.text("separator"),
+        labels=_labels(top),
         spellings={key: spellings.text(key) or "" for key in spellings.values},
         metrics=top.texts("metrics"),
-        taxonomy=read_taxonomy(path.parent / taxonomy) if taxonomy else (),
+        taxonomy=read_taxonomy(taxonomy) if taxonomy else (),
         download=_download(top.section("download")),
         identity=_identity(top.section("identity")) if builtin else Identity(),
         builtin=builtin,
+        path=path,
     )
     top.refuse_unread()
     return manifest
@@ -132,6 +138,9 @@ def _inherited(name: str, own: dict[str, Any]) -> dict[str, Any]:
     base = read_toml(path).values
     for key in ("name", "title", "file", "language", "download", "identity"):
         base.pop(key, None)
+    if "labels" in own:
+        base.pop("metrics", None)
+    base.get("columns", {}).pop("reason", None)
     if "taxonomy" in base:
         base["taxonomy"] = str(path.parent / base["taxonomy"])
     tables = {
@@ -142,13 +151,33 @@ def _inherited(name: str, own: dict[str, Any]) -> dict[str, Any]:
     return base | own | tables
 
 
+def _path(top: Section, key: str) -> Path | None:
+    """A path that is absolute, or relative to the manifest."""
+    text = top.text(key)
+    if text and min(text) < " ":
+        # In TOML's double quotes, data\test.tsv has a tab in it.
+        raise top.wrong(key, "a path, written with forward slashes")
+    # Path.expanduser raises for an unknown user.
+    return top.path.parent / os.path.expanduser(text) if text else None  # noqa: PTH111
+
+
+def _labels(top: Section) -> tuple[str, ...] | None:
+    labels = top.texts("labels")
+    if labels is not None:
+        keys = set(map(label_key, labels))
+        if len(labels) < 2 or len(keys - {""}) < len(labels):
+            raise top.wrong("labels", "a list of two or more different labels")
+    return labels
+
+
 def _columns(section: Section) -> Columns:
-    several = ("tags", "categories", "attributes", "cross")
     roles: dict[str, Any] = {
-        role.name: section.texts(role.name) if role.name in several else section.text(role.name)
+        role.name: section.texts(role.name) if role.name in SEVERAL else section.text(role.name)
         for role in fields(Columns)
     }
     section.refuse_unread()
+    if roles["cross"] and len(set(roles["cross"]) - {""}) < 2:
+        raise section.wrong("cross", "a list of two or more columns")
     return Columns(**roles)
 
 

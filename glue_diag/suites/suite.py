@@ -111,8 +111,15 @@ class Suite:
     @cached_property
     def families(self) -> Ints:
         """Each row's family, numbered from 0."""
-        own = self.family_names
-        return link_families(len(self), self.sentences if own is None else codes_of(own))
+        if self.family_names is None:
+            return link_families(len(self), self.sentences)
+        (named,) = codes_of(self.family_names)
+        if named.min() >= 0:
+            return link_families(len(self), [named])
+        # Rows that name no family still depend on those that share their sentences.
+        loose = np.concatenate([codes[named < 0] for codes in self.sentences] or [named[:0]])
+        shared = (np.where(np.isin(c, loose) & (c >= 0), c + len(self), -1) for c in self.sentences)
+        return link_families(len(self), [named, *shared])
 
     @property
     def family_count(self) -> int:
@@ -149,6 +156,9 @@ class Suite:
     ) -> Slice:
         """The one slice with this name, which may be qualified: `Logic:Negation`."""
 
+        def address(part: Slice) -> str:
+            return f"{part.category or part.level}:{part.name}"
+
         def names(part: Slice) -> set[str]:
             short = part.name.partition("=")[2] if part.level == "attribute" else part.name
             qualified = (
@@ -163,8 +173,10 @@ class Suite:
             and (category is None or tag_key(category) == tag_key(part.category or ""))
         ]
         found = [part for part in allowed if tag_key(name) in names(part)]
+        # Only this reaches a phenomenon with no category when one with a category shares its name.
+        found = [part for part in found if tag_key(name) == tag_key(address(part))] or found
         if len(found) > 1:
-            choices = (quoted(f"{part.category or part.level}:{part.name}") for part in found)
+            choices = (quoted(address(part), 200) for part in found)
             raise GlueDiagError(
                 f"{quoted(name)} names {len(found)} slices of the suite {self.name}.",
                 f"Write {listing(choices, joint='or')}, or pass level= or category=.",

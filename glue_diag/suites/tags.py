@@ -1,39 +1,47 @@
 """A suite's tag and attribute columns to its slices."""
 
-import ast
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count, product
 
 import numpy as np
 
+from glue_diag.errors import GlueDiagError, quoted
+from glue_diag.findings import Finding, notice
 from glue_diag.readers import limits
-from glue_diag.readers.table import Table, cell_text, plain_number
+from glue_diag.readers.table import Table
 from glue_diag.stats.arrays import Ints
-from glue_diag.suites.columns import names_category, title_of
+from glue_diag.suites.cells import MISSING, Tag, guess_separator, read_tags, tick
+from glue_diag.suites.columns import holds_tags, names_category, titles_of
 from glue_diag.suites.manifest import Columns, Manifest
 from glue_diag.suites.suite import OVERALL, Level, Slice, SliceKey
 from glue_diag.suites.taxonomy import Term, tag_key
 
-_YES = {"1", "true", "yes", "y", "x"}
-_NO = {"0", "false", "no", "n", ""}
-_NO_TAG = {"", "-", "nan", "na", "n/a", "null"}
-
 Tagged = tuple[SliceKey, Ints]
+Entry = tuple[Ints, list[str], list[str]]
+"""Some rows, their categories and their phenomena."""
 
 
-def read_slices(table: Table, columns: Columns, manifest: Manifest) -> tuple[Slice, ...]:
-    """Every slice: overall, then categories, their phenomena, and attributes."""
-    tagged = [*_tags(table, columns, manifest), *_attributes(table, columns)]
+def read_slices(
+    table: Table, columns: Columns, manifest: Manifest, gold_names: Mapping[str, str]
+) -> tuple[tuple[Slice, ...], list[Finding]]:
+    """Every slice (overall, categories, their phenomena, attributes), and notices.
+
+    `gold_names` says what each cell of the label column is called in a slice's name.
+    """
+    reader = _Reader(table, columns, manifest)
+    tagged = [*reader.phenomena(), *reader.attributes(gold_names)]
     spelling = _Spellings(tagged, manifest.taxonomy)
     parts: dict[SliceKey, list[Ints]] = defaultdict(list)
     for key, rows in tagged:
-        parts[spelling.of(key)].append(rows)
-    limits.enforce(table.source, "slices", len(parts), limits.SLICES)
+        parts[key].append(rows)
+    merged: dict[SliceKey, list[Ints]] = defaultdict(list)
+    for key, pieces in parts.items():
+        merged[spelling.of(key)] += pieces
+    limits.enforce(table.source, "slices", len(merged), limits.SLICES)
 
     declared = [term.name for term in manifest.taxonomy if term.category is None]
-    declared += map(title_of, columns.categories or ())
+    declared += (reader.titles[column] for column in columns.categories or ())
     terms = {(term.category, term.name): term for term in manifest.taxonomy}
 
     def position(key: SliceKey) -> tuple[int, int, str, str]:
@@ -43,118 +51,165 @@ def read_slices(table: Table, columns: Columns, manifest: Manifest) -> tuple[Sli
         return level, rank, (category or "").casefold(), key.name.casefold()
 
     slices = [Slice(*OVERALL, np.arange(len(table)))]
-    for key in sorted(parts, key=position):
+    for key in sorted(merged, key=position):
         member = np.zeros(len(table), bool)
-        member[np.concatenate(parts[key])] = True
+        member[np.concatenate(merged[key])] = True
         term = terms.get((key.category, key.name), Term("", None, ""))
         slices.append(Slice(*key, np.flatnonzero(member), term.definition, term.example))
-    return tuple(slices)
+    return tuple(slices), reader.findings
 
 
-def split_tags(cell: str, separator: str) -> list[str]:
-    """The tags in a cell, which may be a list as JSON, pandas or NumPy writes it.
+class _Reader:
+    """Reads a table's slicing columns, parsing each distinct cell only once."""
 
-    >>> split_tags("Negation; Conditionals", ";"), split_tags("['a', 'b']", ";")
-    (['Negation', 'Conditionals'], ['a', 'b'])
-    """
-    items: Iterable[Any] = [cell]
-    if cell.startswith("[") and cell.endswith("]") and len(cell) < 10_000:
-        with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
-            listed = ast.literal_eval(cell.replace("' '", "', '"))
-            items = listed if isinstance(listed, list) else items
-    texts = (cell_text(item).encode(errors="replace").decode() for item in items)
-    tags = (" ".join(tag.split()) for text in texts for tag in text.split(separator))
-    return [tag for tag in tags if tag.casefold() not in _NO_TAG]
+    def __init__(self, table: Table, columns: Columns, manifest: Manifest) -> None:
+        self.titles = titles_of(columns)
+        self.findings: list[Finding] = []
+        self._table = table
+        self._columns = columns
+        self._manifest = manifest
+        self._coded: dict[str | None, tuple[Ints, dict[str, int]]] = {
+            None: (np.zeros(len(table), np.int64), {"": 0})
+        }
+        self._parsed: dict[str | None, dict[str, list[Tag]]] = {None: {"": []}}
 
+    def phenomena(self) -> Iterator[Tagged]:
+        grouping = self._columns.category
+        categories = {
+            cell: [tag.name for tag in tags] for cell, tags in self._tags(grouping).items()
+        }
+        entries: list[Entry] = [(rows, categories[c], []) for (c,), rows in self._groups(grouping)]
+        for column in self._columns.categories or ():
+            entries += self._category(column)
+        for column in self._columns.tags or ():
+            ticks = self._ticks(column)
+            if ticks is None and names_category(column):
+                entries += self._category(column)
+                continue
+            for (category, cell), rows in self._groups(grouping, column):
+                tags = (
+                    [Tag(self.titles[column])] * ticks[cell] if ticks else self._tags(column)[cell]
+                )
+                entries.append(
+                    (rows, categories[category], [t.name for t in tags if not t.category])
+                )
+                entries += [(rows, [t.category], [t.name]) for t in tags if t.category]
+        return _with_parents(entries, self._manifest.taxonomy)
 
-def _groups(table: Table, *columns: str | None) -> Iterator[tuple[tuple[str, ...], Ints]]:
-    """Each distinct combination of cells with its rows, so that it is parsed only once."""
-    cells = [table.text(column) if column else [""] * len(table) for column in columns]
-    keys: Sequence[Any] = cells[0] if len(cells) == 1 else list(zip(*cells, strict=True))
-    numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
-    codes = np.fromiter(map(numbers.__getitem__, keys), np.int64, len(keys))
-    rows = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
-    for key, members in zip(numbers, rows, strict=True):
-        yield (key,) if len(cells) == 1 else key, members
+    def attributes(self, gold_names: Mapping[str, str]) -> Iterator[Tagged]:
+        def values(column: str, cell: str) -> list[str]:
+            if column == self._columns.label:
+                return [gold_names[cell]] if cell in gold_names else []
+            if column in (self._columns.category, *(self._columns.tags or ())):
+                return [tag.name for tag in self._tags(column)[cell]]
+            # An attribute may well be NA: North America.
+            return [cell] if cell == "NA" else [tag.name for tag in read_tags(cell, None)]
 
+        for column in self._columns.attributes or ():
+            for (cell,), rows in self._groups(column):
+                for value in values(column, cell):
+                    yield SliceKey("attribute", None, f"{self.titles[column]}={value}"), rows
+        if crossed := self._columns.cross:
+            for cells, rows in self._groups(*crossed):
+                for number, names in enumerate(product(*map(values, crossed, cells))):
+                    limits.enforce(self._table.source, "slices", number, limits.SLICES)
+                    yield SliceKey("attribute", None, " / ".join(names)), rows
 
-def _flagged(table: Table, column: str) -> Ints | None:
-    """The rows ticked in a 0/1 column, or None if the column holds anything else."""
-    cells = table.text(column)
-    meaning = {cell: plain_number(cell).casefold() for cell in set(cells)}
-    if not set(meaning.values()) <= _YES | _NO:
+    def _category(self, column: str) -> Iterator[Entry]:
+        """A column that stands for a category, and holds its phenomena or ticks."""
+        ticks = self._ticks(column)
+        for (cell,), rows in self._groups(column):
+            tags = [] if ticks else [tag.name for tag in self._tags(column)[cell]]
+            if tags or (ticks and ticks[cell]):
+                yield rows, [self.titles[column]], tags
+
+    def _codes(self, column: str | None) -> tuple[Ints, dict[str, int]]:
+        """For each row, the first row with the same cell; and that row for each distinct cell."""
+        if column is not None and column not in self._coded:
+            first: dict[str, int] = {}
+            firsts = map(first.setdefault, self._table.text(column), count())
+            self._coded[column] = np.fromiter(firsts, np.int64, len(self._table)), first
+        return self._coded[column]
+
+    def _groups(self, *columns: str | None) -> Iterator[tuple[list[str], Ints]]:
+        """Each distinct combination of cells, with its rows."""
+        coded = [self._codes(column) for column in columns]
+        cells = [{row: cell for cell, row in first.items()} for _, first in coded]
+        order = np.lexsort([codes for codes, _ in coded])
+        changes = np.any([np.diff(codes[order]) for codes, _ in coded], axis=0)
+        for rows in np.split(order, np.flatnonzero(changes) + 1):
+            yield [at[c[rows[0]]] for at, (c, _) in zip(cells, coded, strict=True)], rows
+
+    def _ticks(self, column: str) -> dict[str, bool] | None:
+        """Whether each cell of a 0/1 column is ticked, or None if the column holds names."""
+        if holds_tags(column):
+            return None
+        codes, first = self._codes(column)
+        ticks = {cell: meaning for cell in first if (meaning := tick(cell)) is not None}
+        strays = [cell for cell in first if cell not in ticks]
+        if not strays:
+            return ticks
+        uses = np.bincount(codes)
+        # Gaps and single letters occur among names too, so they are no evidence.
+        plain = [c for c in ticks if c.casefold() not in (*MISSING, "t", "f", "y", "n")]
+        if uses[[first[cell] for cell in plain]].sum() > uses[[first[c] for c in strays]].sum():
+            raise GlueDiagError(
+                f"{self._table.place(first[strays[0]])} has {quoted(strays[0])} in the column "
+                f"{quoted(column)}, which is mostly yes or no.",
+                "Write 1 where the tag applies and 0 elsewhere. If these are values and not "
+                "ticks, list the column under `attributes` in a manifest.",
+            )
         return None
-    return np.flatnonzero([meaning[cell] in _YES for cell in cells])
 
+    def _tags(self, column: str | None) -> dict[str, list[Tag]]:
+        """The tags in each distinct cell of a column."""
+        if column not in self._parsed:
+            cells = self._codes(column)[1]
+            separator = self._manifest.separator or guess_separator(cells)
+            parsed = self._parsed[column] = {cell: read_tags(cell, separator) for cell in cells}
+            if not self._manifest.separator:
+                self._explain_separator(column, separator, parsed)
+        return self._parsed[column]
 
-def _tags(table: Table, columns: Columns, manifest: Manifest) -> Iterator[Tagged]:
-    def split(cell: str) -> list[str]:
-        return split_tags(cell, manifest.separator)
-
-    for column in columns.categories or ():
-        if (flagged := _flagged(table, column)) is None:
-            yield from _category_column(table, column, manifest.separator)
-        elif len(flagged):
-            yield SliceKey("category", None, title_of(column)), flagged
-
-    # Each entry is some rows, their categories and their phenomena.
-    entries: list[tuple[Ints, list[str], list[str]]] = []
-    for column in columns.tags or ():
-        if (flagged := _flagged(table, column)) is not None:
-            for (category,), rows in _groups(table, columns.category):
-                if len(ticked := np.intersect1d(rows, flagged, assume_unique=True)):
-                    entries.append((ticked, split(category), [title_of(column)]))
-        elif names_category(column):
-            yield from _category_column(table, column, manifest.separator)
+    def _explain_separator(
+        self, column: str | None, separator: str, parsed: Mapping[str, list[Tag]]
+    ) -> None:
+        unsplit = (cell for cell, tags in parsed.items() if "," in cell and tags == [Tag(cell)])
+        if separator != ";":
+            how = f"tags are split at {quoted(separator)}"
+        elif example := next(unsplit, None):
+            how = f"{quoted(example)} is read as one tag"
         else:
-            groups = _groups(table, columns.category, column)
-            entries += [(rows, split(category), split(tags)) for (category, tags), rows in groups]
-    if columns.category:
-        entries += [(rows, split(cell), []) for (cell,), rows in _groups(table, columns.category)]
-    yield from _with_parents(entries, manifest.taxonomy)
+            return
+        message = (
+            f"{self._table.source}: in the column {quoted(column)}, {how}. "
+            "If that is wrong, set `separator` in a manifest."
+        )
+        self.findings.append(notice("tag-separator", message))
 
 
-def _category_column(table: Table, column: str, separator: str) -> Iterator[Tagged]:
-    category = title_of(column)
-    for (cell,), rows in _groups(table, column):
-        for tag in split_tags(cell, separator):
-            yield SliceKey("category", None, category), rows
-            yield SliceKey("phenomenon", category, tag), rows
-
-
-def _with_parents(
-    entries: Sequence[tuple[Ints, list[str], list[str]]], taxonomy: Sequence[Term]
-) -> Iterator[Tagged]:
+def _with_parents(entries: Sequence[Entry], taxonomy: Sequence[Term]) -> Iterator[Tagged]:
     """Give each phenomenon its category. Other rows settle it where a row has none or several."""
+    keys = {name: tag_key(name) for name in {n for _, a, b in entries for n in (*a, *b)}}
     seen: dict[str, dict[str, str]] = defaultdict(dict)
     pairs = [(term.category, term.name) for term in taxonomy if term.category]
     pairs += [(groups[0], tag) for _, groups, tags in entries if len(groups) == 1 for tag in tags]
-    for category, tag in pairs:
+    for category, tag in dict.fromkeys(pairs):
         seen[tag_key(tag)].setdefault(tag_key(category), category)
     for rows, categories, tags in entries:
         yield from ((SliceKey("category", None, category), rows) for category in categories)
         for position, tag in enumerate(tags):
-            known = seen[tag_key(tag)]
-            parents = [category for category in categories if tag_key(category) in known]
-            if not parents and len(categories) == len(tags):
-                parents = [categories[position]]
+            known = seen[keys[tag]]
+            parents = [category for category in categories if keys[category] in known]
+            # Two lists of one length are parallel, unless other rows say otherwise.
+            parallel = categories[position] if len(categories) == len(tags) else None
+            if parallel and (not parents or parallel in parents):
+                parents = [parallel]
             elif not categories and len(known) == 1:
                 parents = list(known.values())
                 yield SliceKey("category", None, parents[0]), rows
             for parent in parents or [""]:
                 yield SliceKey("phenomenon", parent or None, tag), rows
-
-
-def _attributes(table: Table, columns: Columns) -> Iterator[Tagged]:
-    for column in columns.attributes or ():
-        for (cell,), rows in _groups(table, column):
-            if cell:
-                name = f"{title_of(column)}={' '.join(plain_number(cell).split())}"
-                yield SliceKey("attribute", None, name), rows
-    if columns.cross:
-        for cells, rows in _groups(table, *columns.cross):
-            if all(cells):
-                yield SliceKey("attribute", None, " / ".join(cells)), rows
 
 
 class _Spellings:

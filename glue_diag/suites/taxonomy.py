@@ -9,7 +9,7 @@ from glue_diag.suites.toml_file import read_toml
 
 def tag_key(name: str) -> str:
     """Tags that differ only in letter case or spacing are one tag."""
-    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
+    return "".join(unicodedata.normalize("NFKC", name).casefold().replace("\u200b", "").split())
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,9 @@ class Term:
 def read_taxonomy(path: Path) -> tuple[Term, ...]:
     """Read a TOML file with a table for each category, and in it one for each phenomenon."""
     terms = []
-    for category, section in read_toml(path).sections().items():
+    top = read_toml(path)
+    for category in top.values:
+        section = top.section(category)
         terms.append(Term(category, None, section.text("definition") or ""))
         for name, entry in section.sections().items():
             definition, example = entry.text("definition"), entry.text("example")

@@ -19,7 +19,8 @@ class Section:
         self._asked: list[str] = []
 
     def _get(self, key: str, kind: type, expected: str) -> Any:
-        self._asked.append(key)
+        if key not in self._asked:
+            self._asked.append(key)
         value = self.values.get(key)
         if value is not None and type(value) is not kind:
             raise self.wrong(key, expected)
@@ -69,7 +70,7 @@ def read_toml(path: Path) -> Section:
     text = to_utf8(str(path), read_bytes(path))[0].decode()
     try:
         return Section(path, tomllib.loads(text))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise GlueDiagError(
             f"{path} is not valid TOML: {error}.",
             "Put text in quotes, and write Windows paths with forward slashes.",
