@@ -8,7 +8,9 @@ from typer import Option
 from glue_diag.analysis.public import results_of
 from glue_diag.cli import output
 from glue_diag.cli.options import Files, Scoring, with_scoring
+from glue_diag.errors import GlueDiagError, listing
 from glue_diag.render import data, markdown, terminal
+from glue_diag.render.latex.scores import to_latex
 
 
 class Format(StrEnum):
@@ -16,6 +18,7 @@ class Format(StrEnum):
     json = "json"
     csv = "csv"
     markdown = "markdown"
+    latex = "latex"
 
 
 @with_scoring()
@@ -23,6 +26,19 @@ def score(
     files: Files,
     scoring: Scoring,
     format: Annotated[Format, Option("--format", "-f", help="How to print them.")] = Format.table,
+    slices: Annotated[
+        list[str] | None,
+        Option("--slice", metavar="NAME", help="LaTeX: only this slice. Repeat it for several."),
+    ] = None,
+    like_paper: Annotated[
+        bool, Option("--like-paper", help="LaTeX: the 11 columns of the GLUE paper's table.")
+    ] = False,
+    transpose: Annotated[
+        bool, Option("--transpose", help="LaTeX: exchange models and slices.")
+    ] = False,
+    published: Annotated[
+        bool, Option("--published", help="LaTeX: add published scores, marked as such.")
+    ] = False,
 ) -> None:
     """Print the scores and comparisons for every slice.
 
@@ -30,9 +46,25 @@ def score(
     Examples:
       glue-diag score AX.tsv
       glue-diag score old=AX.tsv new='seeds/*/AX.tsv' --format json
+      glue-diag score old.tsv new.tsv --format latex --like-paper --published
     """
-    results = results_of(scoring.analyze(files))
-    if format is Format.table:
+    latex_only = {
+        "--slice": slices,
+        "--like-paper": like_paper,
+        "--transpose": transpose,
+        "--published": published,
+    }
+    if format is not Format.latex and (given := [flag for flag, on in latex_only.items() if on]):
+        raise GlueDiagError(
+            f"Only a LaTeX table takes {listing(given)}, and the format is {format}.",
+            f"Add --format latex, or leave out {listing(given)}.",
+        )
+    analysis = scoring.analyze(files)
+    results = results_of(analysis)
+    if format is Format.latex:
+        shape = {"like_paper": like_paper, "transpose": transpose, "published": published}
+        output.write(to_latex(analysis, slices=slices or (), **shape))
+    elif format is Format.table:
         output.show(terminal.full_view(results, output.width()), results.signature)
     else:
         writers = {

@@ -69,7 +69,7 @@ def command_for(character: str) -> str:
         return f"${_MATH[character]}$"
     if unicodedata.category(character) == "Zs":
         return " "
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = list(unicodedata.normalize("NFD", character))
     mark = "".join(marks)
     if base in _MATH and mark in _MATH_ACCENTS:
         return f"${_MATH_ACCENTS[mark]}{{{_MATH[base]}}}$"

@@ -1,20 +1,53 @@
 """The material for a paper that `report` writes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
+from glue_diag.analysis.examples import choose_errors
 from glue_diag.analysis.results import Results
+from glue_diag.errors import GlueDiagError
 from glue_diag.render.latex.escaping import for_latex
+from glue_diag.render.latex.examples import examples_latex
 from glue_diag.render.latex.floats import announced, tex_file
+from glue_diag.render.latex.scores import (
+    Slices,
+    comparison_floats,
+    listed,
+    outline,
+    paper_slices,
+    score_floats,
+)
 from glue_diag.render.method import method_paragraph, suite_title
 
 
 def paper_files(results: Results, figures: Sequence[tuple[str, str]]) -> dict[str, str]:
     """Each file's text by its relative path. `figures` has each figure's kind and caption."""
-    files = {"tables/methods.tex": _methods(results)}
+    files = {f"tables/{name}.tex": text for name, text in _tables(results)}
+    files["tables/methods.tex"] = _methods(results)
     if bibtex := results.suite.about.bibtex.strip():
         files["tables/references.bib"] = bibtex + "\n"
     return files | {f"figures/{kind}.tex": _figure(results, kind, text) for kind, text in figures}
+
+
+def _tables(results: Results) -> Iterator[tuple[str, str]]:
+    def scores(name: str, slices: Slices, *, model_rows: bool, digits: int = 1) -> tuple[str, str]:
+        each = (
+            score_floats(results, metric, slices, name, model_rows=model_rows, digits=digits)
+            for metric in results.metrics
+        )
+        return name, tex_file(results, [block for blocks in each for block in blocks])
+
+    broad = [part for part in results.outline if part.level in ("overall", "category")]
+    yield scores("overview", listed(broad), model_rows=True)
+    if len(broad) < len(results.outline):
+        yield scores("scores", outline(results), model_rows=False)
+    with suppress(GlueDiagError):  # Most suites lack the GLUE paper's slices.
+        yield scores("like-paper", paper_slices(results), model_rows=True, digits=0)
+    if results.pairs:
+        yield "differences", tex_file(results, comparison_floats(results))
+    if results.suite.texts and (selection := choose_errors(results)).rows:
+        yield "examples", examples_latex(results, selection)
 
 
 def _methods(results: Results) -> str:

@@ -1,0 +1,73 @@
+"""`glue-diag errors`."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from typer import Option
+
+from glue_diag.analysis.examples import TOP, choose_errors, choose_ids
+from glue_diag.analysis.public import results_of
+from glue_diag.cli import output
+from glue_diag.cli.options import Files, Scoring, with_scoring
+from glue_diag.errors import GlueDiagError
+from glue_diag.render.examples import examples_csv, examples_markdown, examples_view
+from glue_diag.render.latex.examples import examples_latex
+
+
+class Format(StrEnum):
+    table = "table"
+    csv = "csv"
+    markdown = "markdown"
+    latex = "latex"
+
+
+@with_scoring(without=("metric", "baseline", "all_pairs", "resamples", "seed", "confidence"))
+def errors(
+    files: Files,
+    scoring: Scoring,
+    slices: Annotated[
+        list[str] | None,
+        Option("--slice", metavar="NAME", help="Only errors in this slice. Repeat it for several."),
+    ] = None,
+    top: Annotated[
+        int | None,
+        Option(metavar="N", help=f"How many examples; 0 gives every error. [default: {TOP}]"),
+    ] = None,
+    ids: Annotated[
+        list[str] | None,
+        Option(metavar="ID,...", help="These examples, in this order, whether right or wrong."),
+    ] = None,
+    format: Annotated[Format, Option("--format", "-f", help="How to print them.")] = Format.table,
+) -> None:
+    """Show examples that the models get wrong, with each model's answer.
+
+    It takes one per family, spread over the phenomena: those that most models miss first, then
+    the shortest.
+
+    \b
+    Examples:
+      glue-diag errors AX.tsv --slice Negation
+      glue-diag errors old.tsv new.tsv --ids 12,40,41 --format latex
+    """
+    if ids and (slices or top is not None):
+        raise GlueDiagError(
+            "--ids names the examples, so --slice and --top have nothing to choose.",
+            "Give either --ids or the others.",
+        )
+    results = results_of(scoring.analyze(files))
+    if ids:
+        # An id may itself hold a comma.
+        known = set(results.suite.ids)
+        each = [part for given in ids for part in ([given] if given in known else given.split(","))]
+        selection = choose_ids(results, [name.strip() for name in each])
+    else:
+        selection = choose_errors(results, slices or (), TOP if top is None else top)
+    if format is Format.table:
+        output.show(examples_view(results, selection), results.signature)
+    else:
+        writers = {
+            Format.csv: examples_csv,
+            Format.markdown: examples_markdown,
+            Format.latex: examples_latex,
+        }
+        output.write(writers[format](results, selection))

@@ -1,0 +1,148 @@
+"""Chosen examples with each model's answer, for the terminal, CSV and Markdown."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from glue_diag.analysis.examples import Selection, tags_of
+from glue_diag.analysis.public import UNPARSED
+from glue_diag.analysis.results import Results
+from glue_diag.errors import counted, listing
+from glue_diag.render import markdown, tables, terminal
+from glue_diag.render.data import csv_text
+from glue_diag.render.escaping import for_markdown
+from glue_diag.runs.run import UNANSWERED
+
+NO_ANSWER = "(no answer)"
+SEEDS_NOTE = "A model with seeds shows their commonest answer."
+
+
+@dataclass(frozen=True)
+class Example:
+    id: str
+    texts: Mapping[str, str]
+    tags: Sequence[str]
+    gold: str
+    answers: Mapping[str, str]
+    """By model."""
+
+    def is_wrong(self, answer: str) -> bool:
+        return answer not in (self.gold, NO_ANSWER)
+
+    def by_answer(self) -> dict[str, list[str]]:
+        """The models that give each answer, the wrong answers first."""
+        models: dict[str, list[str]] = {}
+        for model, answer in self.answers.items():
+            models.setdefault(answer, []).append(model)
+        return dict(sorted(models.items(), key=lambda item: not self.is_wrong(item[0])))
+
+
+def examples_of(results: Results, selection: Selection) -> list[Example]:
+    suite = results.suite
+    names = dict(enumerate((*suite.labels, UNPARSED))) | {UNANSWERED: NO_ANSWER}
+    tags = tags_of(suite, selection.rows)
+    return [
+        Example(
+            suite.ids[row],
+            {role: column[row] for role, column in suite.texts.items()},
+            tags[row],
+            names[suite.gold[row]],
+            {model.name: names[model.answers[row]] for model in results.models},
+        )
+        for row in selection.rows
+    ]
+
+
+def selection_notes(results: Results, selection: Selection) -> list[str]:
+    """How the examples were chosen, since a reader might take them for a random sample."""
+    seeds = [SEEDS_NOTE] * any(len(model.runs) > 1 for model in results.models)
+    if selection.errors is None:
+        return [f"{counted(len(selection.rows), 'example')}, chosen by id.", *seeds]
+    several = len(results.models) > 1
+    where = f" in {listing((s.name for s in selection.slices), 4, 'or')}" * bool(selection.slices)
+    which = f"{where} that {'at least one model' if several else 'the model'} gets wrong"
+    if not selection.errors:
+        return [f"There is no example{which}."]
+    if len(selection.rows) == selection.errors:
+        return [f"Every example{which}: {selection.errors:,} in all.", *seeds]
+    suite = results.suite
+    rules = [
+        "one per family" * (selection.one_per_family and suite.family_count < len(suite)),
+        "spread over phenomena" * any(part.level == "phenomenon" for part in suite.slices),
+        "those that most models miss first" * several,
+        ("then the shortest" if several else "the shortest first") * bool(suite.texts),
+    ]
+    return [
+        f"{len(selection.rows):,} of the {selection.errors:,} examples{which}.",
+        f"Not a random sample: {', '.join(filter(None, rules)) or 'the first in the suite'}.",
+        *seeds,
+    ]
+
+
+def examples_view(results: Results, selection: Selection) -> Iterator[RenderableType]:
+    """A block per example, since sentences side by side are unreadable at 80 columns."""
+    yield terminal.text(tables.heading(results), "bold")
+    for example in examples_of(results, selection):
+        yield ""
+        yield Text("  ").join(
+            [terminal.text(example.id, "bold"), terminal.text("; ".join(example.tags), "cyan")]
+        )
+        block = Table.grid(padding=(0, 1))
+        block.add_column(min_width=12, no_wrap=True, style="dim")
+        block.add_column(overflow="fold")
+        for role, sentence in example.texts.items():
+            block.add_row(f"  {role.title()}", terminal.text(sentence))
+        block.add_row("  Gold", terminal.text(example.gold, "bold"))
+        for answer, models in example.by_answer().items():
+            verdict, colour = ("Wrong", "red") if example.is_wrong(answer) else ("Right", "green")
+            if answer == NO_ANSWER:
+                verdict, colour = "Missing", "dim"
+            who = terminal.text(", ".join(models))
+            block.add_row(f"  {verdict}", Text.assemble(terminal.text(answer, colour), ": ", who))
+        yield block
+    yield ""
+    yield from terminal.notes([" ".join(selection_notes(results, selection))])
+
+
+def examples_csv(results: Results, selection: Selection) -> str:
+    """A row per example. Models' columns are prefixed, since a model may be called `gold`."""
+    header = ["id", *results.suite.texts, "tags", "gold", *(f"answer:{n}" for n in results.names)]
+    rows = (
+        [
+            example.id,
+            *example.texts.values(),
+            ";".join(example.tags),
+            example.gold,
+            *("" if answer == NO_ANSWER else answer for answer in example.answers.values()),
+            results.signature,
+        ]
+        for example in examples_of(results, selection)
+    )
+    return csv_text([*header, "signature"], rows)
+
+
+def examples_markdown(results: Results, selection: Selection) -> str:
+    header = ["Id", *map(str.title, results.suite.texts), "Tags", "Gold", *results.names]
+    rows = [
+        [
+            example.id,
+            *example.texts.values(),
+            "; ".join(example.tags),
+            example.gold,
+            *("✗ " * example.is_wrong(answer) + answer for answer in example.answers.values()),
+        ]
+        for example in examples_of(results, selection)
+    ]
+    table = tables.TextTable("", header, rows, words=range(len(header)))
+    return markdown.document(
+        [
+            f"## {for_markdown(tables.heading(results))}",
+            *(f"> **Warning ({f.code}):** {for_markdown(f.message)}" for f in results.warnings),
+            for_markdown(" ".join(selection_notes(results, selection))),
+            *(markdown.table_blocks(table) if rows else ()),
+            markdown.signature(results),
+        ]
+    )

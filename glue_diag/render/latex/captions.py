@@ -1,0 +1,69 @@
+"""The sentences that make a table's caption stand alone."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from glue_diag.analysis.records import Score
+from glue_diag.analysis.results import Results
+from glue_diag.errors import listing
+from glue_diag.render import marks
+from glue_diag.render.latex import measure
+from glue_diag.render.method import caveats, comparison_test, suite_title
+from glue_diag.suites.published import Published
+
+PUBLISHED = "§"
+ARROWS = str.maketrans({marks.BETTER: "↑", marks.WORSE: "↓"})
+"""LaTeX has black triangles only in a package."""
+
+_LONGEST_NAME, _LONGEST_TITLE = 170.0, 900.0
+
+
+def short(name: str) -> str:
+    return measure.clipped(name, _LONGEST_NAME)
+
+
+def on_suite(results: Results, subject: str) -> str:
+    return f"{subject} on {measure.clipped(suite_title(results), _LONGEST_TITLE)}."
+
+
+def input_notes(results: Results) -> Iterator[str]:
+    return caveats(results, short)
+
+
+def interval_note(results: Results) -> str:
+    settings = results.settings
+    return (
+        f"Brackets hold {settings.percent} intervals from a Bayesian bootstrap over families of "
+        f"related examples ({settings.resamples:,} resamples)."
+    )
+
+
+def verdict_note(results: Results, baseline: str) -> str:
+    return (
+        f"↑ and ↓: better and worse than {baseline} by {comparison_test(results)} "
+        f"(Holm-adjusted p ≤ {results.settings.alpha:g}); no arrow does not mean equal."
+    )
+
+
+def score_notes(results: Results, scores: Sequence[Score]) -> Iterator[str]:
+    if any(score.low is not None for score in scores):
+        yield interval_note(results)
+    if any(score.seeds for score in scores):
+        sizes = sorted({len(score.seeds) for score in scores if score.seeds})
+        yield f"A score with an SD is the mean of {listing(sizes, joint='or')} seeds."
+    if results.pairs:
+        yield verdict_note(results, short(results.pairs[0][0]))
+    verdicts = (marks.BETTER, marks.WORSE)
+    yield from (n for n in marks.score_notes(results, scores) if not n.startswith(verdicts))
+
+
+def published_notes(published: Iterable[Published]) -> Iterator[str]:
+    groups: dict[tuple[str, str], list[str]] = {}
+    for entry in published:
+        groups.setdefault((entry.source, entry.note), []).append(entry.name)
+    if groups:
+        each = (
+            f"{listing(names) if len(names) < 4 else 'the others'} from the {source}"
+            + f" ({note})" * bool(note)
+            for (source, note), names in groups.items()
+        )
+        yield f"{PUBLISHED} As published, and not compared here: {'; '.join(each)}."

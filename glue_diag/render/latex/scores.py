@@ -1,0 +1,239 @@
+"""Tables of scores, and of the differences between models."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from glue_diag.analysis.numbers import shown, shown_p
+from glue_diag.analysis.public import Analysis, results_of
+from glue_diag.analysis.records import Comparison, Score
+from glue_diag.analysis.results import Results
+from glue_diag.errors import GlueDiagError, listing
+from glue_diag.render import marks
+from glue_diag.render.latex import captions
+from glue_diag.render.latex.floats import Caption, tex_file
+from glue_diag.render.latex.grid import Cell, Grid, Heading, grid_floats
+from glue_diag.stats.metrics import Metric
+from glue_diag.suites.published import Published, paper_columns, published_scores
+from glue_diag.suites.suite import Slice
+
+Slices = Mapping[Slice, Heading]
+
+_NOTHING = Cell("–")
+_UNTESTABLE = "?"
+
+
+def to_latex(
+    analysis: Analysis,
+    *,
+    slices: str | Sequence[str] = (),
+    like_paper: bool = False,
+    transpose: bool = False,
+    published: bool = False,
+) -> str:
+    """The scores as booktabs tables, with intervals, significance marks and a caption.
+
+    Each slice has a row and each model a column; `slices` chooses and orders them. `like_paper`
+    gives the GLUE paper's table instead: a row per model, and its 11 columns. `transpose`
+    exchanges rows and columns, and `published` adds scores from the literature. A table too large
+    for a two-column page is split, never shrunk.
+    """
+    results = results_of(analysis)
+    names = [slices] if isinstance(slices, str) else slices
+    if like_paper and names:
+        raise GlueDiagError(
+            "--like-paper has its own 11 slices, so --slice cannot choose others.",
+            "Leave one of them out. With --slice, --transpose gives each model a row.",
+        )
+    if like_paper:
+        chosen, label = paper_slices(results), "like-paper"
+    elif names:
+        chosen, label = listed([results.suite.find_slice(name) for name in names]), "slices"
+    else:
+        chosen, label = outline(results), "scores"
+    references = {m: published_scores(results.suite, m.name) * published for m in results.metrics}
+    if published and not any(references.values()):
+        raise GlueDiagError(
+            f"No published scores compare with {listing(m.title for m in results.metrics)} on the "
+            f"suite {results.suite.name}.",
+            "They are for R3 on the glue suite, without --two-way. Leave --published out.",
+        )
+    floats = []
+    for metric in results.metrics:
+        floats += score_floats(
+            results,
+            metric,
+            chosen,
+            label,
+            model_rows=like_paper != transpose,
+            digits=0 if like_paper else 1,
+            published=[entry for entry in references[metric] if like_paper or entry.landmark],
+        )
+    return tex_file(results, floats)
+
+
+def outline(results: Results) -> Slices:
+    """Every slice, with each category's phenomena under it."""
+    headings, previous = {}, None
+    for part in results.outline:
+        nested = part.level == "phenomenon" and part.category is not None
+        broad = part.level in ("overall", "category")
+        opens = not nested and (broad or part.level != previous)
+        headings[part] = Heading(part.name, bold=broad, indented=nested, opens_group=opens)
+        previous = "category" if nested else part.level
+    return headings
+
+
+def listed(parts: Sequence[Slice]) -> Slices:
+    """These slices, with their categories where the names alone would not tell them apart."""
+    uses = Counter(part.name for part in set(parts))
+    return {
+        part: Heading(f"{part.category or part.level}: " * (uses[part.name] > 1) + part.name)
+        for part in parts
+    }
+
+
+def paper_slices(results: Results) -> Slices:
+    own = {s.name: s for s in results.suite.slices if s.level != "attribute"}
+    columns = paper_columns()
+    if missing := [name for name in columns.values() if name not in own]:
+        raise GlueDiagError(
+            f"--like-paper needs the slices of the GLUE paper's table, and the suite "
+            f"{results.suite.name} lacks {listing(missing, 3)}.",
+            "Leave it out, or choose your own columns with --slice and --transpose.",
+        )
+    return {own[name]: Heading(short) for short, name in columns.items()}
+
+
+def score_floats(
+    results: Results,
+    metric: Metric,
+    slices: Slices,
+    label: str,
+    *,
+    model_rows: bool = False,
+    digits: int = 1,
+    published: Sequence[Published] = (),
+) -> list[str]:
+    published = [entry for entry in published if any(s.name in entry.values for s in slices)]
+    if model_rows and any(heading.indented for heading in slices.values()):
+        slices = listed(list(slices))
+    series = [
+        Heading("n"),
+        *(Heading(name + " (partial)" * (name in results.partial)) for name in results.names),
+        *(Heading(entry.name + captions.PUBLISHED, italic=True) for entry in published),
+    ]
+    for first in {1, 1 + len(results.models)} - {len(series)}:
+        series[first] = replace(series[first], opens_group=True)
+    found = [[results.score(name, s.key, metric) for name in results.names] for s in slices]
+    cells = [
+        [
+            Cell(f"{len(part.rows):,}"),
+            *_score_cells(results, metric, part, scores, digits),
+            *(_published_cell(entry, part, metric, digits) for entry in published),
+        ]
+        for part, scores in zip(slices, found, strict=True)
+    ]
+    grid = Grid("Slice", list(slices.values()), series, cells, pinned=1)
+
+    notes = list(_abbreviations(slices))
+    if any(cell.bold for row in cells for cell in row):
+        notes.append("Bold marks the highest score on each slice, not significance.")
+    notes += captions.score_notes(results, [score for row in found for score in row if score])
+    notes += [*captions.published_notes(published), *captions.input_notes(results)]
+    title = captions.on_suite(results, f"{metric.title} × {metric.scale:g}")
+    caption = Caption(f"{label}-{metric.name.replace('_', '-')}", title, notes)
+    return grid_floats(grid.transposed("Model") if model_rows else grid, caption)
+
+
+def _abbreviations(slices: Slices) -> Iterator[str]:
+    if each := [f"{h.name}: {s.name}" for s, h in slices.items() if not h.name.endswith(s.name)]:
+        yield "; ".join(each) + "."
+
+
+def _score_cells(
+    results: Results, metric: Metric, part: Slice, scores: Sequence[Score | None], digits: int
+) -> Iterator[Cell]:
+    # Scores on different rows do not compete.
+    alike = all(np.array_equal(m.answered, results.models[0].answered) for m in results.models)
+    rivals = [s for s in scores if s and (alike or s.n == len(part.rows))]
+    values = {s.model: float(shown(s.value, metric, digits)) for s in rivals if not s.undefined}
+    best = max(values.values()) if values and len(rivals) > 1 else None
+    for score in scores:
+        if score is None:
+            yield _NOTHING
+            continue
+        details = _interval(score, metric, digits)
+        if score.sd is not None:
+            details.append(f"SD {shown(score.sd, metric)}")
+        if score.n < len(part.rows):
+            details.append(f"n={score.n:,}")
+        yield Cell(
+            _minus(shown(score.value, metric, digits)),
+            marks.score_marks(results, score).translate(captions.ARROWS),
+            tuple(details),
+            bold=best is not None and values.get(score.model) == best,
+        )
+
+
+def _published_cell(entry: Published, part: Slice, metric: Metric, digits: int) -> Cell:
+    if part.name not in entry.values:
+        return _NOTHING
+    return Cell(_minus(shown(entry.values[part.name], metric, min(digits, entry.digits))))
+
+
+def comparison_floats(results: Results) -> list[str]:
+    """Each compared pair's difference on every slice, in the headline metric."""
+    metric, slices = results.metric, outline(results)
+    baselines = {baseline for baseline, _ in results.pairs}
+    against = captions.short(results.pairs[0][0]) if len(baselines) == 1 else "the second named"
+    pairs = [
+        Heading(captions.short(model) + f" − {captions.short(baseline)}" * (len(baselines) > 1))
+        for baseline, model in results.pairs
+    ]
+    found = [[results.comparison(pair, part.key) for pair in results.pairs] for part in slices]
+    cells = [
+        [Cell(f"{len(part.rows):,}"), *(_difference_cell(c, part, metric) for c in row)]
+        for part, row in zip(slices, found, strict=True)
+    ]
+    notes = [
+        captions.interval_note(results),
+        "They are for each slice alone, so one may exclude 0 where the adjusted p is high.",
+        captions.verdict_note(results, against),
+    ]
+    if any(_UNTESTABLE in cell.marks for row in cells for cell in row):
+        notes.append(
+            f"{_UNTESTABLE} Too few families, resamples or gold labels to reach significance alone."
+        )
+    if any(s.undefined for s in results.scores if s.metric == metric.name):
+        notes.append("An undefined score counts as 0.")
+    subject = f"Difference in {metric.title} × {metric.scale:g} from {against}"
+    title = captions.on_suite(results, subject)
+    caption = Caption("differences", title, [*notes, *captions.input_notes(results)])
+    grid = Grid("Slice", list(slices.values()), [Heading("n"), *pairs], cells, pinned=1)
+    return grid_floats(grid, caption)
+
+
+def _difference_cell(comparison: Comparison | None, part: Slice, metric: Metric) -> Cell:
+    if comparison is None:
+        return _NOTHING
+    p = shown_p(comparison.p_adjusted)
+    details = [*_interval(comparison, metric, 1), "p" + "=" * p[0].isdigit() + p]
+    if comparison.n < len(part.rows):
+        details.append(f"n={comparison.n:,}")
+    unclear = "" if comparison.testable else _UNTESTABLE
+    mark = {"better": "↑", "worse": "↓"}.get(comparison.verdict, unclear)
+    return Cell(_minus(shown(comparison.delta, metric, signed=True)), mark, tuple(details))
+
+
+def _interval(record: Score | Comparison, metric: Metric, digits: int) -> list[str]:
+    if record.low is None or record.high is None:
+        return []
+    low, high = (_minus(shown(end, metric, digits)) for end in (record.low, record.high))
+    return [f"[{low}, {high}]"]
+
+
+def _minus(number: str) -> str:
+    return number.replace("-", "−")
