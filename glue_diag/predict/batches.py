@@ -1,0 +1,61 @@
+"""Scoring every example, in batches sorted by length."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from glue_diag import progress
+from glue_diag.errors import GlueDiagError, quoted
+from glue_diag.predict.scorer import Encoded, Scorer
+from glue_diag.stats.arrays import Floats
+
+BATCH_SIZE = 32
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Some rows of the suite, scored."""
+
+    rows: list[int]
+    scores: Floats
+    seconds: float
+
+
+def plan(rows: Iterable[int], length: Callable[[int], int], size: int) -> Iterator[list[int]]:
+    """Batches of rows with one length each, the longest first.
+
+    With no padding no work is wasted, and no score depends on how a model treats padding. A run
+    that is going to exhaust the memory tends to do so at its start.
+
+    >>> list(plan(range(5), [3, 9, 3, 3, 9].__getitem__, 2))
+    [[1, 4], [0, 2], [3]]
+    """
+    for _, group in groupby(sorted(rows, key=length, reverse=True), key=length):
+        alike = list(group)
+        for start in range(0, len(alike), size):
+            yield alike[start : start + size]
+
+
+def score_rows(
+    scorer: Scorer, encoded: Sequence[Encoded], ids: Sequence[str], done: set[int], size: int
+) -> Iterator[Batch]:
+    """Score the rows that are not done yet."""
+    count = len(done)
+    progress.advance("Predicting", count, len(encoded))
+    waiting = (row for row in range(len(encoded)) if row not in done)
+    for rows in plan(waiting, lambda row: encoded[row].length, size):
+        start = time.perf_counter()
+        scores = scorer.score([encoded[row] for row in rows])
+        if len(broken := np.flatnonzero(~np.isfinite(scores.max(axis=1)))):
+            raise GlueDiagError(
+                f"The model's scores for the example {quoted(ids[rows[broken[0]]])} are not "
+                "finite numbers.",
+                "Half precision may have overflowed: --device cpu runs in float32. If that does "
+                "not help, the weights diverged in training.",
+            )
+        yield Batch(rows, scores, time.perf_counter() - start)
+        count += len(rows)
+        progress.advance("Predicting", count, len(encoded))
