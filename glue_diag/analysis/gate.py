@@ -11,7 +11,7 @@ from glue_diag.analysis.public import Analysis, results_of
 from glue_diag.analysis.records import Comparison
 from glue_diag.analysis.results import Results
 from glue_diag.analysis.scoring import correct
-from glue_diag.errors import GlueDiagError, counted
+from glue_diag.errors import GlueDiagError, counted, listing
 
 MARGIN = 0.05
 MAX_LOSS = 0.5
@@ -26,7 +26,7 @@ class Decision:
     outcome: Outcome
     reasons: tuple[str, ...]
     smallest_margin: float | None
-    """The smallest margin that the overall interval rules out a drop beyond."""
+    """The smallest margin that the overall interval rules out a drop beyond, if there is one."""
     margin: float
     max_loss: float
     _tested: tuple[Comparison, ...] = field(repr=False)
@@ -56,6 +56,11 @@ def gate(
             f"The gate compares two models, and was given {len(results.models)}.",
             "Give a baseline and a candidate. Seeds go under one name, as in new='seed*.tsv'.",
         )
+    if results.partial:
+        raise GlueDiagError(
+            f"Not every row is answered by {listing(results.partial)}, and the gate needs them all.",
+            "A regression could lie in the missing rows. Predict those too.",
+        )
     refuse_warnings(results.findings, "the gate does not judge a doubtful file", "Mend it first.")
     compared = results.compared(results.pairs[0])
     names = [slices] if isinstance(slices, str) else slices
@@ -66,9 +71,11 @@ def gate(
         results.settings,
     )
     worse = [c for c in tested if c.verdict == "worse" and c.high is not None and c.high < -margin]
-    lost = [c for c in compared if c.level == "phenomenon" and c.broken - c.fixed >= max_loss * c.n]
+    lost = [
+        c for c in compared if c.level == "phenomenon" and (c.broken - c.fixed) / c.n >= max_loss
+    ]
     overall = tested[0]
-    needed = None if overall.low is None else max(math.ceil(-overall.low * 1000), 0) / 1000
+    needed = _smallest_margin(overall)
 
     outcome: Outcome
     if worse or lost:
@@ -84,9 +91,10 @@ def gate(
         reasons = [f"{_change(results, overall)}, which rules out a drop beyond the margin."]
     else:
         outcome = "unclear"
+        advice = f"The smallest that would pass is --margin {needed}."
         reasons = [
             f"{_change(results, overall)}, which neither shows nor rules out a drop beyond the "
-            f"margin. The smallest that would pass is --margin {needed:g}."
+            f"margin. {'No margin would pass.' if needed is None else advice}"
         ]
     failed = tuple({c.key: c for c in (*lost, *worse)}.values())
     return Decision(outcome, tuple(reasons), needed, margin, max_loss, tuple(tested), failed)
@@ -103,6 +111,14 @@ def check_limits(margin: float, max_loss: float) -> None:
             f"--max-loss is {max_loss:g}, and must be above 0 and at most 1.",
             "It is a share of a phenomenon's rows, so half is 0.5.",
         )
+
+
+def _smallest_margin(overall: Comparison) -> float | None:
+    """Rounded up, so that it passes when it is typed back."""
+    if overall.low is None:
+        return None
+    margin = max(math.floor(-overall.low * 1000) + 1, 0) / 1000
+    return margin if margin < 1 else None
 
 
 def _change(results: Results, c: Comparison) -> str:

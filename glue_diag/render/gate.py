@@ -8,13 +8,14 @@ from rich.console import RenderableType
 from glue_diag.analysis.gate import Decision
 from glue_diag.analysis.numbers import shown
 from glue_diag.analysis.public import UNPARSED
-from glue_diag.analysis.records import as_dict
+from glue_diag.analysis.records import Comparison, as_dict
 from glue_diag.analysis.results import Results
 from glue_diag.errors import listing
 from glue_diag.render import markdown, marks, tables, terminal
 from glue_diag.render.data import FORMAT_VERSION, json_text
 from glue_diag.render.escaping import for_markdown
 from glue_diag.stats.arrays import Ints
+from glue_diag.stats.metrics import CONSTANT_GOLD
 
 _HEADLINES = {"pass": "Gate passed", "fail": "Gate failed", "unclear": "Gate unclear"}
 _MOST_DROPS = 5
@@ -76,6 +77,12 @@ def _headline(results: Results, decision: Decision) -> str:
 
 def _tables(results: Results, decision: Decision, digits: int) -> Iterator[tables.TextTable]:
     yield tables.comparison_table(results, decision._tested, "Tested", digits)
+    if drops := _drops(results, decision):
+        yield tables.comparison_table(results, drops, "Largest drops among the phenomena", digits)
+
+
+def _drops(results: Results, decision: Decision) -> list[Comparison]:
+    """The phenomena that failed without a test, then the largest drops among the others."""
     tested = {comparison.key for comparison in decision._tested}
     failed = [c for c in decision._failed if c.key not in tested]
     drops = [
@@ -83,18 +90,24 @@ def _tables(results: Results, decision: Decision, digits: int) -> Iterator[table
         for c in results.compared(results.pairs[0])
         if c.level == "phenomenon" and c.delta < 0 and c.key not in tested and c not in failed
     ]
-    if listed := failed + sorted(drops, key=lambda c: c.delta)[:_MOST_DROPS]:
-        yield tables.comparison_table(results, listed, "Largest drops among the phenomena", digits)
+    return failed + sorted(drops, key=lambda c: c.delta)[:_MOST_DROPS]
 
 
 def _notes(results: Results, decision: Decision) -> list[str]:
     tested = {comparison.key: comparison for comparison in decision._tested}
     compared = [tested.get(c.key, c) for c in results.compared(results.pairs[0])]
-    notes = marks.comparison_notes(compared)
-    if small := [c.slice for c in compared if not c.testable]:
+    notes = marks.comparison_notes([*decision._tested, *_drops(results, decision)])
+    untestable = [c for c in compared if not c.testable]
+    if small := [c.slice for c in untestable if c.no_interval != CONSTANT_GOLD]:
+        notes.append(f"Too small to test: {listing(small, 40)}.")
+    if uniform := [c.slice for c in untestable if c.no_interval == CONSTANT_GOLD]:
         notes.append(
-            f"Too small to test: {listing(small, 40)}. A phenomenon still fails the gate by "
-            f"losing {decision.max_loss:.0%} of its rows, net."
+            f"Not tested, since {CONSTANT_GOLD}: {listing(uniform, 40)}. Use --metric accuracy."
+        )
+    if any(c.level == "phenomenon" for c in untestable):
+        notes.append(
+            f"A phenomenon still fails the gate by losing {100 * decision.max_loss:g}% of its "
+            "rows, net."
         )
     return notes
 

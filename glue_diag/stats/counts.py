@@ -11,6 +11,9 @@ import numpy as np
 from glue_diag.stats.arrays import Floats, Ints, Mask
 from glue_diag.stats.draws import PseudoRows
 
+_MOST_REMEMBERED = 100
+_NEW_LABEL_FAMILIES_PER_ROW = 1 / 200
+
 
 def split_counts(counts: Floats) -> tuple[Floats, Floats, Floats]:
     """The right answers, the gold labels and the answers, each by class."""
@@ -56,25 +59,33 @@ def counts_of(confusion: Ints) -> Floats:
 
 def any_answer_prior(total: Floats, rows: PseudoRows) -> Floats:
     """The counts of imaginary rows: a gold label that occurs in the slice, and any answer."""
-    gold = split_counts(total)[1]
-    return _prior(gold > 0, np.ones(len(gold), bool), rows)
+    return _prior(split_counts(total)[1] > 0, rows)
 
 
-def seen_answer_prior(total: Floats, rows: PseudoRows) -> Floats:
-    """The same, but with no new label, whose mere presence would change a mean over labels."""
+def rare_label_prior(total: Floats, rows: PseudoRows) -> Floats:
+    """The same for a mean over the labels that occur, which jumps with the rarest of them.
+
+    A label that occurs only as an answer may be gold too. One that does not occur at all is added
+    only in the resamples that give it enough weight, which are fewer the larger the slice; in the
+    others its rows stay wrong, as unread answers.
+    """
     _, gold, answers = split_counts(total)
-    return _prior(gold > 0, gold + answers[:-1] > 0, rows)
+    occurs = gold + answers[:-1] > 0
+    prior = _prior(occurs, rows).copy()
+    imagined, lacking = split_counts(prior)[2], np.flatnonzero(~occurs)
+    traces = imagined[lacking] * (imagined[lacking] < gold.sum() * _NEW_LABEL_FAMILIES_PER_ROW)
+    imagined[lacking] -= traces
+    imagined[-1] += traces.sum(axis=0)
+    return prior
 
 
-def _prior(golds: Mask, answers: Mask, rows: PseudoRows) -> Floats:
-    key = golds.tobytes() + answers.tobytes()
+def _prior(golds: Mask, rows: PseudoRows) -> Floats:
+    key, labels = golds.tobytes(), len(golds)
     if key not in rows.memo:
-        if len(rows.memo) * len(golds) > 100:
+        if len(rows.memo) * labels > _MOST_REMEMBERED:
             rows.memo.clear()
-        gold, answer = (
-            np.flatnonzero(allowed)[(uniform.ravel() * allowed.sum()).astype(np.int64)]
-            for allowed, uniform in ((golds, rows.gold), (answers, rows.answer))
-        )
+        gold = np.flatnonzero(golds)[(rows.gold.ravel() * golds.sum()).astype(np.int64)]
+        answer = (rows.answer.ravel() * labels).astype(np.int64)
         resample = np.tile(np.arange(rows.gold.shape[1]), len(rows.gold))
-        rows.memo[key] = count_groups(gold, answer, resample, len(golds), rows.weight.ravel())
+        rows.memo[key] = count_groups(gold, answer, resample, labels, rows.weight.ravel())
     return rows.memo[key]

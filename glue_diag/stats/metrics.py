@@ -7,7 +7,7 @@ import numpy as np
 
 from glue_diag.errors import GlueDiagError, listing, quoted, suggestion
 from glue_diag.stats.arrays import Floats
-from glue_diag.stats.counts import any_answer_prior, seen_answer_prior, split_counts
+from glue_diag.stats.counts import any_answer_prior, rare_label_prior, split_counts
 from glue_diag.stats.draws import PseudoRows
 
 CONSTANT_GOLD = "every gold label is the same"
@@ -70,7 +70,7 @@ def macro_f1(counts: Floats) -> Floats:
 R3 = Metric("r3", "R3", matthews, undefined=_matthews_undefined, lowest=-1.0, chance=0.0)
 MCC = replace(R3, name="mcc", title="MCC")
 ACCURACY = Metric("accuracy", "Accuracy", accuracy)
-MACRO_F1 = Metric("macro_f1", "Macro-F1", macro_f1, seen_answer_prior)
+MACRO_F1 = Metric("macro_f1", "Macro-F1", macro_f1, rare_label_prior)
 
 METRICS = {metric.name: metric for metric in (R3, MCC, ACCURACY, MACRO_F1)}
 

@@ -28,7 +28,10 @@ def weighted_sums(tables: Floats, pool: Callable[[int], Floats], draws: Draws) -
     leading = np.flatnonzero(leverage >= np.partition(leverage, -EXACT_FAMILIES)[-EXACT_FAMILIES])
     order = np.lexsort(np.vstack([tables[:, leading], -leverage[leading]]))
     influential = tables[:, leading[order[:EXACT_FAMILIES]]]
-    variances, axes = _principal_axes(moments - influential @ influential.T)
+    rest = moments - influential @ influential.T
+    variances, axes = _principal_axes(rest)
+    # A count that is 0 must stay exactly 0, or macro-F1 would take rounding error for a label.
+    axes[rest.diagonal() == 0] = 0
     root: Floats = (axes * np.sqrt(variances)) @ axes.T
     return influential @ pool(EXACT_FAMILIES) + root @ draws.normals(len(tables))
 

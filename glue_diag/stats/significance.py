@@ -57,11 +57,18 @@ def below_chance_p(seeds: Sequence[Floats]) -> float:
     total = shares.sum(axis=1).mean()
     if families < 2 or total >= -1e-9:
         return 1.0
-    variance = families * shares.mean(axis=0).var(ddof=1)
+    deviations = shares.mean(axis=0) - total / families
+    variance = deviations @ deviations * families / (families - 1)
     if runs > 1:
         variance += shares.sum(axis=1).var(ddof=1) / runs
-    p = float(stdtr(families - 1, total / np.sqrt(variance))) if variance else 0.0
-    return max(p, smallest_p(families) / 2)
+    if variance < _TIE:
+        return smallest_p(families) / 2
+    # Guesses are mostly wrong, which skews the shares and makes t too often low. Hall's (1992)
+    # transformation removes the skew; it is used only where it raises p.
+    skew = max(np.square(deviations) @ deviations / (deviations @ deviations + _TIE) ** 1.5, 0) / 3
+    t = total / np.sqrt(variance)
+    t += skew * t**2 + skew**2 * t**3 / 3 + skew / 2
+    return max(float(stdtr(families - 1, t)), smallest_p(families) / 2)
 
 
 def _covariance_shares(tables: Floats) -> Floats:
