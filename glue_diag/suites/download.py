@@ -10,7 +10,7 @@ from glue_diag import progress
 from glue_diag.errors import GlueDiagError
 from glue_diag.readers import limits
 
-PATIENCE = 12.0
+PATIENCE = 10.0
 """Seconds without a byte from any address before giving up."""
 
 _CUT_OFF = "the download was cut off"

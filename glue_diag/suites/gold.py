@@ -28,6 +28,8 @@ from glue_diag.suites.manifest import Columns, Manifest
 from glue_diag.suites.suite import UNLABELLED
 
 _LIST = re.compile(r"""\[["'\d].*\]""", re.S)
+_RARE = 3
+"""A label on fewer rows than this may be a slip."""
 
 
 class Gold(NamedTuple):
@@ -143,8 +145,9 @@ def _infer(frequencies: Counter[str], pairs: bool) -> tuple[str, ...]:
     # Without pairs of sentences, C and N could stand for anything.
     spelt_out = any(len(name) > 1 and nli_label(name) for name in frequencies)
     # A gap or a misspelt NLI label is refused by the caller, and must not become a class.
+    slips = {name for name in others if frequencies[name] < _RARE and frequencies.total() >= 10}
     faults = all(
-        (len(known) > 1 and label_key(name) in MISSING)
+        (len(known) > 1 and (name in slips or label_key(name) in MISSING))
         or closest(name, (*THREE_WAY, NOT_ENTAILMENT), 0.8)
         for name in others
     )
@@ -200,7 +203,7 @@ def _notices(table: Table, labels: tuple[str, ...], gold: Ints) -> list[Finding]
         findings.append(notice("absent-label", message))
     for label, count in counts.items():
         common = [other for other in labels if counts[other] >= max(5 * count, 5)]
-        if 0 < count < 3 and (meant := closest(label, common, 0.85)):
+        if 0 < count < _RARE and (meant := closest(label, common, 0.85)):
             findings.append(
                 notice(
                     "doubtful-label",

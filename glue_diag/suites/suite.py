@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -106,7 +107,7 @@ class Suite:
     @cached_property
     def sentences(self) -> list[Ints]:
         """For each text column, a number per row that equal sentences share; -1 if empty."""
-        return codes_of(*self.texts.values())
+        return codes_of(*([normalize("NFC", text) for text in c] for c in self.texts.values()))
 
     @cached_property
     def families(self) -> Ints:

@@ -6,7 +6,7 @@ from itertools import count, product
 
 import numpy as np
 
-from glue_diag.errors import GlueDiagError, quoted
+from glue_diag.errors import GlueDiagError, closest, listing, quoted
 from glue_diag.findings import Finding, notice
 from glue_diag.readers import limits
 from glue_diag.readers.table import Table
@@ -56,7 +56,27 @@ def read_slices(
         member[np.concatenate(merged[key])] = True
         term = terms.get((key.category, key.name), Term("", None, ""))
         slices.append(Slice(*key, np.flatnonzero(member), term.definition, term.example))
-    return tuple(slices), reader.findings
+    return tuple(slices), [*reader.findings, *_similar(table.source, slices)]
+
+
+def _similar(source: str, slices: Sequence[Slice]) -> Iterator[Finding]:
+    """A notice of rare tags that may be misspellings. Numbered tags are alike on purpose."""
+    named = [part for part in slices if not any(map(str.isdigit, part.name))]
+    rare = [part for part in named if len(part.rows) < 3]
+    slips = []
+    # A suite with very many rare tags has them on purpose too.
+    for part in rare if len(rare) <= 50 else ():
+        common = (
+            p.name for p in named if p.level == part.level and len(p.rows) > 2 * len(part.rows)
+        )
+        meant = closest(part.name, common, 0.9)
+        if meant and meant != part.name:
+            slips.append(f"{quoted(part.name)} and {quoted(meant)}")
+    if slips:
+        message = (
+            f"{source}: these are scored as different slices: {listing(slips, joint='and also')}."
+        )
+        yield notice("similar-tags", f"{message} If one is a misspelling, correct it.")
 
 
 class _Reader:
