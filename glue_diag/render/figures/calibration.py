@@ -39,7 +39,7 @@ def calibration(sheet: Sheet) -> None:
     if without := [model for model in models if model not in records]:
         sheet.say(f"Left out for want of probabilities: {listing(without)}.")
     subtitles = {model: f"ECE {record.ece:.3f}" for model, record in records.items()}
-    facets, width = place_facets(sheet, subtitles, Frame(9, 19, 3.9, 3.1))
+    facets, width = place_facets(sheet, subtitles, Frame(9, 19, 3.9, 3.1, gap=2))
     ticks = list(range(0, 101, 25 if width > 12 else 50))
     for ax, model, leftmost, lowest in facets:
         _diagram(sheet, ax, records[model])
@@ -63,12 +63,13 @@ def _diagram(sheet: Sheet, ax: Axes, record: Calibration) -> None:
     ax.plot([0, 100], [0, 100], color=GREY, linewidth=0.07 * em, linestyle=(0, (4, 3)))
     for sparse in (True, False):
         chosen = [b for b in bins if (b.n < _SPARSE) == sparse]
-        line = {"linestyle": "none" if sparse else "-", "linewidth": 0.13 * em}
+        style = look.dot(em, hollow=sparse)
+        style.update(linestyle="none" if sparse else "-", linewidth=0.13 * em)
         ax.plot(
             [100 * b.confidence for b in chosen],
             [100 * b.accuracy for b in chosen],
             label=f"{record.model}: {'hollow' if sparse else 'filled'}",
             clip_on=False,
             zorder=3,
-            **look.dot(em, hollow=sparse) | line,
+            **style,
         )

@@ -26,6 +26,10 @@ def interval_method(results: Results, models: Sequence[str]) -> str:
     )
 
 
+def key(results: Results) -> str:
+    return f"Lines: {results.settings.percent} intervals. In brackets: rows."
+
+
 def signed(text: str) -> str:
     """A number with a true minus."""
     return text.replace("-", "−")

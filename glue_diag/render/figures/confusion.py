@@ -1,6 +1,7 @@
 """`confusion`: a matrix for each model."""
 
 from collections.abc import Sequence
+from math import prod
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from glue_diag.render.figures.sheet import LINE, Sheet
 from glue_diag.render.figures.style import SMALL
 
 _SMALLEST_CELL = 1.15
-_LONGEST_LABEL = 8
+_LONGEST_LABEL, _FEWEST_LABELS = 8, 5
 _TITLE = 2.2
 """The depth of an axis's title, with its gaps."""
 
@@ -41,17 +42,25 @@ def confusion(sheet: Sheet) -> None:
     columns = rows + [len(names)] * unread
     heads = [[*names, "unparsed"][i] for i in columns]
     texts = {
-        model: [[shown_count(matrix[i, j]) for j in columns] for i in rows]
+        model: [[_count(matrix[i, j], len(rows)) for j in columns] for i in rows]
         for model, matrix in counts.items()
     }
     longest = max((text for grid in texts.values() for row in grid for text in row), key=len)
     numbered = max(SMALL * letters.width(longest) + 0.4, 1.5)
-    left = label_width + _TITLE
-    roomy = numbered * len(columns) <= min(sheet.width - left - 1, sheet.room - 16)
-    least = max(8.5, len(columns) * (numbered if roomy else _SMALLEST_CELL))
-    level = _level_heads(sheet, heads, least / len(columns))
-    depth = LINE if level else max(map(letters.width, heads))
-    frame = Frame(least, max(least, 17), left, depth + _TITLE, len(rows) / len(columns))
+    left, aspect = label_width + _TITLE, len(rows) / len(columns)
+
+    def framed(cell: float) -> tuple[Frame, list[str] | None]:
+        least = max(8.5, cell * len(columns))
+        level = _level_heads(sheet, heads, least / len(columns))
+        depth = LINE if level else max(map(letters.width, heads))
+        return Frame(least, max(least, 17), left, depth + _TITLE, aspect), level
+
+    def holds(cell: float) -> int:
+        return min(len(scores), prod(framed(cell)[0].capacity(sheet)))
+
+    # The numbers go before a model does.
+    roomy = holds(numbered) >= max(1, holds(_SMALLEST_CELL))
+    frame, level = framed(numbered if roomy else _SMALLEST_CELL)
     subtitles = {model: counted(score.n, "row") for model, score in scores.items()}
     facets, width = place_facets(sheet, subtitles, frame)
     cell = width / len(columns)
@@ -73,10 +82,15 @@ def confusion(sheet: Sheet) -> None:
     captions.explain_runs(sheet, [facet.model for facet in facets])
 
 
+def _count(count: float, labels: int) -> str:
+    """In a large matrix, zeros would hide the few cells that matter."""
+    return shown_count(count) if count or labels <= _FEWEST_LABELS else ""
+
+
 def _commonest(sheet: Sheet, totals: Sequence[float], label_width: float) -> list[int]:
     """The labels to show, in the suite's order: all, or as many as fit."""
-    side = min(sheet.width - label_width - _TITLE - 1, sheet.room - label_width - 6)
-    most = int(side / _SMALLEST_CELL) - 1
+    side = min(sheet.width - label_width - _TITLE - 1, sheet.room(label_width + 6))
+    most = max(_FEWEST_LABELS, int(side / _SMALLEST_CELL) - 1)
     if len(totals) > most:
         cut = f"The {most} commonest of {len(totals):,} labels"
         sheet.say(f"{cut} are shown.", f"{cut}.")

@@ -28,7 +28,9 @@ def delta(sheet: Sheet) -> None:
         "hollow one is unclear, which does not mean equal."
     )
     (name,) = sheet.letters.shorten_all([baseline], sheet.width - 8, [sheet.partial(baseline)])
-    sheet.say("", f"Baseline: {name}. Filled: significant (Holm, {alpha}); hollow: unclear.")
+    sheet.say("", f"Baseline: {name}.")
+    sheet.say("", f"Filled: significant (Holm, {alpha}). Hollow: unclear.")
+    sheet.say("", captions.key(results))
     models = selection.first_models(sheet, models)
     sheet.legend(models)
 
@@ -42,7 +44,8 @@ def delta(sheet: Sheet) -> None:
 
     spacing = row_spacing(sheet, len(models), 0.5)
     usual = selection.tagged_slices(results)
-    panels = choose_rows(sheet, usual, spacing, largest_first, "largest differences")
+    ranking = selection.Ranking(largest_first, "most changed", "the mean absolute difference")
+    panels = choose_rows(sheet, usual, spacing, ranking)
     parts = parts_of(panels)
     found = [c for m in models for p in parts if (c := results.comparison((baseline, m), p.key))]
     points = {

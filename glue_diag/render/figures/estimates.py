@@ -17,7 +17,7 @@ from glue_diag.render.figures.style import BAND, GREY, INK, RULE, SMALL
 from glue_diag.render.marks import UNDEFINED
 from glue_diag.suites.suite import Slice, SliceKey
 
-_AXIS = 3.0
+_AXIS = 3.1
 """The depth of a scale with its title."""
 
 
@@ -44,12 +44,13 @@ class Chart:
 
 def row_spacing(sheet: Sheet, models: int, step: float) -> Spacing:
     """`step` is the height that each model takes in a row."""
-    return Spacing(max(LINE, models * step + 0.4), 1.55, max(1, int(sheet.width / 24)), _AXIS)
+    panels = 2 if sheet.width > 48 and not sheet.host else 1
+    return Spacing(max(1.3, models * step + 0.4), 1.55, panels, _AXIS)
 
 
 def draw_rows(chart: Chart, panels: Sequence[Sequence[Line]], spacing: Spacing) -> None:
     sheet = chart.sheet
-    step = (spacing.row - 0.4) / len(chart.points)
+    step = min(1.4, (spacing.row - 0.4) / len(chart.points))
     for panel, labels in place_rows(sheet, panels, spacing, chart.suffix):
         ax = panel.ax
         rows = {x.part.key: y for x, y in zip(panel.lines, panel.centres, strict=True) if x.part}
@@ -74,9 +75,9 @@ def draw_columns(chart: Chart, parts: Sequence[Slice]) -> bool:
     labels = [f"{name}\n{chart.suffix(p).strip()}" for name, p in zip(names, parts, strict=True)]
     if max(map(sheet.letters.width, labels)) > each - 0.3:
         return False
-    width, height = each * len(parts), min(max(13, 0.29 * sheet.width), sheet.room - 6)
+    width, height = each * len(parts), min(max(13, 0.29 * sheet.width), max(6, sheet.room(6)))
     box = Box(left + (sheet.width - left - MARGIN - width) / 2, sheet.top + 0.3, width, height)
-    (ax,) = sheet.axes([box], 0.5 + LINE * max(label.count("\n") + 1 for label in labels))
+    (ax,) = sheet.axes([box], 0.7 + LINE * max(label.count("\n") + 1 for label in labels))
     centres = {part.key: (i + 0.5) * each for i, part in enumerate(parts)}
     ax.set_xlim(0, width)
     sheet.ticks(ax, "x", list(centres.values()), labels)

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
+from itertools import takewhile
 from typing import Any
 
 from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
@@ -15,17 +16,18 @@ from glue_diag.render.figures.style import INK
 
 _SPARE = "DejaVu Sans"
 _LONGEST = 200
-_PIECES = re.compile(r"[^\s/_-]*[\s/_-]*")
+_PIECES = re.compile(r"[^ /_-]+[ /_-]*|[ /_-]+")
 
 
-def _has(family: str, character: str) -> bool:
-    return bool(get_font(findfont(FontProperties(family=[family]))).get_char_index(ord(character)))
+def _has(family: str, character: str, bold: bool = False) -> bool:
+    font = FontProperties(family=[family], weight="bold" if bold else "normal")
+    return bool(get_font(findfont(font)).get_char_index(ord(character)))
 
 
 @cache
-def _family_with(character: str, typeface: str) -> str | None:
+def _family_with(character: str, typeface: str, bold: bool = False) -> str | None:
     for family in (typeface, _SPARE):
-        if _has(family, character):
+        if _has(family, character, bold):
             return family
     # Last Resort has a box for every character; the Computer Modern fonts have their own encoding.
     upright = {
@@ -69,15 +71,15 @@ class Lettering:
             text = f"{text[: _LONGEST // 2]}…{text[-_LONGEST // 2 + 1 :]}"
         return "".join(map(drawable, text))
 
-    def _families(self, text: str) -> tuple[str, ...]:
-        needed = (_family_with(character, self.typeface) for character in text.replace("\n", ""))
+    def _families(self, text: str, bold: bool) -> tuple[str, ...]:
+        needed = (_family_with(c, self.typeface, bold) for c in text.replace("\n", ""))
         return tuple(dict.fromkeys([self.typeface, *filter(None, needed)]))
 
     def style(
-        self, text: str, size: float = 1, *, bold: bool = False, colour: str = INK
+        self, text: str, size: float = 1, *, bold: bool = False, colour: Any = INK
     ) -> dict[str, Any]:
         """The keywords that draw `text` as it is written."""
-        families = self._families(text)
+        families = self._families(text, bold)
         # matplotlib embeds OpenType fonts wrongly in a PDF, so a system font is drawn as outlines.
         outlined = not set(families) <= {self.typeface, _SPARE}
         return {
@@ -85,6 +87,7 @@ class Lettering:
             "fontsize": size * self.em,
             "fontweight": "bold" if bold else "normal",
             "color": colour,
+            "linespacing": 1.15,
             "parse_math": False,
             "usetex": False,
             "path_effects": [Normal()] * outlined,
@@ -92,7 +95,7 @@ class Lettering:
 
     def width(self, text: str, *, bold: bool = False) -> float:
         lines = filter(None, text.split("\n"))
-        return max((_width(line, self._families(line), bold) for line in lines), default=0)
+        return max((_width(line, self._families(line, bold), bold) for line in lines), default=0)
 
     def shorten(self, text: str, room: float, *, bold: bool = False) -> str:
         """Cut from the middle, since the names of checkpoints differ at their ends."""
@@ -105,23 +108,26 @@ class Lettering:
     def shorten_all(
         self, names: Sequence[str], room: float, ends: Sequence[str] = (), *, bold: bool = False
     ) -> list[str]:
-        """Names with their `ends` left whole, and numbered where cutting made two the same."""
+        """Names that can still be told apart, with their `ends` left whole."""
 
         def cut(name: str, end: str) -> str:
             return self.shorten(name, room - self.width(end, bold=bold), bold=bold) + end
 
-        pairs = list(zip(map(self.plain, names), ends or [""] * len(names), strict=True))
-        short = [cut(*pair) for pair in pairs]
-        return [
-            text if short.count(text) == pairs.count((name, end)) else cut(name, f" #{i}{end}")
-            for i, (text, (name, end)) in enumerate(zip(short, pairs, strict=True), 1)
-        ]
+        whole, ends = [self.plain(name) for name in names], ends or [""] * len(names)
+        short = list(map(cut, whole, ends))
+        for clash in _clashes(whole, short):
+            for i, name in zip(clash, _differences([whole[i] for i in clash]), strict=True):
+                short[i] = cut(name, ends[i])
+        for clash in _clashes(names, short):
+            for i in clash:
+                short[i] = cut(whole[i], f" #{i + 1}{ends[i]}")
+        return short
 
     def wrap(self, text: str, room: float) -> list[str]:
         """Break after spaces, hyphens, slashes and underscores. A long word is left too wide."""
         lines = [""]
         for piece in _PIECES.findall(text):
-            if lines[-1] and piece and self.width((lines[-1] + piece).rstrip()) > room:
+            if lines[-1] and self.width((lines[-1] + piece).rstrip()) > room:
                 lines.append("")
             lines[-1] += piece
         return [line.rstrip() for line in lines]
@@ -131,3 +137,27 @@ class Lettering:
         wrapped = [self.wrap(self.plain(name), room) for name in names]
         fits = all(len(x) <= most and self.width("\n".join(x)) <= room for x in wrapped)
         return ["\n".join(lines) for lines in wrapped] if fits else None
+
+
+def _clashes(whole: Sequence[str], short: Sequence[str]) -> list[list[int]]:
+    """The positions of names that differ, and whose short forms do not."""
+    groups = ([i for i, other in enumerate(short) if other == text] for text in set(short))
+    return [group for group in groups if len({whole[i] for i in group}) > 1]
+
+
+def _differences(names: Sequence[str]) -> list[str]:
+    """Each name without the words that all of them start and end with.
+
+    >>> _differences(["org/bert-step10-final", "org/bert-step20-final"])
+    ['…step10…', '…step20…']
+    """
+    words = [_PIECES.findall(name) for name in names]
+    spare = min(map(len, words)) - 1
+
+    def shared(lists: Iterable[Iterable[str]]) -> int:
+        return len(list(takewhile(lambda x: len(set(x)) == 1, zip(*lists, strict=False))))
+
+    start = min(shared(words), spare)
+    end = min(shared(map(reversed, words)), spare - start)
+    middles = ("".join(each[start : len(each) - end]).rstrip(" /_-") for each in words)
+    return ["…" * bool(start) + middle + "…" * bool(end) for middle in middles]

@@ -1,6 +1,5 @@
 """Small multiples: a titled panel for each model, in a grid."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
 from typing import NamedTuple
@@ -13,8 +12,7 @@ from glue_diag.render.figures.sheet import LINE, MARGIN, Box, Sheet
 from glue_diag.render.figures.style import MOST_MODELS
 from glue_diag.suites.suite import Slice
 
-_GAP = 1.3
-_TITLE = 2 * LINE + 0.9
+_TITLE = 2 * LINE + 1.4
 
 
 @dataclass(frozen=True)
@@ -27,6 +25,17 @@ class Frame:
     below: float
     aspect: float = 1.0
     """Height over width."""
+    gap: float = 1.3
+
+    def space(self, sheet: Sheet) -> tuple[float, float]:
+        return sheet.width - self.left - 1.1 + self.gap, sheet.room() - self.below
+
+    def capacity(self, sheet: Sheet) -> tuple[int, int]:
+        """How many columns and rows of panels fit."""
+        across, down = self.space(sheet)
+        return int(across / (self.least + self.gap)), int(
+            down / (self.least * self.aspect + _TITLE)
+        )
 
 
 class Facet(NamedTuple):
@@ -57,28 +66,27 @@ def place_facets(
     sheet: Sheet, subtitles: dict[str, str], frame: Frame
 ) -> tuple[list[Facet], float]:
     """A panel for each model that `subtitles` names, or as many as fit; and their width."""
-    across = sheet.width - frame.left - 1 + _GAP
-    down = sheet.room - frame.below
-    most_columns = max(1, int(across / (frame.least + _GAP)))
-    most_rows = max(1, int(down / (frame.least * frame.aspect + _TITLE)))
+    across, down = frame.space(sheet)
+    most_columns, most_rows = (max(1, count) for count in frame.capacity(sheet))
     most = min(MOST_MODELS, most_columns * most_rows)
     models = selection.first_models(sheet, list(subtitles), most)
     rows = ceil(len(models) / most_columns)
     columns = ceil(len(models) / rows)
-    width = min(frame.most, across / columns - _GAP, (down / rows - _TITLE) / frame.aspect)
+    tallest = max(frame.least, (down / rows - _TITLE) / frame.aspect)
+    width = min(frame.most, across / columns - frame.gap, tallest)
     height = width * frame.aspect
-    left = frame.left + (across - columns * (width + _GAP)) / 2
-    top = MARGIN + _TITLE - 0.6
+    left = frame.left + (across - columns * (width + frame.gap)) / 2
+    top = MARGIN + _TITLE - 0.9
     places = [divmod(i, columns) for i in range(len(models))]
     boxes = [
-        Box(left + column * (width + _GAP), top + row * (height + _TITLE), width, height)
+        Box(left + column * (width + frame.gap), top + row * (height + _TITLE), width, height)
         for row, column in places
     ]
-    names = sheet.letters.shorten_all(models, width + _GAP - 0.4)
+    names = sheet.letters.shorten_all(models, width + frame.gap - 0.4)
     facets = []
     for i, (ax, model) in enumerate(zip(sheet.axes(boxes, frame.below), models, strict=True)):
         subtitle = subtitles[model] + ", partial" * bool(sheet.partial(model))
-        title = f"{names[i]}\n{sheet.letters.shorten(subtitle, width + _GAP - 0.4)}"
+        title = f"{names[i]}\n{sheet.letters.shorten(subtitle, width + frame.gap - 0.4)}"
         ax.set_title(title, y=1, pad=0.55 * sheet.em, **sheet.letters.style(title))
         facets.append(Facet(ax, model, i % columns == 0, i + columns >= len(models)))
     return facets, width

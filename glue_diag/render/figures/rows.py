@@ -9,12 +9,14 @@ from typing import NamedTuple
 from matplotlib.axes import Axes
 
 from glue_diag.errors import GlueDiagError
-from glue_diag.render.figures.selection import Rank, asked_slices
-from glue_diag.render.figures.sheet import MARGIN, Box, Sheet
+from glue_diag.render.figures.selection import Ranking, asked_slices
+from glue_diag.render.figures.sheet import LINE, MARGIN, Box, Sheet
 from glue_diag.suites.suite import Slice
 
 _MOST_ROWS = 400
-_LONGEST_LABEL = 17
+_PLURALS = {"phenomenon": "phenomena", "category": "categories"}
+_LONGEST_LABEL = 18
+_WRAPPED_LABEL = 13.5
 _FEW = 12
 """Rows that read better in one panel than in two."""
 
@@ -49,32 +51,43 @@ class Panel(NamedTuple):
 
 
 def choose_rows(
-    sheet: Sheet, usual: Sequence[Slice], spacing: Spacing, rank: Rank, ranked_as: str
+    sheet: Sheet, usual: Sequence[Slice], spacing: Spacing, ranking: Ranking
 ) -> list[list[Line]]:
     """Each panel's lines: the slices asked for, or the usual ones, or the worst that fit."""
     asked, top = asked_slices(sheet), sheet.request.top
-    parts = asked or usual
-    noun = "phenomena" if all(part.level == "phenomenon" for part in parts) else "slices"
-    room = sheet.room - spacing.reserved
-    panels = _split(_lines(parts, headed=not asked), spacing, room)
-    count = min(top, len(parts)) if isinstance(top, int) else len(parts)
-    if top is None and not asked:
-        too_tall = max(sum(spacing.heights(lines)) for lines in panels) > room
-        fitting = max(1, int(room / spacing.row)) * spacing.panels
-        if too_tall or count > (sheet.paper.rows or count):
-            count = min(count, fitting, sheet.paper.rows or count)
-            panels = _split(_lines(parts[:count], headed=False), spacing, room)
-    if count > _MOST_ROWS:
+    room = sheet.room(spacing.reserved)
+    lines = _lines(asked or usual, headed=not asked)
+    if isinstance(top, int):
+        lines = _worst(sheet, asked or usual, top, ranking)
+    elif top is None and not asked:
+        height = max(sum(spacing.heights(panel)) for panel in _split(lines, spacing, room))
+        most = sheet.paper.rows or len(usual)
+        if height > room or len(usual) > most:
+            fitting = int(room / spacing.row) * spacing.panels - (usual[0].level == "overall")
+            lines = _worst(sheet, usual, max(1, min(most, fitting)), ranking)
+    if len(lines) > _MOST_ROWS:
         raise GlueDiagError(
-            f"A figure cannot hold {count:,} slices.",
-            f"Choose up to {_MOST_ROWS} with --top or --slice.",
+            f"A figure cannot hold {len(lines):,} rows.",
+            f"Choose up to {_MOST_ROWS} slices with --top or --slice.",
         )
-    if count < len(parts):
-        cut = f"The {count} {ranked_as} of {len(parts):,} {noun}"
-        sheet.say(f"{cut}, by the mean over the models shown.", f"{cut}.")
-    if count < len(parts) or isinstance(top, int):
-        panels = _split(_lines(sorted(parts, key=rank)[:count], headed=False), spacing, room)
-    return [[line for lines in panels for line in lines]] if sheet.host else panels
+    return _split(lines, spacing, room)
+
+
+def _worst(sheet: Sheet, parts: Sequence[Slice], count: int, ranking: Ranking) -> list[Line]:
+    """Unless slices were named, only the finest level is ranked, under the overall score."""
+    kept: list[Slice] = []
+    if not sheet.request.slices and len(parts) > 1:
+        kept = [part for part in parts if part.level == "overall"]
+        phenomena = [part for part in parts if part.level == "phenomenon"]
+        parts = phenomena or parts[len(kept) :]
+    levels = {part.level for part in parts}
+    noun = _PLURALS.get(levels.pop(), "slices") if len(levels) == 1 else "slices"
+    cut = f"The {count} {ranking.first} of {len(parts):,} {noun}"
+    if count >= len(parts):
+        cut = f"{noun.capitalize()} in order, the {ranking.first} first"
+    sheet.say(f"{cut}, by {ranking.method}.", f"{cut}.")
+    ranked = _lines(sorted(parts, key=ranking.key)[:count], headed=False)
+    return [*(Line(part.name, part, bold=True) for part in kept), *ranked]
 
 
 def _lines(parts: Sequence[Slice], *, headed: bool) -> list[Line]:
@@ -109,7 +122,7 @@ def _split(lines: list[Line], spacing: Spacing, room: float) -> list[list[Line]]
 
 
 def label_room(sheet: Sheet, panels: int) -> float:
-    return min(_LONGEST_LABEL, 0.54 * sheet.width / panels)
+    return min(_LONGEST_LABEL, (0.68 if panels > 1 else 0.6) * sheet.width / panels)
 
 
 def place_rows(
@@ -120,10 +133,11 @@ def place_rows(
     *,
     above: float = 0,
     widest: float = 100,
+    longest_label: float = _LONGEST_LABEL,
 ) -> list[tuple[Panel, list[str]]]:
     """Equally wide axes for the panels, each with its rows' labels."""
-    room = label_room(sheet, len(panels))
-    labels = [_labels(sheet, lines, suffix, room) for lines in panels]
+    room = min(longest_label, label_room(sheet, len(panels)))
+    labels = [_labels(sheet, lines, suffix, room, spacing.row) for lines in panels]
     gutters = [
         0.6 + max(sheet.letters.width(t, bold=x.bold) for t, x in zip(texts, lines, strict=True))
         for texts, lines in zip(labels, panels, strict=True)
@@ -145,14 +159,19 @@ def place_rows(
 
 
 def _labels(
-    sheet: Sheet, lines: Sequence[Line], suffix: Callable[[Slice], str], room: float
+    sheet: Sheet, lines: Sequence[Line], suffix: Callable[[Slice], str], room: float, row: float
 ) -> list[str]:
-    labels = {}
+    labels: dict[int, str] = {}
     for bold in (False, True):
         chosen = [i for i, line in enumerate(lines) if line.bold == bold]
         ends = [suffix(part) if (part := lines[i].part) else "" for i in chosen]
         short = sheet.letters.shorten_all([lines[i].name for i in chosen], room, ends, bold=bold)
         labels |= dict(zip(chosen, short, strict=True))
+    for i, (name, part, bold) in enumerate(lines):
+        if part and not bold and row >= 2 * LINE - 0.2:
+            (labels[i],) = sheet.letters.wrap_all([name + suffix(part)], _WRAPPED_LABEL, 2) or [
+                labels[i]
+            ]
     return [labels[i] for i in range(len(lines))]
 
 

@@ -28,7 +28,7 @@ def seeds(sheet: Sheet) -> None:
             "Group a model's files under one name, as in bert='seed*.tsv'.",
         )
     shown = models if sheet.request.models else grouped
-    _draw(sheet, shown, selection.broad_slices(results), 1.2, with_seeds=True)
+    _draw(sheet, shown, selection.broad_slices(results), 1.4, with_seeds=True)
 
 
 def _draw(
@@ -43,14 +43,18 @@ def _draw(
     results, unit = sheet.results, captions.unit(sheet.results.metric)
     sheet.say(
         f"{unit} {captions.on_suite(results)}, with each slice's number of rows in brackets. "
-        f"Lines are {captions.interval_method(results, models)}."
+        f"Lines are {captions.interval_method(results, models)}.",
+        captions.key(results),
     )
     if with_seeds:
-        sheet.say("Ticks are single seeds, and markers their mean.", "Ticks are single seeds.")
+        sheet.say("Ticks are single seeds, and markers their mean.", "Ticks: single seeds.")
     models = selection.first_models(sheet, models)
     sheet.legend(models)
+    if bars or with_seeds:
+        # Rows are few here, and tall ones let a long name take two lines.
+        step = max(step, 2 / len(models))
     spacing = row_spacing(sheet, len(models), step)
-    panels = choose_rows(sheet, usual, spacing, selection.lowest_first(results, models), "lowest")
+    panels = choose_rows(sheet, usual, spacing, selection.lowest_first(results, models))
     parts = parts_of(panels)
     scores = selection.scores_on(results, models, parts)
     points = {

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from math import inf
 from statistics import fmean
+from typing import NamedTuple
 
 from glue_diag.analysis.records import Score
 from glue_diag.analysis.results import Results
@@ -11,7 +12,12 @@ from glue_diag.render.figures.sheet import Sheet
 from glue_diag.render.figures.style import MOST_MODELS
 from glue_diag.suites.suite import Slice
 
-Rank = Callable[[Slice], float]
+
+class Ranking(NamedTuple):
+    key: Callable[[Slice], float]
+    first: str
+    """As in "the 10 lowest"."""
+    method: str
 
 
 def asked_models(sheet: Sheet) -> list[str]:
@@ -21,7 +27,7 @@ def asked_models(sheet: Sheet) -> list[str]:
 
 def first_models(sheet: Sheet, models: Sequence[str], most: int = MOST_MODELS) -> list[str]:
     if len(models) > most:
-        cut = f"The first {most} of {len(models):,} models"
+        cut = f"The first{f' {most}' * (most > 1)} of {len(models):,} models"
         sheet.say(f"{cut} {'is' if most == 1 else 'are'} shown.", f"{cut}.")
     return list(models[:most])
 
@@ -54,11 +60,11 @@ def scores_on(results: Results, models: Sequence[str], parts: Sequence[Slice]) -
     return [score for m in models for part in parts if (score := results.score(m, part.key))]
 
 
-def lowest_first(results: Results, models: Sequence[str]) -> Rank:
+def lowest_first(results: Results, models: Sequence[str]) -> Ranking:
     """An undefined score says nothing about difficulty, so it does not count as a low one."""
 
     def rank(part: Slice) -> float:
         values = [s.value for s in scores_on(results, models, [part]) if not s.undefined]
         return fmean(values) if values else inf
 
-    return rank
+    return Ranking(rank, "lowest", "the mean of the defined scores of the models shown")

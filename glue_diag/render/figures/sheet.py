@@ -19,10 +19,14 @@ from glue_diag.render.figures.paper_figure import PaperFigure
 from glue_diag.render.figures.request import PAPERS, Request
 from glue_diag.render.figures.style import GREY, SMALL, Look, look_of
 
-LINE = 1.3
+LINE = 1.25
 """The height of a line of text."""
 MARGIN = 0.3
-_NOTES = 4 * LINE
+_NOTES = 120
+"""Square ems kept free for the notes, beside their first line."""
+_NARROWEST = 24
+_HOST_TYPEFACE = "DejaVu Sans"
+"""matplotlib's usual one, to match the rest of the user's figure."""
 _KEY = 2.9
 """What a legend's entry needs beside its text."""
 
@@ -49,7 +53,14 @@ class Sheet:
         self.paper = PAPERS[request.width]
         self.em = self.paper.type_size
         self.width = self.paper.width / self.em
-        self.letters = Lettering(self.paper.typeface, self.em)
+        self.height = self.paper.height / self.em - LINE - _NOTES / self.width
+        typeface = self.paper.typeface
+        if host:
+            ems = 72 / host.figure.dpi / self.em
+            self.width = max(_NARROWEST, host.bbox.width * ems)
+            self.height = host.bbox.height * ems
+            typeface = _HOST_TYPEFACE
+        self.letters = Lettering(typeface, self.em)
         self.figure: Figure = host.figure.figure if host else PaperFigure()
         self.top = self.bottom = MARGIN
         self._placed: list[tuple[Axes, Box]] = []
@@ -58,10 +69,9 @@ class Sheet:
         self._notes: list[str] = []
         self._sentences: list[str] = []
 
-    @property
-    def room(self) -> float:
-        """The height left between the legend and the notes."""
-        return self.paper.height / self.em - self.top - _NOTES
+    def room(self, labels: float = 0) -> float:
+        """The height left for axes whose labels take this much. A host's labels lie outside it."""
+        return self.height if self.host else self.height - self.top - labels
 
     def look(self, model: str) -> Look:
         return look_of(self.results.names.index(model))
@@ -77,14 +87,15 @@ class Sheet:
     def legend(self, models: Sequence[str], ends: Sequence[str] = ()) -> None:
         """Reserve the top of the sheet for the models' names."""
         ends = ends or [self.partial(model) for model in models]
-        names = self.letters.shorten_all(models, min(self.width - _KEY, 40), ends)
+        room = self.width / (2 if len(models) > 6 and self.width > 40 else 1)
+        names = self.letters.shorten_all(models, min(room, 40) - _KEY, ends)
         widths = [self.letters.width(name) + _KEY for name in names]
         for lines in range(1, len(names) + 1):
             self._columns = ceil(len(names) / lines)
             if self._legend_width(widths) <= self.width:
                 break
         self._keys = [(n, self.look(m).dot(self.em)) for n, m in zip(names, models, strict=True)]
-        self.top += lines * LINE + 0.6
+        self.top += lines * (LINE + 0.1) + 0.5
 
     def _legend_width(self, widths: Sequence[float]) -> float:
         # As matplotlib fills them: downwards, with the longer columns first.
@@ -101,7 +112,7 @@ class Sheet:
             made = [self.host]
         else:
             self.host.set_axis_off()
-            whole = Box(0, 0, self.width, self.bottom)
+            whole = Box(0, 0, self.width, max(self.bottom, self.height))
             made = [self.host.inset_axes(_share(box, whole)) for box in boxes]
         for ax in made:
             ax.grid(False)
@@ -135,11 +146,9 @@ class Sheet:
     def finish(self) -> Drawing:
         if self.results.suite.about.caveat:
             self._notes.append(f"Suite: {self.results.suite_label}.")
-        notes = " ".join(map(self.letters.plain, self._notes))
-        room = (self.width - 2 * MARGIN) / SMALL
-        lines = [self.letters.shorten(line, room) for line in self.letters.wrap(notes, room)]
+        lines = self._note_lines()
         notes = "\n".join(lines)
-        style = self.letters.style(notes, SMALL, colour=GREY) | {"va": "top", "linespacing": 1.2}
+        style = self.letters.style(notes, SMALL, colour=GREY)
         codes = listing(f"U+{ord(character):04X}" for character in sorted(self.letters.missing))
         warning = f"No installed font has {codes}, so the figure shows the codes." * bool(codes)
         caption = " ".join([*self._sentences, warning]).strip()
@@ -151,16 +160,27 @@ class Sheet:
             self._add_legend(self.figure, "upper center", (0.5, 1 - MARGIN / height))
             if notes:
                 place = MARGIN / self.width, 1 - (self.bottom + 0.4) / height
-                self.figure.text(*place, notes, **style)
+                self.figure.text(*place, notes, va="top", **style)
             self.figure.caption, self.figure.signature = caption, self.results.signature
             self.figure.print_dpi = self.paper.dpi
         elif self.host:
             self._add_legend(self.host, "lower center", (0.5, 1.01))
             if notes:
                 under = ("axes fraction", self.host.xaxis.label if self.host.axison else self.host)
-                drop = {"xytext": (0, -0.6 * self.em), "textcoords": "offset points"}
-                self.host.annotate(notes, (0, 0), xycoords=under, **drop, **style)
+                drop = 0, -0.6 * self.em
+                self.host.annotate(notes, (0, 0), drop, under, "offset points", va="top", **style)
         return Drawing(self.figure, caption, warning)
+
+    def _note_lines(self) -> list[str]:
+        """A note is broken only if it is longer than a line."""
+        letters, room = self.letters, (self.width - 2 * MARGIN) / SMALL
+        lines: list[str] = []
+        for note in map(letters.plain, self._notes):
+            if lines and letters.width(f"{lines[-1]}  {note}") <= room:
+                lines[-1] += f"  {note}"
+            else:
+                lines += (letters.shorten(line, room) for line in letters.wrap(note, room))
+        return lines
 
     def _add_legend(self, owner: Figure | Axes, corner: Any, at: tuple[float, float]) -> None:
         if not self._keys:

@@ -12,7 +12,7 @@ SMALL = 7 / 8
 
 # The first four differ in lightness too, so they stay apart in greyscale.
 _COLOURS = (
-    *("#0b4f8a", "#f2a93b", "#b8452a", "#45a5a0", "#7b5cb8", "#262626"),
+    *("#0b4f8a", "#eda32f", "#b8452a", "#45a5a0", "#7b5cb8", "#262626"),
     *("#74b9f0", "#e377ae", "#3d7a2e", "#8c8c8c", "#7a1745", "#a8a632"),
 )
 # Each with the factor that makes it look as large as the circle.
@@ -50,7 +50,17 @@ def look_of(position: int) -> Look:
 @contextmanager
 def own_settings() -> Iterator[None]:
     """Set the user's theme aside for a moment, so that the same input gives the same figure."""
-    groups = ("axes", "figure", "font", "grid", "legend", "lines", "markers", "patch", "path")
+    groups: tuple[str, ...] = (
+        "axes",
+        "figure",
+        "font",
+        "grid",
+        "legend",
+        "lines",
+        "markers",
+        "patch",
+        "path",
+    )
     groups += ("pcolor", "pcolormesh", "pdf", "savefig", "svg", "text", "xtick", "ytick")
     defaults: Any = mpl.rcParamsDefault
     settings = {key: defaults[key] for key in defaults if key.partition(".")[0] in groups}

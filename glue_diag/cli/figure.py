@@ -1,0 +1,83 @@
+"""`glue-diag figure`."""
+
+from pathlib import Path
+from typing import Annotated, cast, get_args
+
+from typer import Argument, Option
+
+from glue_diag.analysis.public import results_of
+from glue_diag.atomic import write_files
+from glue_diag.cli import output
+from glue_diag.cli.options import Files, Scoring, with_scoring
+from glue_diag.errors import GlueDiagError, listing, quoted, suggestion
+from glue_diag.render.escaping import for_terminal
+from glue_diag.render.figures.kinds import draw
+from glue_diag.render.figures.request import FORMATS, Format, Kind, Request, Width
+
+_KINDS: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
+
+
+@with_scoring(without=["all_pairs"])
+def figure(
+    kind: Annotated[str, Argument(metavar="KIND", help=f"{listing(_KINDS, joint='or')}.")],
+    files: Files,
+    scoring: Scoring,
+    paths: Annotated[
+        list[Path],
+        Option("--output", "-o", metavar="FILE", help="A .pdf, .svg or .png. May be repeated."),
+    ],
+    width: Annotated[
+        str,
+        Option(metavar="NAME", help="column or page (ACL), neurips, or slide (16:9)."),
+    ] = "page",
+    slices: Annotated[
+        list[str] | None,
+        Option("--slice", metavar="NAME", help="A slice to show. Repeat it, in the order wanted."),
+    ] = None,
+    models: Annotated[
+        list[str] | None,
+        Option(
+            "--model", metavar="NAME", help="A model to show, in its own colour. May be repeated."
+        ),
+    ] = None,
+    top: Annotated[
+        int | None,
+        Option(metavar="N", help="Keep the N lowest slices; for delta, the largest differences."),
+    ] = None,
+    every: Annotated[bool, Option("--all", help="Show every slice, however tall.")] = False,
+) -> None:
+    """Draw one figure for a paper, and print its caption.
+
+    \b
+    Examples:
+      glue-diag figure phenomena a.tsv b.tsv --width column -o phenomena.pdf
+      glue-diag figure confusion a.tsv b.tsv --slice Negation -o negation.png
+    """
+    if kind not in _KINDS:
+        raise GlueDiagError(
+            f"{quoted(kind)} is not a kind of figure.",
+            f"{suggestion(kind, _KINDS)}Start with {listing(_KINDS, joint='or')}.",
+        )
+    if every and top is not None:
+        raise GlueDiagError("--top and --all contradict each other.", "Give one of them.")
+    formats = {path: _format_of(path) for path in paths}
+    request = Request(cast(Width, width), slices, models, "all" if every else top)
+    drawing = draw(_KINDS[kind], results_of(scoring.analyze(files)), request)
+
+    from glue_diag.render.figures.paper_figure import as_bytes
+
+    write_files({path: as_bytes(drawing.figure, format) for path, format in formats.items()})
+    if drawing.warning:
+        remedy = "Install a font for that script, and delete matplotlib's font cache."
+        output.tell("warning:", "bold yellow", f"{drawing.warning} {remedy}")
+    output.write(f"{for_terminal(drawing.caption)}\n")
+
+
+def _format_of(path: Path) -> Format:
+    for format in FORMATS:
+        if path.suffix.lower() == f".{format}":
+            return format
+    raise GlueDiagError(
+        f"The name {quoted(path)} does not say which format to write.",
+        f"End it with {listing((f'.{format}' for format in FORMATS), joint='or')}.",
+    )

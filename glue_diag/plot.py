@@ -1,0 +1,115 @@
+"""Figures for papers and slides: a function for each kind, which returns a matplotlib Figure.
+
+    figure = glue_diag.plot.phenomena(analysis, width="column")
+    figure.savefig("phenomena.pdf")
+    print(figure.caption)
+
+The functions share their keywords:
+
+- `width`: "column" or "page" for ACL, "neurips" or "slide". A new figure is exactly that wide.
+- `models`: the names to show, in order. A model keeps its colour and marker whichever are chosen.
+- `slices`: the names to show, in order; write "Logic:Negation" where a name is ambiguous.
+- `top`: how many slices to keep, worst first, or "all". By default, as many as fit.
+- `ax`: your own Axes to draw in. The size and margins are then yours, and there is no `caption`.
+"""
+
+from typing import TYPE_CHECKING
+
+from glue_diag.analysis.public import Analysis, results_of
+from glue_diag.render.figures.kinds import draw
+from glue_diag.render.figures.request import Names, Request, Top, Width
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+__all__ = ["calibration", "categories", "confusion", "delta", "heatmap", "phenomena", "seeds"]
+
+
+def categories(
+    analysis: Analysis,
+    *,
+    width: Width = "page",
+    models: Names = None,
+    slices: Names = None,
+    top: Top = None,
+    ax: "Axes | None" = None,
+) -> "Figure":
+    """Grouped bars with intervals, overall and for each category."""
+    return draw("categories", results_of(analysis), Request(width, slices, models, top), ax).figure
+
+
+def phenomena(
+    analysis: Analysis,
+    *,
+    width: Width = "page",
+    models: Names = None,
+    slices: Names = None,
+    top: Top = None,
+    ax: "Axes | None" = None,
+) -> "Figure":
+    """A dot and an interval for each model on each phenomenon; in a column, the ten lowest."""
+    return draw("phenomena", results_of(analysis), Request(width, slices, models, top), ax).figure
+
+
+def heatmap(
+    analysis: Analysis,
+    *,
+    width: Width = "page",
+    models: Names = None,
+    slices: Names = None,
+    top: Top = None,
+    ax: "Axes | None" = None,
+) -> "Figure":
+    """Slices × models on one colour scale, with intervals where the cells have room."""
+    return draw("heatmap", results_of(analysis), Request(width, slices, models, top), ax).figure
+
+
+def delta(
+    analysis: Analysis,
+    *,
+    width: Width = "page",
+    models: Names = None,
+    slices: Names = None,
+    top: Top = None,
+    ax: "Axes | None" = None,
+) -> "Figure":
+    """Each model's difference from the baseline, filled where it is significant."""
+    return draw("delta", results_of(analysis), Request(width, slices, models, top), ax).figure
+
+
+def seeds(
+    analysis: Analysis,
+    *,
+    width: Width = "page",
+    models: Names = None,
+    slices: Names = None,
+    top: Top = None,
+    ax: "Axes | None" = None,
+) -> "Figure":
+    """Each seed's score beside the mean and its interval, for the models that have seeds."""
+    return draw("seeds", results_of(analysis), Request(width, slices, models, top), ax).figure
+
+
+def confusion(
+    analysis: Analysis,
+    *,
+    width: Width = "page",
+    models: Names = None,
+    slice: str | None = None,
+    ax: "Axes | None" = None,
+) -> "Figure":
+    """Each model's confusion matrix, on all rows or on one slice."""
+    return draw("confusion", results_of(analysis), Request(width, slice, models), ax).figure
+
+
+def calibration(
+    analysis: Analysis,
+    *,
+    width: Width = "page",
+    models: Names = None,
+    slice: str | None = None,
+    ax: "Axes | None" = None,
+) -> "Figure":
+    """A reliability diagram for each model with probabilities, on all rows or on a category."""
+    return draw("calibration", results_of(analysis), Request(width, slice, models), ax).figure
