@@ -41,9 +41,10 @@ def caveats(results: Results, name: Callable[[str], str] = str) -> Iterator[str]
         yield f"Answers of {listing(unread, 3)} that could not be read count as wrong."
     warned: dict[str, dict[str, None]] = {}
     for finding in results.warnings:
-        warned.setdefault(finding.code, {})[name(finding.model or "the suite")] = None
+        if finding.code != "partial":
+            warned.setdefault(finding.code, {})[name(finding.model or "the suite")] = None
     if warned:
-        each = (f"{code} ({listing(models, 2)})" for code, models in warned.items())
+        each = (f"“{code}” for {listing(models, 2)}" for code, models in warned.items())
         yield f"The input drew warnings, so these results may mislead: {'; '.join(each)}."
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from glue_diag.analysis.records import Score
+from glue_diag.analysis.records import LOPSIDED_BELOW, Score
 from glue_diag.analysis.results import Results
 from glue_diag.errors import listing
 from glue_diag.render import marks
@@ -52,8 +52,21 @@ def score_notes(results: Results, scores: Sequence[Score]) -> Iterator[str]:
         yield f"A score with an SD is the mean of {listing(sizes, joint='or')} seeds."
     if results.pairs:
         yield verdict_note(results, short(results.pairs[0][0]))
-    verdicts = (marks.BETTER, marks.WORSE)
-    yield from (n for n in marks.score_notes(results, scores) if not n.startswith(verdicts))
+    used = {mark for score in scores for mark in marks.score_marks(results, score)}
+    if marks.UNDEFINED in used:
+        yield (
+            f"{marks.UNDEFINED}: undefined, and counted as 0, since every gold label or every "
+            "answer" + " of a seed" * any(score.seeds for score in scores) + " is the same."
+        )
+    if marks.LOPSIDED in used:
+        yield (
+            f"{marks.LOPSIDED}: fragile, since fewer than {LOPSIDED_BELOW} examples lie outside "
+            "the commonest gold label."
+        )
+    if marks.BELOW_CHANCE in used:
+        yield f"“{marks.BELOW_CHANCE}”: below chance, after Holm's correction."
+    if reasons := sorted({score.no_interval for score in scores if score.no_interval}):
+        yield f"No interval: {listing(reasons, joint='or')}."
 
 
 def published_notes(published: Iterable[Published]) -> Iterator[str]:
@@ -66,4 +79,4 @@ def published_notes(published: Iterable[Published]) -> Iterator[str]:
             + f" ({note})" * bool(note)
             for (source, note), names in groups.items()
         )
-        yield f"{PUBLISHED} As published, and not compared here: {'; '.join(each)}."
+        yield f"{PUBLISHED}: as published, and not compared here: {'; '.join(each)}."

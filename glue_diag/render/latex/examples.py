@@ -12,7 +12,7 @@ from glue_diag.render.latex.escaping import for_latex
 from glue_diag.render.latex.floats import Caption, paginate, table_floats, tabular, tex_file
 
 _PADDING, _GAP = 4.0, 5.0
-_LEAST_TEXT = 230.0
+_LEAST_TEXT, _TALLEST_HEADER = 230.0, 4
 _LONGEST_SENTENCE, _LONGEST_LIST = 2400.0, 1200.0
 _PREFIXES = {"premise": "P:", "hypothesis": "H:"}
 _SIGNS = {UNPARSED: "?", NO_ANSWER: "–"}
@@ -45,9 +45,11 @@ def examples_latex(results: Results, selection: Selection) -> str:
 
     initials = _initials(results.suite.labels)
     names = ["Gold", *map(captions.short, results.names)]
-    widths = [max(measure.least_width(name), min(measure.width(name), 40)) for name in names]
+    sign = max((measure.width(short, bold=True) for short in initials.values()), default=0)
+    widths = [max(sign, measure.least_width(name), min(measure.width(name), 40)) for name in names]
     room = measure.PAGE_WIDTH - sum(width + 2 * _PADDING for width in widths) - 1
-    if not initials or room < _LEAST_TEXT:
+    tallest = max(map(measure.lines, names, widths))
+    if not initials or room < _LEAST_TEXT or tallest > _TALLEST_HEADER:
         # The answers then go under the sentences, which have the whole width.
         initials, names, widths, room = {}, [], [], measure.PAGE_WIDTH - 1
 
@@ -58,8 +60,8 @@ def examples_latex(results: Results, selection: Selection) -> str:
         text = " \\newline\n  ".join(line.latex for line in _lines(example, answers=not initials))
         cells = [rf"\raggedright {text}"]
         for answer in (example.gold, *example.answers.values()) if initials else ():
-            sign = for_latex(initials[answer])
-            cells.append(rf"\textbf{{\underline{{{sign}}}}}" if example.is_wrong(answer) else sign)
+            cell = for_latex(initials[answer])
+            cells.append(rf"\textbf{{\underline{{{cell}}}}}" if example.is_wrong(answer) else cell)
         return " & ".join(cells) + r" \tabularnewline"
 
     notes += [*_legend(examples, initials), *captions.input_notes(results)]
@@ -68,7 +70,7 @@ def examples_latex(results: Results, selection: Selection) -> str:
     header = measure.LEADING * max(map(measure.lines, names, widths), default=1)
     first, later = (caption.room(measure.PAGE_WIDTH, first=f) - header for f in (True, False))
     head = " & ".join(["Example", *map(_header, names, widths)]) + r" \tabularnewline"
-    spec = f"@{{}}p{{{room:.1f}pt}}{'c' * len(names)}@{{}}"
+    spec = f"p{{{room:.1f}pt}}{'c' * len(names)}@{{}}"
     tabulars = [
         tabular(spec, head, ["\n\\addlinespace\n".join(map(row, page))], _PADDING)
         for page in paginate(examples, height, first, later)

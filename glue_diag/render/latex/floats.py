@@ -59,16 +59,21 @@ def paginate(
     return next(pages for step in range(10, 21) if len(pages := fill(step / 20)) == fewest)
 
 
-def tabular(columns: str, head: str, body: Iterable[str], padding: float) -> list[str]:
+def tabular(
+    columns: str, head: str, body: Iterable[str], padding: float, *, spread: bool = False
+) -> list[str]:
+    """`spread` shares the page's spare width among the columns."""
+    kind, size = ("tabular*", r"{\linewidth}") if spread else ("tabular", "")
+    start = r"@{\extracolsep{\fill}}" if spread else "@{}"
     return [
         rf"\setlength{{\tabcolsep}}{{{padding:g}pt}}",
-        rf"\begin{{tabular}}{{{columns}}}",
+        rf"\begin{{{kind}}}{size}{{{start}{columns}}}",
         r"\toprule",
         head,
         r"\midrule",
         *body,
         r"\bottomrule",
-        r"\end{tabular}",
+        rf"\end{{{kind}}}",
     ]
 
 

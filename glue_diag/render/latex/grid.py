@@ -9,9 +9,19 @@ from glue_diag.render.latex import measure
 from glue_diag.render.latex.escaping import for_latex
 from glue_diag.render.latex.floats import SMALL, Caption, paginate, table_floats, tabular
 
-_LONGEST_HEADING = 330.0
-_INDENT, _MARK, _RULE = 8.0, 4.9, 6.0
-_MARKS = {"†": r"\dagger", "‡": r"\ddagger", "↑": r"\uparrow", "↓": r"\downarrow", "§": r"\S"}
+_LONGEST_HEADING = 450.0
+_MOST_LINES = 5
+_NEARLY_FULL = 0.88 * measure.PAGE_WIDTH
+_INDENT, _RULE, _ROW_GAP, _DETAIL = 8.0, 6.0, 2.0, 9.0
+_MARKS = {
+    "†": (r"\dagger", 3.7),
+    "‡": (r"\ddagger", 3.7),
+    "↑": (r"\uparrow", 4.1),
+    "↓": (r"\downarrow", 4.1),
+    "!": ("!", 2.3),
+    "?": ("?", 3.7),
+}
+"""Each mark's command, and its width as a superscript."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +31,8 @@ class Cell:
     details: tuple[str, ...] = ()
     """In small type, beside or under the value."""
     bold: bool = False
+    count: bool = False
+    """A slice's size, which is not aligned with the scores."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +58,7 @@ class Heading:
         whole = measure.width(self.text, bold=self.bold)
         least = measure.least_width(self.text, bold=self.bold)
         indent = _INDENT * self.indented
-        return indent + min(whole, max(least, most - indent))
+        return indent + min(whole, max(least, most - indent, whole / _MOST_LINES))
 
     def lines(self, room: float) -> int:
         return measure.lines(self.text, room - _INDENT * self.indented, bold=self.bold)
@@ -93,38 +105,55 @@ class _Column:
 
     def __init__(self, heading: Heading, cells: Sequence[Cell], style: _Style) -> None:
         self.heading, self.cells = heading, cells
-        value = max(measure.width(cell.value, bold=cell.bold) for cell in cells)
-        details = [cell.details if style.stacked else [" ".join(cell.details)] for cell in cells]
-        detail = max(
-            (measure.width(d, measure.SMALL_TYPE) for ds in details for d in ds), default=0
-        )
-        marks = _MARK * max(len(cell.marks) for cell in cells)
+        details = {
+            line
+            for cell in cells
+            for line in (cell.details if style.stacked else [" ".join(cell.details)])
+        }
+        detail = max((measure.width(line, measure.SMALL_TYPE) for line in details), default=0)
         self.paired = detail > 0 and not style.stacked
+        value, count = (
+            max((measure.width(c.value, bold=c.bold) for c in cells if c.count == kind), default=0)
+            for kind in (False, True)
+        )
+        self.marks = max(sum(_MARKS[mark][1] for mark in cell.marks) for cell in cells)
+        self.gap, self.after = max(self.marks, 2) + 1, 2 * style.padding
         if self.paired:
-            gap = max(marks, 2) + 1
-            self.body, after = value + gap + detail, 2 * style.padding
-            self.spec = rf"r@{{\hspace{{{gap:.1f}pt}}}}l"
+            self.body = max(value + self.gap + detail, count)
         else:
-            self.body, after = max(value, detail), max(2 * style.padding, marks + 2)
-            self.spec = "r" + rf"@{{\hspace{{{after:.1f}pt}}}}" * (after > 2 * style.padding)
-        self.hanging = bool(marks) and not self.paired
+            self.body, self.after = max(value, detail, count), max(self.after, self.gap + 1)
         self.head = heading.width(max(self.body, style.header))
-        self.width = max(self.body, self.head) + after
+        self.width = max(self.body, self.head) + self.after
 
-    def header(self, *, last: bool) -> str:
-        align = "r" if not self.paired else "c" if self.head <= self.body else "l"
-        text = self.heading.latex
-        if self.heading.lines(self.head) > 1:
-            shape = {"r": r"\raggedleft", "c": r"\centering", "l": r"\raggedright"}[align]
-            text = rf"\parbox[b]{{{self.head:.1f}pt}}{{{shape}\strut {text}\strut}}"
+    def spec(self, padding: float, *, spread: bool, last: bool) -> str:
+        if self.paired:
+            # Spare width goes between the pairs, never inside one.
+            stop, resume = r"\extracolsep{0pt}", rf"@{{\extracolsep{{\fill}}{_skip(self.after)}}}"
+            return f"r@{{{stop * spread}{_skip(self.gap)}}}l{'@{}' if last else resume * spread}"
+        if last:
+            return f"r@{{{_skip(self.marks) * bool(self.marks)}}}"
+        return "r" + f"@{{{_skip(self.after)}}}" * (self.after > 2 * padding)
+
+    def _across(self, text: str, *, last: bool) -> str:
+        align = "c" if self.head <= self.body else "l"
         return rf"\multicolumn{{2}}{{{align}{'@{}' * last}}}{{{text}}}" if self.paired else text
 
-    def entry(self, row: int) -> str:
+    def header(self, *, last: bool) -> str:
+        text = self.heading.latex
+        if self.heading.lines(self.head) > 1:
+            paired = r"\centering" if self.head <= self.body else r"\raggedright"
+            shape = paired if self.paired else r"\raggedleft"
+            text = rf"\parbox[b]{{{self.head:.1f}pt}}{{{shape}\strut {text}\strut}}"
+        return self._across(text, last=last)
+
+    def entry(self, row: int, *, last: bool) -> str:
         cell = self.cells[row]
         text = _number(cell.value)
+        if cell.count:
+            return self._across(text, last=last)
         text = rf"\textbf{{{text}}}" if cell.bold else text
         if cell.marks:
-            text += rf"\rlap{{$^{{{''.join(f'{{{_MARKS.get(m, m)}}}' for m in cell.marks)}}}$}}"
+            text += rf"\rlap{{$^{{{''.join(_MARKS[mark][0] for mark in cell.marks)}}}$}}"
         return f"{text} & {_small(' '.join(cell.details))}" if self.paired else text
 
 
@@ -157,7 +186,11 @@ class _Layout:
         heights = []
         for row, heading in enumerate(self.grid.rows):
             own, depth = heading.lines(self.stub) * measure.LEADING, self._depth(columns, row)
-            heights.append(own + depth * measure.LEADING + _RULE * heading.opens_group)
+            heights.append(
+                max(own, measure.LEADING + depth * _DETAIL)
+                + _ROW_GAP * bool(depth)
+                + _RULE * heading.opens_group
+            )
         groups: list[list[int]] = []
         for row, heading in enumerate(self.grid.rows):
             if heading.opens_group or not groups:
@@ -179,15 +212,16 @@ class _Layout:
         wrapped = any(row.lines(self.stub) > 1 for row in self.grid.rows)
         stub = f"p{{{self.stub:.1f}pt}}" if wrapped else "l"
         for columns, rows in self.parts:
-            spec = "".join(column.spec for column in columns)
-            if not (columns[-1].hanging or spec.endswith("}")):
-                spec += "@{}"
+            used = self.stub + sum(column.width for column in columns)
+            spread = self.style.page == measure.PAGE_WIDTH and used > _NEARLY_FULL
+            padding = self.style.padding
+            spec = "".join(c.spec(padding, spread=spread, last=c is columns[-1]) for c in columns)
             names = [column.header(last=column is columns[-1]) for column in columns]
             head = _row([for_latex(self.grid.corner), *names])
             body = [
                 line for row in rows for line in self._lines(columns, row, first=row == rows[0])
             ]
-            yield tabular(f"@{{}}{stub}{spec}", head, body, self.style.padding)
+            yield tabular(stub + spec, head, body, padding, spread=spread)
 
     def _lines(self, columns: Sequence[_Column], row: int, *, first: bool) -> Iterator[str]:
         heading = self.grid.rows[row]
@@ -202,12 +236,13 @@ class _Layout:
             # The name runs on beside the details, so that they stay under their values.
             name = rf"\smash{{{name}}}"
         name = rf"\hspace*{{{_INDENT:g}pt}}" * heading.indented + name
-        entries = _row([name, *(column.entry(row) for column in columns)])
-        yield entries + "[-2pt]" * bool(depth)
+        entries = _row([name, *(c.entry(row, last=c is columns[-1]) for c in columns)])
+        closer = _DETAIL - measure.LEADING
+        overhang = max((count - 1) * measure.LEADING - depth * _DETAIL, 0)
+        yield entries + f"[{closer:g}pt]" * bool(depth)
         for line in range(depth):
             details = ("".join(column.cells[row].details[line : line + 1]) for column in columns)
-            spare = (count - 1 - depth) * measure.LEADING + 2 * depth if count > depth else 1.5
-            skip = spare if line == depth - 1 else -2
+            skip = overhang + _ROW_GAP if line == depth - 1 else closer
             yield _row(["", *map(_small, details)]) + f"[{skip:g}pt]"
 
 
@@ -227,6 +262,10 @@ def grid_floats(grid: Grid, caption: Caption) -> list[str]:
 
 def _row(entries: Sequence[str]) -> str:
     return " & ".join(entries) + r" \\"
+
+
+def _skip(points: float) -> str:
+    return rf"\hspace{{{points:.1f}pt}}"
 
 
 def _number(text: str) -> str:

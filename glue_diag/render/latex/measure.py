@@ -33,6 +33,8 @@ _EMS = {
 }
 _WIDEST = 1.06
 _STAND_IN_EMS = 5.3
+_WORTH_CLIPPING = 200.0
+"""The note in place of the missing text takes half as much room itself."""
 _BOLD = 1.16
 _SMALL = 1.11
 """Computer Modern's small sizes are wider for their height."""
@@ -63,9 +65,9 @@ def clipped(text: str, room: float) -> str:
     """The text, or its two ends and a count of what is left out between them.
 
     >>> clipped("short", 100), clipped("a" * 50 + "z" * 50, 100)
-    ('short', 'aaaaaaaaaa [… 80 characters …] zzzzzzzzzz')
+    ('short', 'aaaaaaaaaaa [… 78 characters …] zzzzzzzzzzz')
     """
-    if len(text) < room and width(text) <= room:
+    if len(text) < room and width(text) <= room + _WORTH_CLIPPING:
         return text
     kept = min(len(text) // 2, int(room))
     while kept > 1 and width(text[:kept] + text[-kept:]) > room:

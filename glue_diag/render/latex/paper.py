@@ -7,9 +7,10 @@ from contextlib import suppress
 from glue_diag.analysis.examples import choose_errors
 from glue_diag.analysis.results import Results
 from glue_diag.errors import GlueDiagError
+from glue_diag.render.latex import measure
 from glue_diag.render.latex.escaping import for_latex
 from glue_diag.render.latex.examples import examples_latex
-from glue_diag.render.latex.floats import announced, tex_file
+from glue_diag.render.latex.floats import Caption, announced, tex_file
 from glue_diag.render.latex.scores import (
     Slices,
     comparison_floats,
@@ -61,10 +62,11 @@ def _methods(results: Results) -> str:
 
 
 def _figure(results: Results, kind: str, caption: str) -> str:
+    share = Caption(kind, caption).room(measure.PAGE_WIDTH, first=True) / measure.PAGE_HEIGHT
     lines = [
         r"\begin{figure*}[tp]",
         r"\centering",
-        r"\includegraphics[width=\linewidth,height=0.8\textheight,keepaspectratio]"
+        rf"\includegraphics[width=\linewidth,height={share:.2f}\textheight,keepaspectratio]"
         f"{{figures/{kind}.pdf}}",
         rf"\caption{{{announced(for_latex(caption))}}}",
         rf"\label{{fig:{kind}}}",

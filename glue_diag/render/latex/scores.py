@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from glue_diag.analysis.numbers import shown, shown_p
 from glue_diag.analysis.public import Analysis, results_of
 from glue_diag.analysis.records import Comparison, Score
@@ -15,7 +13,7 @@ from glue_diag.render import marks
 from glue_diag.render.latex import captions
 from glue_diag.render.latex.floats import Caption, tex_file
 from glue_diag.render.latex.grid import Cell, Grid, Heading, grid_floats
-from glue_diag.stats.metrics import Metric
+from glue_diag.stats.metrics import METRICS, Metric
 from glue_diag.suites.published import Published, paper_columns, published_scores
 from glue_diag.suites.suite import Slice
 
@@ -23,6 +21,8 @@ Slices = Mapping[Slice, Heading]
 
 _NOTHING = Cell("–")
 _UNTESTABLE = "?"
+_WIDE_INTERVAL = 5
+"""The ends of intervals this many points wide may lose their decimal, if that saves a float."""
 
 
 def to_latex(
@@ -128,24 +128,36 @@ def score_floats(
     for first in {1, 1 + len(results.models)} - {len(series)}:
         series[first] = replace(series[first], opens_group=True)
     found = [[results.score(name, s.key, metric) for name in results.names] for s in slices]
-    cells = [
-        [
-            Cell(f"{len(part.rows):,}"),
-            *_score_cells(results, metric, part, scores, digits),
-            *(_published_cell(entry, part, metric, digits) for entry in published),
-        ]
-        for part, scores in zip(slices, found, strict=True)
-    ]
-    grid = Grid("Slice", list(slices.values()), series, cells, pinned=1)
+    scores = [score for row in found for score in row if score]
+    best = [_best(results, part, row, digits) for part, row in zip(slices, found, strict=True)]
 
     notes = list(_abbreviations(slices))
-    if any(cell.bold for row in cells for cell in row):
-        notes.append("Bold marks the highest score on each slice, not significance.")
-    notes += captions.score_notes(results, [score for row in found for score in row if score])
+    if any(best):
+        among = " defined" * any(score.undefined for score in scores)
+        same = " among runs on the same examples" * bool(results.partial)
+        notes.append(f"Bold marks each slice's highest{among} score{same}, not significance.")
+    notes += captions.score_notes(results, scores)
     notes += [*captions.published_notes(published), *captions.input_notes(results)]
     title = captions.on_suite(results, f"{metric.title} × {metric.scale:g}")
     caption = Caption(f"{label}-{metric.name.replace('_', '-')}", title, notes)
-    return grid_floats(grid.transposed("Model") if model_rows else grid, caption)
+
+    def floats(end_digits: int) -> list[str]:
+        cells = [
+            [
+                _count_cell(part),
+                *(_score_cell(results, part, s, bold, digits, end_digits) for s in row),
+                *(_published_cell(entry, part, metric, digits) for entry in published),
+            ]
+            for part, row, bold in zip(slices, found, best, strict=True)
+        ]
+        grid = Grid("Slice", list(slices.values()), series, cells, pinned=1)
+        return grid_floats(grid.transposed("Model") if model_rows else grid, caption)
+
+    exact = floats(digits)
+    spans = [s.high - s.low for s in scores if s.low is not None and s.high is not None]
+    if digits and len(exact) > 1 and min(spans, default=0) * metric.scale >= _WIDE_INTERVAL:
+        return min(exact, floats(0), key=len)
+    return exact
 
 
 def _abbreviations(slices: Slices) -> Iterator[str]:
@@ -153,29 +165,38 @@ def _abbreviations(slices: Slices) -> Iterator[str]:
         yield "; ".join(each) + "."
 
 
-def _score_cells(
-    results: Results, metric: Metric, part: Slice, scores: Sequence[Score | None], digits: int
-) -> Iterator[Cell]:
-    # Scores on different rows do not compete.
-    alike = all(np.array_equal(m.answered, results.models[0].answered) for m in results.models)
-    rivals = [s for s in scores if s and (alike or s.n == len(part.rows))]
-    values = {s.model: float(shown(s.value, metric, digits)) for s in rivals if not s.undefined}
-    best = max(values.values()) if values and len(rivals) > 1 else None
-    for score in scores:
-        if score is None:
-            yield _NOTHING
-            continue
-        details = _interval(score, metric, digits)
-        if score.sd is not None:
-            details.append(f"SD {shown(score.sd, metric)}")
-        if score.n < len(part.rows):
-            details.append(f"n={score.n:,}")
-        yield Cell(
-            _minus(shown(score.value, metric, digits)),
-            marks.score_marks(results, score).translate(captions.ARROWS),
-            tuple(details),
-            bold=best is not None and values.get(score.model) == best,
-        )
+def _best(results: Results, part: Slice, scores: Sequence[Score | None], digits: int) -> set[str]:
+    """The models whose score is highest as printed. Scores on different rows do not compete."""
+    answered = {model.answered[part.rows].tobytes() for model in results.models}
+    rivals = [s for s in scores if s and (len(answered) == 1 or s.n == len(part.rows))]
+    values = {
+        s.model: float(shown(s.value, METRICS[s.metric], digits)) for s in rivals if not s.undefined
+    }
+    top = max(values.values(), default=None)
+    return {model for model, value in values.items() if value == top and len(rivals) > 1}
+
+
+def _count_cell(part: Slice) -> Cell:
+    return Cell(f"{len(part.rows):,}", count=True)
+
+
+def _score_cell(
+    results: Results, part: Slice, score: Score | None, best: set[str], digits: int, end_digits: int
+) -> Cell:
+    if score is None:
+        return _NOTHING
+    metric = METRICS[score.metric]
+    details = _interval(score, metric, end_digits)
+    if score.sd is not None:
+        details.append(f"SD {shown(score.sd, metric)}")
+    if score.n < len(part.rows):
+        details.append(f"n={score.n:,}")
+    return Cell(
+        _minus(shown(score.value, metric, digits)),
+        marks.score_marks(results, score).translate(captions.ARROWS),
+        tuple(details),
+        bold=score.model in best,
+    )
 
 
 def _published_cell(entry: Published, part: Slice, metric: Metric, digits: int) -> Cell:
@@ -195,17 +216,17 @@ def comparison_floats(results: Results) -> list[str]:
     ]
     found = [[results.comparison(pair, part.key) for pair in results.pairs] for part in slices]
     cells = [
-        [Cell(f"{len(part.rows):,}"), *(_difference_cell(c, part, metric) for c in row)]
+        [_count_cell(part), *(_difference_cell(c, part, metric) for c in row)]
         for part, row in zip(slices, found, strict=True)
     ]
     notes = [
         captions.interval_note(results),
-        "They are for each slice alone, so one may exclude 0 where the adjusted p is high.",
+        "They are for each slice alone, so one may exclude 0 where p, which is adjusted, is high.",
         captions.verdict_note(results, against),
     ]
     if any(_UNTESTABLE in cell.marks for row in cells for cell in row):
         notes.append(
-            f"{_UNTESTABLE} Too few families, resamples or gold labels to reach significance alone."
+            f"“{_UNTESTABLE}”: too few families, resamples or gold labels to be significant alone."
         )
     if any(s.undefined for s in results.scores if s.metric == metric.name):
         notes.append("An undefined score counts as 0.")
