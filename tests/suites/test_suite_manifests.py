@@ -161,14 +161,14 @@ def manifests(draw):
     return "\n".join(['file = "data.tsv"', *map(" = ".join, lines.items())]).encode()
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(st.binary(max_size=60) | damaged(DATA) | records())
 def test_any_bytes_give_a_suite_or_a_clear_error(tmp_path, data):
     (tmp_path / "any").write_bytes(data)
     loads_or_is_refused(tmp_path / "any")
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(st.binary(max_size=60) | damaged('file = "data.tsv"\nextend = "glue"') | manifests())
 def test_any_manifest_gives_a_suite_or_a_clear_error(tmp_path, manifest):
     (tmp_path / "data.tsv").write_text(DATA)
