@@ -11,7 +11,7 @@ import numpy as np
 
 from glue_diag.errors import GlueDiagError, listing, quoted
 from glue_diag.readers import grid, limits, records
-from glue_diag.readers.table import Table, cell_text
+from glue_diag.readers.table import ROW_NUMBERS, Table, cell_text
 
 
 @contextmanager
@@ -44,6 +44,13 @@ def read_parquet(source: str, data: bytes) -> Table:
             size += batch.nbytes
             limits.enforce(source, "unpacked bytes", size, limits.UNPACKED_BYTES)
             rows += batch.to_pylist()
+        # pandas stores an evenly spaced index, a reversed one too, as a note and not a column.
+        for index in (file.schema_arrow.pandas_metadata or {}).get("index_columns", ()):
+            if isinstance(index, dict):
+                numbers = range(index["start"], index["stop"], index["step"])
+                if len(numbers) == len(rows) and (index["name"] or numbers != range(len(rows))):
+                    for row, number in zip(rows, numbers, strict=True):
+                        row.setdefault(index["name"] or ROW_NUMBERS, number)
     table = records.from_records(source, rows)
     columns = {grid.column_name(name, i): c for i, (name, c) in enumerate(table.columns.items())}
     return Table(source, columns, table.lines, "row")
@@ -57,7 +64,7 @@ def read_workbook(source: str, data: bytes, known: Collection[str]) -> Table:
     with unreadable_as(source, "a workbook"), warnings.catch_warnings(action="ignore"):
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
         with closing(book):
-            merits = {sheet: _merit(sheet, known) for sheet in book.worksheets}
+            merits = {sheet: _merit(source, sheet, known) for sheet in book.worksheets}
             best = [sheet for sheet, merit in merits.items() if merit == max(merits.values())]
             if len(best) > 1 and merits[best[0]] >= 0:
                 raise GlueDiagError(
@@ -65,25 +72,35 @@ def read_workbook(source: str, data: bytes, known: Collection[str]) -> Table:
                     f"{listing(quoted(sheet.title) for sheet in best)}.",
                     "Save the sheet that you mean as a file of its own.",
                 )
-            return grid.from_rows(source, _sheet_rows(best[0]), known, unit="row")
+            return grid.from_rows(source, _sheet_rows(source, best[0]), known, unit="row")
 
 
-def _sheet_rows(sheet: Any) -> Iterator[grid.Row]:
+def _sheet_rows(source: str, sheet: Any) -> Iterator[grid.Row]:
     sheet.reset_dimensions()  # Some writers record a size that leaves rows out.
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        yield number, [cell_text(value) for value in values]
+        cells = [cell_text(value) for value in values]
+        longest = max(map(len, cells), default=0)
+        limits.enforce(source, "characters in a cell", longest, limits.CELL_CHARACTERS)
+        yield number, cells
 
 
-def _merit(sheet: Any, known: Collection[str]) -> int:
+def _merit(source: str, sheet: Any, known: Collection[str]) -> int:
     """-1 for an empty sheet, 1 for one with a known header, otherwise 0."""
-    sample = islice(grid.filled(_sheet_rows(sheet)), grid.SAMPLE)
+    sample = islice(grid.filled(_sheet_rows(source, sheet)), grid.SAMPLE)
     return max((min(grid.known_names(cells, known), 1) for _, cells in sample), default=-1)
 
 
-def read_npy(source: str, data: bytes) -> Table:
+def read_numpy(source: str, data: bytes) -> Table:
+    """Read .npy, or the arrays of .npz as columns."""
     with unreadable_as(source, "an array of numbers or text (pickled objects are never loaded)"):
-        array = np.load(io.BytesIO(data), allow_pickle=False)
-    return from_array(source, array)
+        loaded = np.load(io.BytesIO(data), allow_pickle=False)
+        if isinstance(loaded, np.ndarray):
+            return from_array(source, loaded)
+        arrays = dict(loaded)
+        if len(arrays) == 1:
+            return from_array(source, *arrays.values())
+        limits.enforce(source, "cells", sum(array.size for array in arrays.values()), limits.CELLS)
+        return records.from_document(source, {name: a.tolist() for name, a in arrays.items()})
 
 
 def from_array(source: str, array: np.ndarray) -> Table:
@@ -91,13 +108,17 @@ def from_array(source: str, array: np.ndarray) -> Table:
     shape = array.shape
     # Outputs stacked batch by batch keep axes of length one.
     if array.ndim > 1:
-        array = array.reshape(shape[0], *(size for size in shape[1:] if size != 1))
+        array = np.atleast_1d(array.squeeze())
     if array.ndim not in (1, 2):
         raise GlueDiagError(
             f"{source} is an array of shape {shape}.",
             "Give one row per example: a label, or one score per label.",
         )
     limits.enforce_shape(source, len(array), array.shape[1] if array.ndim == 2 else 1)
+    if array.dtype.kind in "iuf" and array.size:
+        by_column = array.reshape(len(array), -1).T.tolist()
+        columns = {f"column {number}": cells for number, cells in enumerate(by_column, 1)}
+        return Table(source, columns, range(1, len(array) + 1), "item", headed=False)
     if array.dtype.kind == "S":
         array = np.char.decode(array, errors="replace")
     cells = array.tolist()

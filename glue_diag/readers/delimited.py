@@ -23,6 +23,8 @@ class _BadQuotes(GlueDiagError):
 
 def read_delimited(source: str, data: bytes, known: Collection[str]) -> Table:
     """Read UTF-8 text, working out its delimiter and whether quotes mean anything."""
+    # numpy.savetxt writes its header as a comment.
+    data = data.removeprefix(b"# ")
     with _cell_limit():
         delimiter = _find_delimiter(source, data, known)
         if delimiter in ",;":
@@ -89,8 +91,24 @@ def _find_delimiter(source: str, data: bytes, known: Collection[str]) -> str:
         and not any(_has_header(samples[delimiter], known) for delimiter in "\t;,|")
     ):
         return _NONE
+    lines = [cells[0] for cells in samples[_NONE]]
     best = max(_DELIMITERS, key=lambda delimiter: _merit(samples[delimiter], delimiter, known))
-    return best if _merit(samples[best], best, known) > 0.5 else _NONE
+    merit = _merit(samples[best], best, known)
+    return _NONE if merit <= 0.5 or (merit <= 1 and _is_prose(lines, best)) else best
+
+
+def _is_prose(lines: list[str], delimiter: str) -> bool:
+    """Whether the delimiter is only punctuation, as in "Neutral, because …"."""
+    split = [line.partition(delimiter) for line in lines if delimiter in line]
+    return all(
+        rest.startswith(" ") and not (first.startswith('"') or _is_key(first))
+        for first, _, rest in split
+    )
+
+
+def _is_key(cell: str) -> bool:
+    """Whether a cell is a number, or an id such as ex7."""
+    return is_number(cell) or (cell[-1:].isdigit() and re.fullmatch(r"[\w-]+", cell) is not None)
 
 
 def _sample(source: str, data: bytes, delimiter: str) -> list[list[str]]:
@@ -115,10 +133,13 @@ def _merit(rows: list[list[str]], delimiter: str, known: Collection[str]) -> flo
     width, count = widths.most_common(1)[0]
     usual = [cells for cells in rows if len(cells) == width]
     if delimiter == " ":
-        # Spaces separate only a column of numbers from the rest, never the words of a reply.
-        return count / len(rows) if all(is_number(cells[0]) for cells in usual[1:]) else 0
+        # Spaces separate only ids or numbers from the rest, never the words of a reply.
+        numbered = all(_is_key(cells[0]) for cells in usual[1:])
+        return count / len(rows) if numbered else 0
     if _has_header(usual, known):
         return 1 + count / len(rows)
+    if all(cells[0].startswith('"') and cells[0].count('"') % 2 for cells in usual):
+        return 0  # It cuts through quoted fields.
     if delimiter == "," and all(len(c) == 2 and re.fullmatch("0+", c[1]) for c in usual):
         return 0  # One column of whole numbers with decimal commas: 2,0.
     return count / len(rows)

@@ -20,6 +20,7 @@ from glue_diag.readers.table import Table, name_key
 STDIN = "-"
 
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_WORKBOOK = "xl/workbook.xml"
 _PICKLE = ("a pickle, which can run code and is never loaded", "Save it as TSV or .npy.")
 _NOT_DATA = {
     rb"\s*(<\?xml[^>]*>\s*)?<(?i:!doctype|html|head|body)\b": (
@@ -29,6 +30,8 @@ _NOT_DATA = {
     rb"version https://git-lfs": ("a Git LFS pointer, not the data", "Run `git lfs pull`."),
     rb"\x80[\x02-\x05]": _PICKLE,
     rb"\xd0\xcf\x11\xe0": ("an old or password-protected workbook", "Save it as plain .xlsx."),
+    rb"ARROW1|\xff\xff\xff\xff": ("an Arrow or Feather file", "Save it with to_parquet."),
+    rb"RD[XA][23]\n|X\n\0\0\0": ("one of R's own data files", "Save it with write.csv."),
     rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|(?s:.{257})ustar": (
         "an archive of a kind that glue-diag does not open",
         "Unpack it first. gzip and zip are read as they are.",
@@ -64,7 +67,7 @@ def source_name(path: str | Path) -> str:
 
 def unpack(source: str, data: bytes, members: Collection[str] = ()) -> tuple[str, bytes]:
     """Open gzip and zip in memory. From a zip, take its only file or one named in `members`."""
-    for _ in range(3):
+    for _ in range(limits.ARCHIVE_LAYERS + 1):
         if data.startswith(b"\x1f\x8b"):
             with binary.unreadable_as(source, "gzip"), gzip.open(io.BytesIO(data)) as stream:
                 data = _read_at_most(stream, source, "unpacked bytes", limits.UNPACKED_BYTES)
@@ -72,13 +75,15 @@ def unpack(source: str, data: bytes, members: Collection[str] = ()) -> tuple[str
             with binary.unreadable_as(source, "a zip"), zipfile.ZipFile(io.BytesIO(data)) as zipped:
                 size = sum(info.file_size for info in zipped.infolist())
                 limits.enforce(source, "unpacked bytes", size, limits.UNPACKED_BYTES)
-                if "xl/workbook.xml" in zipped.namelist():
-                    break
+                if _WORKBOOK in zipped.namelist() or _is_npz(zipped.namelist()):
+                    return source, data
                 member = _choose_member(source, zipped.namelist(), members)
                 with zipped.open(member) as stream:
                     data = _read_at_most(stream, source, "unpacked bytes", limits.UNPACKED_BYTES)
                 source = f"{source} ({member})"
-    return source, data
+        else:
+            return source, data
+    raise limits.exceeded(source, "archives inside one another", limits.ARCHIVE_LAYERS)
 
 
 def parse_table(
@@ -88,14 +93,19 @@ def parse_table(
     known = {name_key(name) for name in names}
     source, data = unpack(source, data, members)
     if data.startswith(_ZIP):
-        return binary.read_workbook(source, data, known)
+        with binary.unreadable_as(source, "a zip"), zipfile.ZipFile(io.BytesIO(data)) as zipped:
+            inside = zipped.namelist()
+        if _WORKBOOK in inside:
+            return binary.read_workbook(source, data, known)
+        return binary.read_numpy(source, data)
     if data.startswith(b"PAR1"):
         return binary.read_parquet(source, data)
     if data.startswith(b"\x93NUMPY"):
-        return binary.read_npy(source, data)
+        return binary.read_numpy(source, data)
     _refuse_other_formats(source, data)
     data, findings = to_utf8(source, data)
     _refuse_other_formats(source, data)
+    data = _without_wrapping(data)
     table = (
         read_json(source, data) if looks_like_json(data) else read_delimited(source, data, known)
     )
@@ -104,6 +114,20 @@ def parse_table(
 
 def read_table(path: str | Path, names: Collection[str], members: Collection[str] = ()) -> Table:
     return parse_table(source_name(path), read_bytes(path), names, members)
+
+
+def _without_wrapping(data: bytes) -> bytes:
+    """Blank out the fence of a block copied from a chat, and comments above JSON."""
+    if fence := re.match(rb"\s{0,20}```\w*", data):
+        data = fence[0].partition(b"`")[0] + data[fence.end() :].rstrip().removesuffix(b"```")
+    comments = re.match(rb"(?:(?://|#)[^\n]*\n){1,20}", data)
+    if comments and looks_like_json(data[comments.end() : comments.end() + 1024]):
+        return b"\n" * comments[0].count(b"\n") + data[comments.end() :]
+    return data
+
+
+def _is_npz(names: list[str]) -> bool:
+    return bool(names) and all(name.endswith(".npy") for name in names)
 
 
 def _read_at_most(stream: IO[bytes] | gzip.GzipFile, source: str, what: str, limit: int) -> bytes:
@@ -124,6 +148,8 @@ def _choose_member(source: str, names: list[str], wanted: Collection[str]) -> st
     paths = {name: PurePosixPath(name.replace("\\", "/")) for name in names}
     if any(path.name == "data.pkl" for path in paths.values()):  # torch.save
         raise GlueDiagError(f"{source}: this is {_PICKLE[0]}.", _PICKLE[1])
+    if "content.xml" in names:
+        raise GlueDiagError(f"{source}: this is an OpenDocument file.", "Save it as .xlsx or CSV.")
     files = [
         name
         for name, path in paths.items()

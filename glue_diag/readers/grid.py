@@ -18,7 +18,10 @@ Row = tuple[int, list[str]]
 SAMPLE = 100
 """How many rows are looked at to find the delimiter and the header."""
 
-_CHUNK = 20_000
+_CHUNK = 256
+"""Few enough rows are alive at once that the garbage collector is hardly ever woken."""
+_SHARED = 4096
+"""A column with more distinct cells than this gains too little from sharing them."""
 _PANDAS_INDEX = re.compile(r"(Unnamed: 0|__index_level_0__)?")
 
 
@@ -51,6 +54,8 @@ def from_rows(
     start, headed = _find_start([cells for _, cells in sample], known)
     header = sample[start][1] if headed else []
     body = sample[start + headed :]
+    if headed and _has_row_names(header, [cells for _, cells in body]):
+        header = ["", *header]
     width = max(_width(header), _usual_width([cells for _, cells in body]))
     if headed and width > len(header):
         raise _too_wide(f"{source}, {unit} {body[0][0]}", width, len(header))
@@ -102,6 +107,13 @@ def _usual_width(rows: Sequence[Sequence[str]]) -> int:
     return max(widths, key=lambda width: (widths[width], width), default=0)
 
 
+def _has_row_names(header: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
+    """R's write.table starts each row with its number, and gives that column no header."""
+    return len({cells[0] for cells in body}) == len(body) > 1 and all(
+        len(cells) == len(header) + 1 and cells[-1] and cells[0].isdigit() for cells in body
+    )
+
+
 def _find_start(sample: Sequence[list[str]], known: Collection[str]) -> tuple[int, bool]:
     """The first row of the table, and whether it is a header."""
     usual = _usual_width(sample)
@@ -110,6 +122,8 @@ def _find_start(sample: Sequence[list[str]], known: Collection[str]) -> tuple[in
     best = max(merits)
     if best[0] and (best[1] > 1 or usual == 1):
         return merits.index(best), True
+    if not any(map(is_number, sample[0])) and _has_row_names(sample[0], sample[1:]):
+        return 0, True
     start = next(i for i, cells in enumerate(sample) if _width(cells) >= usual)
     first, rest = sample[start], sample[start + 1 :]
     above_numbers = any(
@@ -117,7 +131,11 @@ def _find_start(sample: Sequence[list[str]], known: Collection[str]) -> tuple[in
         and all(i < len(cells) and is_number(cells[i].strip()) for cells in rest)
         for i, cell in enumerate(first)
     )
-    return start, bool(rest) and above_numbers
+    # pandas heads unnamed columns 0, 1, 2.
+    counted_off = first == list(map(str, range(len(first)))) and all(
+        any(not cells[i].isdigit() for cells in rest if i < len(cells)) for i in range(len(first))
+    )
+    return start, bool(rest) and (above_numbers or counted_off)
 
 
 def _transpose(
@@ -125,20 +143,22 @@ def _transpose(
 ) -> tuple[Sequence[int], list[list[object]]]:
     lines = array("q")
     columns: list[list[object]] = [[] for _ in range(width)]
+    # Equal cells share one string, which halves the memory that a large file takes.
+    shared: list[dict[str, str]] = [{} for _ in range(width)]
+    # Files joined with `cat` repeat their header; one that is all numbers could be a row.
+    repeat = None if all(map(is_number, header)) else header
     while chunk := list(islice(rows, _CHUNK)):
-        # Files joined with `cat` repeat their header.
-        chunk = [row for row in chunk if row[1] != header]
+        chunk = [row for row in chunk if row[1] != repeat]
         limits.enforce_shape(source, len(lines) + len(chunk), width)
         for line, cells in chunk:
             if len(cells) != width:
                 if _width(cells) > width:
                     raise _too_wide(f"{source}, {unit} {line}", _width(cells), width)
                 cells[:] = (cells + [""] * width)[:width]
-        lines.extend(line for line, _ in chunk)
-        # Equal cells share one string, which halves the memory that a large file takes.
-        share = dict[str, str]().setdefault
-        for column, new in zip(columns, zip(*(row[1] for row in chunk), strict=True), strict=False):
-            column.extend(map(share, new, new))
+        lines.extend([line for line, _ in chunk])
+        by_column = zip(*[row[1] for row in chunk], strict=True)
+        for column, seen, new in zip(columns, shared, by_column, strict=False):
+            column.extend(map(seen.setdefault, new, new) if len(seen) < _SHARED else new)
         progress.advance(f"Reading {source}", len(lines), None)
     progress.advance(f"Reading {source}", len(lines), len(lines))
     return lines, columns

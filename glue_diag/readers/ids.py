@@ -1,13 +1,24 @@
 """Example ids, which files write as 7, "7", 7.0 or 007."""
 
+import re
+from itertools import filterfalse
+
 from glue_diag.errors import GlueDiagError
 from glue_diag.readers.table import Table, plain_number
 
 ID_NAMES = ("id", "idx", "index", "pairID", "uid", "guid", "example_id", "sample_id")
 
+_GROUPED = re.compile(r"[1-9]\d{0,2}([,.'’ \xa0\u202f]\d{3})+", re.A)
+
 
 def read_ids(table: Table, column: str) -> list[str]:
-    ids = [text if text.isdigit() else plain_number(text) for text in table.text(column)]
+    ids = table.text(column)
+    odd = list(filterfalse(str.isdigit, ids))
+    # After 999, a spreadsheet's 1,000 is a thousand and not 1.000.
+    if odd and all(map(_GROUPED.fullmatch, odd)) and any(len(text) == 3 for text in ids):
+        ids = [re.sub(r"\D", "", text) for text in ids]
+    elif odd:
+        ids = [plain_number(text) for text in ids]
     if "" in ids:
         raise GlueDiagError(
             f"{table.place(ids.index(''))} has no id in the column {column!r}.",

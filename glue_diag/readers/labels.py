@@ -45,7 +45,9 @@ TOOLCHAINS: dict[str, tuple[tuple[str, ...], ...]] = {
 
 _NLI = {name_key(spelling): label for label, names in SPELLINGS.items() for spelling in names}
 _JOINS = re.compile(r"(?<=\w)[\s_-]+(?=\w)")
-_CLASS_NUMBER = re.compile(r"(?:label[\s_-]?)?(\d{1,4})|tensor\((\d{1,4})\)", re.I | re.A)
+_CLASS_NUMBER = re.compile(
+    r"(?:label[\s_-]?)?(\d{1,4})|tensor\(\[?(\d{1,4})\]?(?:, device=\S+)?\)", re.I | re.A
+)
 
 
 def label_key(text: str) -> str:

@@ -1,4 +1,4 @@
-"""How much input is too much. Each limit is well above real use; docs/formats.md lists them."""
+"""How much input is too much. Each limit is well above real use; docs/predictions.md lists them."""
 
 from glue_diag.errors import GlueDiagError
 
@@ -9,6 +9,7 @@ COLUMNS = 2_000
 CELLS = 100_000_000
 CELL_CHARACTERS = 1_000_000
 NESTING = 32
+ARCHIVE_LAYERS = 3
 LABELS = 500
 SLICES = 5_000
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from glue_diag.errors import GlueDiagError
-from glue_diag.readers import binary, grid, records
+from glue_diag.readers import binary, grid, limits, records
 from glue_diag.readers.table import ROW_NUMBERS, Table, name_key
 
 
@@ -17,11 +17,18 @@ def from_memory(source: str, value: Any, names: Collection[str]) -> Table:
         value = value.to_frame("prediction")
     if hasattr(value, "iloc"):
         return _from_frame(source, value, names)
+    if hasattr(value, "_asdict"):  # Trainer.predict
+        value = value._asdict()
+    # Arrow and Polars tables would pass for arrays, and lose their columns' names.
+    if to_records := getattr(value, "to_pylist", None) or getattr(value, "to_dicts", None):
+        value = to_records()
     if isinstance(value, Mapping):
-        return records.from_document(source, {key: _plain(item) for key, item in value.items()})
+        return records.from_document(source, _plain(value))
     if hasattr(value, "__array__"):
-        return binary.from_array(source, np.asarray(_plain(value)))
-    if isinstance(value, Iterable) and not isinstance(value, bytes | set | frozenset):
+        if isinstance(value, np.ndarray) and value.dtype != object:
+            return binary.from_array(source, value)
+        value = _plain(value)
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes | set | frozenset):
         return records.from_records(source, [_plain(item) for item in value])
     raise GlueDiagError(
         f"{source} is of type {type(value).__name__}.",
@@ -29,12 +36,20 @@ def from_memory(source: str, value: Any, names: Collection[str]) -> Table:
     )
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: Any, depth: int = 0) -> Any:
     """NumPy, pandas and torch values as Python's own."""
-    return value.tolist() if hasattr(value, "tolist") else value
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if depth < limits.NESTING and isinstance(value, list | tuple):
+        return [_plain(item, depth + 1) for item in value]
+    if depth < limits.NESTING and isinstance(value, Mapping):
+        return {key: _plain(item, depth + 1) for key, item in value.items()}
+    return value
 
 
 def _from_frame(source: str, frame: Any, names: Collection[str]) -> Table:
+    if frame.index.nlevels > 1:
+        frame = frame.reset_index(allow_duplicates=True)
     titles = [grid.column_name(str(name), i) for i, name in enumerate(frame.columns)]
     values = frame.astype(object).where(frame.notna(), None)
     cells = [[_plain(cell) for cell in values.iloc[:, i]] for i in range(len(titles))]

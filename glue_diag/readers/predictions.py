@@ -1,35 +1,48 @@
 """Finding the ids, the answers and whatever else a predictions file holds."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from functools import cache
+from typing import Any
 
 from glue_diag.errors import GlueDiagError, closest, listing, quoted, suggestion
 from glue_diag.findings import Finding, notice
 from glue_diag.readers.ids import ID_NAMES, id_key, read_ids
 from glue_diag.readers.labels import NO_LABEL, Vocabulary, class_number, label_key
+from glue_diag.readers.replies import ReplyReader
 from glue_diag.readers.scores import Scores, find_scores
-from glue_diag.readers.table import ROW_NUMBERS, Table, is_number, plain_number
+from glue_diag.readers.table import (
+    ROW_NUMBERS,
+    Table,
+    cell_text,
+    from_repr,
+    is_number,
+    plain_number,
+)
 
 ANSWER_NAMES = (
     "prediction", "predictions", "pred", "preds", "predicted", "predicted_label",
     "predicted_labels", "prediction_label", "pred_label", "pred_labels", "label_pred",
     "predicted_class", "pred_class", "y_pred", "y_hat", "model_prediction", "model_answer",
+    "predicted_answer", "pred_answer", "model_pred", "model_label", "prediction.label",
 )  # fmt: skip
 REPLY_NAMES = (
     "response", "responses", "reply", "completion", "generation", "generated_text", "output",
-    "outputs", "model_output",
+    "outputs", "model_output", "model_response", "raw_response", "raw_output", "response.body",
 )  # fmt: skip
 EITHER_NAMES = ("label", "labels", "answer", "class")
 """SuperGLUE calls a prediction `label`, and most data sets call the gold that."""
 GOLD_NAMES = (
     "gold_label", "gold", "reference", "references", "target", "targets", "y_true", "true_label",
-    "ground_truth", "label_ids",
+    "ground_truth", "label_ids", "gold_labels", "true_labels", "truth", "true", "actual",
+    "expected", "gt", "correct_label", "correct_answer",
 )  # fmt: skip
 TEXT_NAMES = {"premise": ("premise", "sentence1"), "hypothesis": ("hypothesis", "sentence2")}
+_WRAPPERS = ("generated_text", "choices", "message", "content", "label", "text")
 
 HEADER_NAMES = (
     *ID_NAMES, *ANSWER_NAMES, *REPLY_NAMES, *EITHER_NAMES, *GOLD_NAMES,
+    "logits", "probs", "probabilities", "scores",
     *(name for names in TEXT_NAMES.values() for name in names),
 )  # fmt: skip
 
@@ -56,16 +69,17 @@ def id_columns(table: Table, preferred: str | None = None) -> list[str]:
         first, *others = table.columns
         cells = table.text(first, 100)
         fractions = any(is_number(cell) and not plain_number(cell).isdigit() for cell in cells)
-        return [first] if others and not fractions and len(set(cells)) > len(cells) / 4 else []
+        varied = len(set(cells)) > max(len(cells) / 4, min(len(cells) - 1, 3))
+        sentences = any(" " in cell for cell in cells)
+        return [first] if others and varied and not fractions and not sentences else []
     named = table.find([preferred] if preferred and preferred != ROW_NUMBERS else [])
     if found := named[:1] or table.find(ID_NAMES):
         return found
     if ROW_NUMBERS in table.columns:
         # Rows merely counted off say no more than their order does.
         numbers = table.text(ROW_NUMBERS)
-        counted_off = numbers[0] in ("0", "1") and all(
-            b.isdigit() and len(b) < 10 and int(b) == int(a) + 1 for a, b in pairwise(numbers)
-        )
+        start = int(numbers[0] == "1")
+        counted_off = numbers == list(map(str, range(start, start + len(numbers))))
         return [] if counted_off else [ROW_NUMBERS]
     return []
 
@@ -73,7 +87,7 @@ def id_columns(table: Table, preferred: str | None = None) -> list[str]:
 def find_predictions(
     table: Table,
     vocabulary: Vocabulary,
-    known_ids: Collection[str],
+    is_id: Callable[[str], bool],
     *,
     suite_id_column: str | None = None,
     id_column: str | None = None,
@@ -87,9 +101,9 @@ def find_predictions(
     possible_ids = id_columns(table, suite_id_column)
     if id_column:
         possible_ids = [_named(table, id_column, "--id-column")]
-    elif not possible_ids and table.headed:
-        possible_ids = _unnamed_ids(table, known_ids)
-    chosen_id = None if by_order else _choose_id(table, possible_ids, known_ids)
+    elif not any(_known_share(table, name, is_id) for name in possible_ids):
+        possible_ids = _unnamed_ids(table, is_id) or possible_ids
+    chosen_id = None if by_order else _choose_id(table, possible_ids, is_id)
     texts = {role: found[0] for role, names in TEXT_NAMES.items() if (found := table.find(names))}
     taken = {*possible_ids, *texts.values(), ROW_NUMBERS, *table.find(ID_NAMES)}
     rest = [name for name in table.columns if name not in taken]
@@ -101,24 +115,47 @@ def find_predictions(
         answer = None
     elif answer is None:
         rest = [name for name in rest if not (scores and name in scores.columns)]
-        answer = _choose_answer(table, rest, vocabulary, scores, extract)
+        answer = _choose_answer(table, rest, vocabulary, scores)
 
     used = [name for name in (chosen_id, answer) if name] + list(scores.columns if scores else ())
     gold = table.find(GOLD_NAMES if column else (*GOLD_NAMES, *EITHER_NAMES))
     gold = [name for name in gold if name not in used and _holds_labels(table, name, vocabulary)]
     findings = table.findings
-    if table.headed and (set(table.columns) - {*used, ROW_NUMBERS} or answer not in (*usual, None)):
+    unusual = answer not in (*usual, None) and (table.headed or len(table.columns) > 2)
+    if unusual or set(table.columns) - {*used, ROW_NUMBERS}:
         findings += (_columns_read(table, chosen_id, answer, scores, [*texts.values(), *gold]),)
+    # `text` is as often a prompt or a reply as it is the example, so it takes no other role away.
+    if own := [name for name in table.find(("text", "sentence")) if name != answer]:
+        texts["text"] = own[0]
     return Predictions(
         table,
         ids=read_ids(table, chosen_id) if chosen_id else None,
-        answers=table.text(answer) if answer else None,
+        answers=_answers(table, answer) if answer else None,
         scores=scores,
         references={name: table.text(name) for name in gold},
         texts={role: table.text(name) for role, name in texts.items()},
         columns=tuple(used),
         findings=findings,
     )
+
+
+def _answers(table: Table, column: str) -> list[str]:
+    cells = table.columns[column]
+    if isinstance(cells[0], str) and cells[0].startswith(("{'", "[{'", "['")):
+        cells = [(isinstance(cell, str) and from_repr(cell)) or cell for cell in cells]
+    if not {list, dict}.isdisjoint(map(type, cells)):
+        return [cell_text(_innermost(cell)) for cell in cells]
+    return table.text(column)
+
+
+def _innermost(cell: Any) -> Any:
+    """The answer inside a list of one, a pipeline's result, or a chat and its last message."""
+    if isinstance(cell, list) and cell:
+        chat = isinstance(cell[-1], dict) and cell[-1].get("role") == "assistant"
+        return _innermost(cell[-1]) if chat or len(cell) == 1 else cell
+    if isinstance(cell, dict):
+        return next((_innermost(cell[key]) for key in _WRAPPERS if key in cell), cell)
+    return cell
 
 
 def _named(table: Table, name: str, option: str) -> str:
@@ -147,28 +184,30 @@ def _with_unknown_header(table: Table, vocabulary: Vocabulary) -> Table:
     return replace(table, columns=columns, lines=table.lines[1:], headed=True)
 
 
-def _unnamed_ids(table: Table, known_ids: Collection[str]) -> list[str]:
+def _unnamed_ids(table: Table, is_id: Callable[[str], bool]) -> list[str]:
     """Columns of any name whose values are distinct ids of the suite."""
-    samples = {name: table.text(name, 1000) for name in table.columns if name != ROW_NUMBERS}
+    others = table.find((*ANSWER_NAMES, *EITHER_NAMES, *GOLD_NAMES))
+    columns = [name for name in table.columns if name != ROW_NUMBERS]
     return [
         name
-        for name, cells in samples.items()
-        if len(samples) > 1
-        and name not in table.find((*ANSWER_NAMES, *EITHER_NAMES, *GOLD_NAMES))
-        and len(set(cells)) > 0.9 * len(cells)
-        and sum((cell and id_key(plain_number(cell)) in known_ids) or 0 for cell in cells)
-        > 0.9 * len(cells)
+        for name in columns
+        if len(columns) > 1 and name not in others and _known_share(table, name, is_id) > 0.9
     ]
 
 
-def _choose_id(table: Table, candidates: Sequence[str], known_ids: Collection[str]) -> str | None:
+def _known_share(table: Table, column: str, is_id: Callable[[str], bool]) -> float:
+    cells = table.text(column, 1000)
+    return sum(is_id(id_key(plain_number(cell))) for cell in set(cells) if cell) / len(cells)
+
+
+def _choose_id(table: Table, candidates: Sequence[str], is_id: Callable[[str], bool]) -> str | None:
     if len(candidates) < 2:
         return next(iter(candidates), None)
     ids = {
         name: [id_key(plain_number(cell)) if cell else "" for cell in table.text(name)]
         for name in candidates
     }
-    fitting = [name for name in candidates if all(key in known_ids for key in ids[name])]
+    fitting = [name for name in candidates if all(map(is_id, ids[name]))]
     if any(ids[name] != ids[fitting[0]] for name in fitting):
         raise GlueDiagError(
             f"{table.source}: the ids could be in {listing(map(quoted, fitting), joint='or')}, "
@@ -194,7 +233,7 @@ def _holds_labels(table: Table, column: str, vocabulary: Vocabulary) -> bool:
 
 
 def _choose_answer(
-    table: Table, rest: Sequence[str], vocabulary: Vocabulary, scores: Scores | None, extract: bool
+    table: Table, rest: Sequence[str], vocabulary: Vocabulary, scores: Scores | None
 ) -> str | None:
     def among(names: Sequence[str]) -> list[str]:
         return [name for name in table.find(names) if name in rest]
@@ -202,10 +241,15 @@ def _choose_answer(
     def varied(name: str) -> bool:
         return len(set(table.text(name))) > 1
 
+    def holds_replies(name: str) -> bool:
+        replies = table.text(name, 20)
+        reader = ReplyReader(vocabulary)
+        return varied(name) and sum(map(bool, map(reader.read, replies))) > len(replies) / 4
+
     if found := among(ANSWER_NAMES) or (not scores and among(REPLY_NAMES)):
         return _only(table, found, vocabulary)
     gold, either = among(GOLD_NAMES), among(EITHER_NAMES)
-    if scores:
+    if scores and table.headed:
         return None  # A `label` beside scores is checked as a reference unless it repeats them.
     # A constant column of any other name is a seed, an epoch or a split.
     others = [
@@ -216,12 +260,16 @@ def _choose_answer(
     hidden = [name for name in either if {*map(label_key, set(table.text(name)))} <= NO_LABEL]
     either = [name for name in either if name not in hidden]
     unnamed = [name for name in rest if name not in gold + hidden]
-    if not table.headed:
-        others = others or list(unnamed)
-    # HANS's prediction files call their one column `gold_label`.
-    found = either + others or (unnamed if len(unnamed) == 1 and not gold else gold)
-    if extract and not either and len(unnamed) == 1:
+    if scores and not others:
+        return None
+    found = either + others
+    # Beside the gold under the name `label`, replies may be in a column of any name.
+    if len(unnamed) > 1:
+        found += [name for name in unnamed if name not in found and holds_replies(name)]
+    if not found and (len(unnamed) == 1 or not table.headed):
         found = unnamed
+    elif not found and not unnamed:
+        found = table.find(["gold_label"]) if len(rest) == 1 else []  # As in HANS's own format.
     if not found:
         placeholder = f" {quoted(hidden[0])} holds only -1, a placeholder." if hidden else ""
         raise GlueDiagError(
@@ -235,9 +283,9 @@ def _choose_answer(
 def _only(table: Table, candidates: Sequence[str], vocabulary: Vocabulary) -> str:
     """The one candidate. Class numbers and their names count as one, and the names are read."""
     if len(candidates) > 1:
-        columns = [[label_key(cell) for cell in table.text(name)] for name in candidates]
+        columns = [list(map(cache(label_key), table.text(name))) for name in candidates]
         named = [name for name, c in zip(candidates, columns, strict=True) if vocabulary.get(c[0])]
-        spelled = {tuple(map(vocabulary.get, table.text(name))) for name in named}
+        spelled = {tuple(map(cache(vocabulary.get), table.text(name))) for name in named}
         kinds = len(set(zip(*columns, strict=True)))
         recoded = len(spelled) == 1 and all(len(set(column)) == kinds for column in columns)
         if not recoded and any(column != columns[0] for column in columns):

@@ -5,9 +5,11 @@ from typing import Any
 
 from glue_diag.errors import GlueDiagError, counted, listing, quoted
 from glue_diag.readers import grid, limits
+from glue_diag.readers.ids import ID_NAMES
 from glue_diag.readers.table import ROW_NUMBERS, Table, name_key
 
-_ONLY_COLUMN = "column 1"
+_ID_KEYS = {name_key(name) for name in ID_NAMES}
+_NUMBERS = {int, float}
 
 
 def from_records(source: str, records: Sequence[Any], lines: Sequence[int] | None = None) -> Table:
@@ -17,22 +19,29 @@ def from_records(source: str, records: Sequence[Any], lines: Sequence[int] | Non
     limits.enforce(source, "rows", len(records), limits.ROWS)
     unit = "item" if lines is None else "line"
     lines = range(1, len(records) + 1) if lines is None else lines
+    records = [_unwrapped(record) for record in records]
     headed = isinstance(records[0], Mapping)
+    spread = _is_row(records[0])
     columns: dict[str, list[Any]] = {}
     spellings: dict[str, list[Any]] = {}
+    first_spelling: dict[str, str] = {}
     for row, record in enumerate(records):
-        if isinstance(record, Mapping) != headed:
+        if isinstance(record, Mapping) != headed or (
+            spread and not (isinstance(record, list | tuple) and len(record) == len(records[0]))
+        ):
             raise GlueDiagError(
-                f"{source}, {unit} {lines[row]} is not of the same kind as the first.",
-                "Make every record an object, or every record a plain value.",
+                f"{source}, {unit} {lines[row]} is not of the same kind or length as the first.",
+                "Make every record an object, a list of the same length, or a plain value.",
             )
-        for name, value in _fields(record) if headed else [(_ONLY_COLUMN, record)]:
+        values = record if spread else [record]
+        for name, value in _fields(record) if headed else _numbered(values):
             if name not in spellings:
                 # "Label" in one record and "label" in the next are one column.
-                same = [c for c in columns if name_key(c) == name_key(name) and c not in record]
+                same = first_spelling.setdefault(name_key(name), name)
                 limits.enforce_shape(source, len(records), len(columns) + 1)
-                spellings[name] = columns.setdefault((*same, name)[0], [None] * len(records))
-            spellings[name][row] = _checked(source, value)
+                title = name if same in columns and columns[same][row] is not None else same
+                spellings[name] = columns.setdefault(title, [None] * len(records))
+            spellings[name][row] = value if type(value) in _NUMBERS else _checked(source, value)
     if not columns:
         raise grid.empty(source)
     return Table(source, columns, lines, unit, headed)
@@ -44,42 +53,72 @@ def from_document(source: str, document: Any) -> Table:
         return from_records(source, document if isinstance(document, list) else [document])
     if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
         return from_records(source, _split_frame(source, document))
-    lists = {name: value for name, value in document.items() if isinstance(value, list)}
-    if lists and not _keyed_by_id(document):
+    if _keyed_by_id(document):
+        return from_records(source, [_with_id(key, value) for key, value in document.items()])
+    if lists := {name: value for name, value in document.items() if isinstance(value, list)}:
         return _from_columns(source, lists)
-    if document and not _keyed_by_id(document):
-        if all(isinstance(value, Mapping) for value in document.values()):
-            ids = dict.fromkeys(key for column in document.values() for key in column)
-            limits.enforce_shape(source, len(ids), len(document))
-            rows = ({ROW_NUMBERS: i} | {n: c.get(i) for n, c in document.items()} for i in ids)
-            return from_records(source, list(rows))
+    objects = {name: value for name, value in document.items() if isinstance(value, Mapping)}
+    # Beside its columns, an object may hold the run's name or settings.
+    longest = max(map(len, objects.values()), default=0)
+    columns = {name: value for name, value in objects.items() if len(value) > longest // 2}
+    if not columns:
         return from_records(source, [document])
-    return from_records(
-        source,
-        [
-            {"id": key, **(value if isinstance(value, Mapping) else {"prediction": value})}
-            for key, value in document.items()
-        ],
-    )
+    only, *others = columns.values()
+    if not others and _keyed_by_id(only) and isinstance(next(iter(only.values())), Mapping):
+        return from_document(source, only)
+    ids = dict.fromkeys(key for column in columns.values() for key in column)
+    limits.enforce_shape(source, len(ids), len(columns))
+    rows = ({ROW_NUMBERS: i} | {name: c.get(i) for name, c in columns.items()} for i in ids)
+    return from_records(source, list(rows))
 
 
 def _keyed_by_id(document: Mapping[Any, Any]) -> bool:
-    """Ids have digits in them, and are many; the names of columns are not both."""
-    numbered = sum(any(map(str.isdigit, str(key))) for key in document)
-    return all(str(key).isdigit() for key in document) or (len(document) > 20 and numbered > 10)
+    """Ids have digits in them or are very many, and each has less under it than a column would."""
+
+    def numbered(keys: Mapping[Any, Any]) -> bool:
+        return len(keys) > 100 or sum(any(map(str.isdigit, str(k))) for k in keys) > len(keys) / 2
+
+    return numbered(document) and not any(
+        (isinstance(value, list) or (isinstance(value, Mapping) and numbered(value)))
+        and len(value) > max(len(document), 3)
+        for value in document.values()
+    )
+
+
+def _with_id(key: Any, value: Any) -> dict[str, Any]:
+    if not isinstance(value := _unwrapped(value), Mapping):
+        return {"id": key, "prediction": value}
+    # pandas keys its records by row number, whatever ids they have.
+    has_own = any(name_key(str(name)) in _ID_KEYS for name in value)
+    return {ROW_NUMBERS if has_own else "id": key, **value}
+
+
+def _unwrapped(record: Any) -> Any:
+    """Pipelines wrap each result in a list of one."""
+    return record[0] if isinstance(record, list | tuple) and len(record) == 1 else record
+
+
+def _is_row(record: Any) -> bool:
+    """A list of cells, as against a pipeline's list of labels with their scores."""
+    return isinstance(record, list | tuple) and not any(isinstance(c, dict) for c in record)
+
+
+def _numbered(values: Sequence[Any]) -> list[tuple[str, Any]]:
+    return [(f"column {number}", value) for number, value in enumerate(values, 1)]
 
 
 def _from_columns(source: str, lists: Mapping[Any, list[Any]]) -> Table:
     length = max(map(len, lists.values()))
     # A much shorter list describes the run (its label names, say) and is not a column.
-    lists = {name: cells for name, cells in lists.items() if len(cells) > length // 2}
+    lists = {name: cells for name, cells in lists.items() if len(cells) > min(length // 2, 50)}
     if any(len(cells) != length for cells in lists.values()):
         sizes = (f"{quoted(name)} has {counted(len(c), 'item')}" for name, c in lists.items())
         raise GlueDiagError(
             f"{source}: the lists differ in length: {listing(sizes)}.",
             "Write one item per example in each list.",
         )
-    if len(lists) == 1 and isinstance((records := next(iter(lists.values())))[0], Mapping):
+    records = next(iter(lists.values()), [])
+    if len(lists) == 1 and isinstance(_unwrapped(records[0]), Mapping):
         return from_records(source, records)
     rows = zip(*lists.values(), strict=True)
     return from_records(source, [dict(zip(lists, row, strict=True)) for row in rows])

@@ -1,35 +1,57 @@
 """Finding the label in a chat model's free text. When in doubt, there is none."""
 
 import re
+from collections.abc import Mapping
 
-from glue_diag.readers.labels import ENTAILMENT, NOT_ENTAILMENT, SPELLINGS, Vocabulary
-
-_REASONING_START = re.compile(r"<(think|thinking|thought|reasoning)>", re.I)
-_REASONING_END = re.compile(r"</(?:think|thinking|thought|reasoning)>", re.I)
-_MARKUP = re.compile(r"\\(?:text\w*|mathrm)|[*`\"“”#{}\[\]()\\$]|(?<!\w)['_]+|['_]+(?!\w)")
-_BOXED = re.compile(r"\\boxed|<(?:answer|label)>", re.I)
-_TAG = re.compile(r"<[^<>\n]{1,30}>")
-_ANSWER = r"answer|label|prediction|verdict|conclusion|classification|relation(?:ship)?"
-_MARKER = re.compile(
-    rf"\b(?P<final>(?:final|correct)[ _])?(?:{_ANSWER})"
-    r"\s*(?:(?:is|would be|should be)\b:?|[:=–—-])\s*"
+from glue_diag.readers.labels import (
+    ENTAILMENT,
+    NOT_ENTAILMENT,
+    SPELLINGS,
+    Vocabulary,
+    answer_key,
 )
+
+_THOUGHT = r"(?:think|thinking|thought|reasoning|analysis|scratchpad)"
+_REASONING_START = re.compile(rf"<{_THOUGHT}>|\[think\]|<\|channel\|>analysis", re.I)
+_REASONING_END = re.compile(
+    rf"</{_THOUGHT}>|\[/think\]|<\|channel\|>final<\|message\|>|assistantfinal", re.I
+)
+_MARKUP = re.compile(
+    r"\\(?:text\w*|math\w\w)|[*`\"“”#{}\[\]()\\$]|(?<!\w)['_]+|['_]{1,3}(?!\w)|^ {0,8}\d[.)] ", re.M
+)
+_ANSWER = r"answer|label|prediction|verdict|conclusion|classification|relation(?:ship)?"
+_BOXED = re.compile(r"\\boxed|<(?:answer|label|final_answer)>", re.I)
+_FIELD = re.compile(rf"""["'](?:final_)?(?:{_ANSWER})["']\s*:\s*["']([^"'\n]{{1,80}})["']""", re.I)
+_TAG = re.compile(r"<[^<>\n]{1,30}>")
+_MARKER = re.compile(
+    rf"\b(?P<final>final[ _])?(?:{_ANSWER})"
+    r"[ \t]*(?:(?:is|would be|should be)\b:?|[:=–—\n-])\s*"
+)
+_NEXT_EXAMPLE = re.compile(r"\n(?:premise|sentence ?1|question|q|input) ?:")
+_SECOND_THOUGHT = re.compile(r"\b(?:wait|actually|correction|on (?:second thought|reflection))\b")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
-_REASON = re.compile(r"\b(?:because|since|as the)\b| [–—-] ")
-_CLAUSE_END = re.compile(r"[,;:]|\b(?:but|so|therefore|thus|hence)\b")
-_DENIAL = re.compile(r"\b(?:not|no|non|never|neither|nor|rather than|instead of)\b|n['’]t\b")
+_REASON = re.compile(r"\b(?:because|since|as the|explanation|reason|reasoning)\b| [–—-] ")
+_CLAUSE_END = re.compile(r"[,;:]|\b(?:but|so|therefore|thus|hence|which|making|no doubt)\b")
+_DENIAL = re.compile(
+    r"\b(?:not|no|non|never|neither|nor|nothing|without|rather than|instead of|fails? to|"
+    r"lacks?|absence of|far from|rules? out)\b|n['’]t\b"
+)
 _DOUBT = re.compile(
     r"\b(?:if|whether|cannot|can['’]t|unclear|unsure|not (?:sure|certain|clear)|unlikely|"
-    r"maybe|perhaps|might|could|either)\b"
+    r"maybe|perhaps|might|could|may|either|otherwise|tempting)\b"
 )
+_SUPPOSING = re.compile(r"\b(?:if|whether|unless|might|otherwise|tempting|had (?:the|it))\b")
 _RULED_OUT = re.compile(
     r"\s*(?:is|would be|seems)(?:n['’]t| not| wrong| incorrect| ruled out| impossible| unlikely)\b"
-    r"|\s*(?:does not|doesn['’]t|cannot)\b|\s*[:=]\s*(?:no|false)\W*$"
+    r"|\s*(?:does not|doesn['’]t|cannot|fails)\b|\s*[:=]\s*(?:no|false)\W*$"
 )
+_NOT_A_CLAIM = r"(?! (?:task|problem|means|would (?:require|mean)|requires)\b)"
+_NEAR = 200
+"""How many characters around a label or a marker can bear on it."""
 
 
 class ReplyReader:
-    """Reads replies with one suite's labels.
+    """Reads replies with one suite's labels, and the meanings that `--labels` gives other words.
 
     >>> reader = ReplyReader(Vocabulary(["entailment", "neutral", "contradiction"]))
     >>> reader.read("It looks like entailment at first.\\nFinal answer: **Neutral**")
@@ -38,16 +60,20 @@ class ReplyReader:
     True
     """
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self._vocabulary = vocabulary
+    def __init__(self, vocabulary: Vocabulary, meanings: Mapping[str, str] | None = None) -> None:
+        self._vocabulary, self._meanings = vocabulary, meanings or {}
         names = list(vocabulary.labels)
         if vocabulary.nli:
-            names = [name for spellings in SPELLINGS.values() for name in spellings if name[1:]]
+            names = [name for spellings in SPELLINGS.values() for name in spellings]
+        # These are ordinary words too, so they count only in the place of an answer.
+        names = [name for name in names if not re.fullmatch("[a-z0-9]|yes|no", name, re.I)]
         patterns = (
             r"[ _-]?".join(map(re.escape, re.split(r"[\s_-]+", name.casefold())))
             for name in sorted(names, key=len, reverse=True)
         )
-        self._mention = re.compile(rf"(?<![a-z0-9])(?:{'|'.join(patterns)})(?![a-z0-9])")
+        self._mention = re.compile(
+            rf"(?<![a-z0-9])(?<![a-z]-)(?:{'|'.join(patterns) or '(?!)'})(?![a-z0-9]){_NOT_A_CLAIM}"
+        )
 
     def read(self, reply: str) -> str | None:
         """The label that the reply settles on, or None."""
@@ -56,44 +82,65 @@ class ReplyReader:
         unclear = label == NOT_ENTAILMENT and label not in self._vocabulary.labels
         return None if unclear else label
 
+    def _named(self, text: str) -> str | None:
+        """The label that is all of `text`. A lone C may be an option's letter, so it is none."""
+        text = text.strip(" .!,•").removeprefix("- ")
+        letter = self._vocabulary.nli and len(text) == 1
+        return self._meanings.get(answer_key(text)) or (
+            None if letter else self._vocabulary.get(text)
+        )
+
     def _settle(self, reply: str) -> str | None:
         if _REASONING_START.search(reply):
             return None  # Cut off while still reasoning.
-        text = _MARKUP.sub("", _TAG.sub("\n", _BOXED.sub("\nfinal answer: ", reply))).casefold()
+        reply = _FIELD.sub(r"\nfinal answer: \1\n", _BOXED.sub("\nfinal answer: ", reply))
+        text = _MARKUP.sub("", _TAG.sub("\n", reply)).casefold().strip()
+        # A base model answers, then makes up another example and answers that.
+        head = _NEXT_EXAMPLE.split(text, maxsplit=1)[0].strip()
+        if head != text and "\n" not in head and self._named(_MARKER.sub("", head)):
+            text = head
         sentences = [part.strip() for part in _SENTENCE_END.split(text) if part.strip()]
         if not sentences:
             return None
         if label := self._bare(sentences, -1):
             return label
         markers = list(_MARKER.finditer(text))
-        for marker in reversed([marker for marker in markers if marker["final"]] or markers):
-            answer = _SENTENCE_END.split(text[marker.end() :], maxsplit=1)[0]
-            if label := self._vocabulary.get(answer.strip(" .!,")):
-                return label
-            if marker["final"] or self._mention.search(answer):
-                return self._only_claim([_REASON.split(answer)[0]])
-        first = self._bare(sentences, 0)
-        if first is None:
-            return self._only_claim(sentences)
-        # An explanation may follow the label, but so may a change of mind.
-        return first if self._claims(sentences[-1:]) <= {first} else None
+        for marker in reversed(([m for m in markers if m["final"]] or markers)[-20:]):
+            before = _SENTENCE_END.split(text[max(marker.start() - _NEAR, 0) : marker.start()])[-1]
+            if _SUPPOSING.search(before) and not marker["final"] and ":" not in marker[0]:
+                continue
+            answer = _SENTENCE_END.split(text[marker.end() : marker.end() + _NEAR], maxsplit=1)[0]
+            claims = self._stated(answer)
+            if marker["final"] or claims - {NOT_ENTAILMENT} or (claims and ":" in marker[0]):
+                return _only(claims | self._second_thoughts(text[marker.end() :]))
+        if first := self._bare(sentences, 0):
+            # An explanation may follow the label, but so may a change of mind.
+            return _only({first} | self._claims(sentences[-1:]) | self._second_thoughts(text))
+        return _only(self._claims(sentences) or self._stated(sentences[0]))
+
+    def _stated(self, answer: str) -> set[str | None]:
+        """What the words in the place of an answer claim, without the reason that follows."""
+        answer = _REASON.split(answer)[0]
+        if label := self._named(answer):
+            return {label}
+        # "Yes, it follows."
+        opening = not _SECOND_THOUGHT.search(answer) and self._named(answer.partition(",")[0])
+        return self._claims([answer]) or ({opening} if opening else set())
+
+    def _second_thoughts(self, text: str) -> set[str | None]:
+        turn = _SECOND_THOUGHT.search(text)
+        return self._claims(_SENTENCE_END.split(text[turn.end() :])) if turn else set()
 
     def _bare(self, sentences: list[str], end: int) -> str | None:
         """The label that is all of the first or last sentence, and not one of a list."""
         first, *others = (
-            self._vocabulary.get(sentence.strip(" .!,-•"))
-            for sentence in (sentences[:2] if end == 0 else sentences[:-3:-1])
+            self._named(sentence) for sentence in (sentences[:2] if end == 0 else sentences[:-3:-1])
         )
         return first if all(other in (None, first) for other in others) else None
-
-    def _only_claim(self, sentences: list[str]) -> str | None:
-        claims = self._claims(sentences)
-        return claims.pop() if len(claims) == 1 else None
 
     def _claims(self, sentences: list[str]) -> set[str | None]:
         """The labels asserted, as against those denied, doubted or asked about."""
         claims: set[str | None] = set()
-        denies_entailment = False
         for sentence in sentences:
             if sentence.endswith("?"):
                 continue
@@ -101,17 +148,22 @@ class ReplyReader:
                 sentence = "" if _RULED_OUT.match(sentence, ruled_out.end()) else sentence
             for clause in _CLAUSE_END.split(sentence):
                 for mention in self._mention.finditer(clause):
-                    label = self._vocabulary.get(mention[0])
-                    before = clause[max(mention.start() - 200, 0) : mention.start()]
+                    label = self._named(mention[0])
+                    before = clause[max(mention.start() - _NEAR, 0) : mention.start()]
                     if _DOUBT.search(before):
                         continue
                     if _DENIAL.search(before) or _RULED_OUT.match(clause, mention.end()):
-                        denies_entailment |= label == ENTAILMENT
+                        # A "not" further back may deny something else, so it settles nothing.
+                        near = _DENIAL.search(" ".join(before.split()[-4:]))
+                        if label == ENTAILMENT and (near or not _DENIAL.search(before)):
+                            claims.add(NOT_ENTAILMENT)
                     else:
                         claims.add(label)
-        if denies_entailment:
-            claims.add(NOT_ENTAILMENT)
-        # Neutral and contradiction each say more than "not entailment", and agree with it.
-        if len(claims) > 1 and ENTAILMENT not in claims:
-            claims.discard(NOT_ENTAILMENT)
         return claims
+
+
+def _only(claims: set[str | None]) -> str | None:
+    # Neutral and contradiction each say more than "not entailment", and agree with it.
+    if len(claims) > 1 and ENTAILMENT not in claims:
+        claims = claims - {NOT_ENTAILMENT}
+    return next(iter(claims)) if len(claims) == 1 else None

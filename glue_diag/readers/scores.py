@@ -11,14 +11,20 @@ from numpy.typing import NDArray
 
 from glue_diag.errors import GlueDiagError, listing, quoted
 from glue_diag.findings import Finding, notice
-from glue_diag.readers.labels import Vocabulary, class_number, is_nli
-from glue_diag.readers.table import Table, cell_text, is_number, name_key
+from glue_diag.readers.labels import Vocabulary, answer_key, class_number, is_nli
+from glue_diag.readers.table import Table, cell_text, from_repr, is_number, name_key
 
 _PROBABILITY = {"p", "prob", "probs", "proba", "probability", "probabilities", "softmax"}
 _LOGIT = {"log", "logit", "logits", "logprob", "logprobs", "loglikelihood", "likelihood"}
 _AFFIXES = _PROBABILITY | _LOGIT | {"score", "scores", "confidence", "pred", "class", "label"}
+_AFFIXES |= {"predicted", "prediction", "v", "x"}  # R calls unnamed columns V1 or X1.
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
+_TYPESET = str.maketrans(",−", ".-", "%")
 _BETWEEN_NUMBERS = re.compile(r"[\s,;]+")
+_WRAPPED_NUMBER = re.compile(r"np\.float\d+\(([^()]*)\)")
+_PRINTED_LIST = re.compile(
+    r"(?:(?:tensor|array)\()?[\[(]{1,2}([^\[\](){}]*)[\])]{1,2}(?:,.*\)|\))?"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,11 +40,11 @@ class Scores:
         values, sums = self.values, self.values.sum(axis=1, keepdims=True)
         what = f"{source}: the scores in {listing(map(quoted, self.columns), 3)}"
         called_logits = not _LOGIT.isdisjoint(_words(self.columns[0]))
-        if values.min() >= 0 and not called_logits:
+        if values.min() >= 0:
             rounding = max(0.02, 0.005 * len(self.classes))
             if any(np.allclose(sums, whole, rtol=min(rounding, 0.5)) for whole in (1, 100)):
                 return values / sums, []
-            if values.max() <= 1:
+            if values.max() <= 1 and not called_logits:
                 message = f"{what} do not sum to 1, so calibration is left out."
                 return None, [notice("not-probabilities", message)]
         exponentials = np.exp(values - values.max(axis=1, keepdims=True))
@@ -50,32 +56,44 @@ def find_scores(
     table: Table, candidates: Sequence[str], vocabulary: Vocabulary, prefix: str = ""
 ) -> Scores | None:
     """The scores among the candidate columns; with `prefix`, only those of that model."""
-    found = [*_by_name(table, candidates, vocabulary, prefix)]
-    if not prefix:
-        found += _in_lists(table, candidates, vocabulary)
-    if not found and not table.headed and _all_scores(table, candidates):
-        found = [_from_columns(table, {str(i): name for i, name in enumerate(candidates)})]
+    found = _by_name(table, candidates, vocabulary, prefix)
+    found += _in_lists(table, [c for c in candidates if prefix in ("", c)], vocabulary)
+    if not table.headed and (unnamed := _unnamed_scores(table, candidates)):
+        found = [_from_columns(table, {str(i): name for i, name in enumerate(unnamed)})]
     # Logits and their softmax say the same; so do two sets that pick the same answers.
     found.sort(key=lambda scores: _PROBABILITY.isdisjoint(_words(scores.columns[0])))
     for other in found[1:]:
-        if set(other.classes) == set(found[0].classes) and _top(other) != _top(found[0]):
+        if _disagree(found[0], other):
             raise GlueDiagError(
                 f"{table.source} has two sets of scores that disagree: "
                 f"{listing(found[0].columns)}; and {listing(other.columns)}.",
-                "Remove one set, or name the column of answers with --column.",
+                "Remove one set from the file.",
             )
     return found[0] if found else None
 
 
-def _all_scores(table: Table, columns: Sequence[str]) -> bool:
-    """Whether several unnamed columns hold numbers, and not just class numbers."""
-    cells = [cell for column in columns for cell in table.text(column, 100)]
-    numeric = len(columns) > 1 and all(_numeric(table, column) for column in columns)
-    return numeric and any(class_number(cell) is None for cell in cells)
+def _unnamed_scores(table: Table, candidates: Sequence[str]) -> list[str]:
+    """Several columns of numbers that are not class numbers, or that are one-hot."""
+    numeric = {name: table.text(name, 1000) for name in candidates if _numeric(table, name)}
+    scores = [
+        name
+        for name, cells in numeric.items()
+        if any(class_number(cell) is None for cell in cells) or not any(map(class_number, cells))
+    ]
+    if len(scores) > 1:
+        return scores
+    rows = (list(map(class_number, row)) for row in zip(*numeric.values(), strict=True))
+    one_hot = all(row.count(1) == 1 and row.count(0) == len(row) - 1 for row in rows)
+    return list(numeric) if one_hot and len(numeric) > 1 else []
 
 
-def _top(scores: Scores) -> list[str]:
-    return [scores.classes[best] for best in scores.values.argmax(axis=1)]
+def _disagree(one: Scores, other: Scores) -> bool:
+    """Whether some row has no top class in common. Rounding may tie two in one set alone."""
+    if set(one.classes) != set(other.classes):
+        return False
+    ours, theirs = one.values, other.values[:, [other.classes.index(c) for c in one.classes]]
+    tops = [values == values.max(axis=1, keepdims=True) for values in (ours, theirs)]
+    return not (tops[0] & tops[1]).any(axis=1).all()
 
 
 def _words(column: str) -> list[str]:
@@ -83,7 +101,7 @@ def _words(column: str) -> list[str]:
 
 
 def _numeric(table: Table, column: str) -> bool:
-    return any(is_number(cell) for cell in table.text(column, 100))
+    return any(is_number(cell.translate(_TYPESET).strip()) for cell in table.text(column, 100))
 
 
 def _by_name(
@@ -105,7 +123,16 @@ def _by_name(
         name = " ".join(core)
         if label := vocabulary.get(name) or (name if class_number(name) is not None else None):
             sets[tuple(word for word in words if word in _AFFIXES)][label] = column
-    return [_from_columns(table, named) for named in sets.values() if _complete(named, vocabulary)]
+    counted = (_from_zero(named, vocabulary) for named in sets.values())
+    return [_from_columns(table, named) for named in counted if _complete(named, vocabulary)]
+
+
+def _from_zero(named: dict[str, str], vocabulary: Vocabulary) -> dict[str, str]:
+    """Columns that are numbered from 1 stand in the same order as those numbered from 0."""
+    from_one = [str(number + 1) for number in range(len(vocabulary.labels))]
+    if set(named) != set(from_one) or any(map(vocabulary.get, from_one)):
+        return named
+    return {str(position): named[number] for position, number in enumerate(from_one)}
 
 
 def _complete(classes: dict[str, str], vocabulary: Vocabulary) -> bool:
@@ -115,7 +142,8 @@ def _complete(classes: dict[str, str], vocabulary: Vocabulary) -> bool:
 
 
 def _from_columns(table: Table, named: dict[str, str]) -> Scores:
-    values = np.column_stack([_numbers(table, table.columns[column]) for column in named.values()])
+    # Column by column in memory, where NumPy sums and compares across a few classes far faster.
+    values = np.array([_numbers(table, table.columns[column]) for column in named.values()]).T
     return Scores(tuple(named.values()), tuple(named), values)
 
 
@@ -123,13 +151,18 @@ def _in_lists(table: Table, candidates: Sequence[str], vocabulary: Vocabulary) -
     found = []
     for column in candidates:
         about_scores = not _AFFIXES.isdisjoint(_words(column)) or not table.headed
-        if not (about_scores or name_key(column).startswith(("prediction", "output"))):
+        if not (
+            about_scores or name_key(column).startswith(("prediction", "preds", "output", "result"))
+        ):
             continue
-        classes, first = _list_cell(table.columns[column][0], vocabulary)
+        cells = table.columns[column]
+        if column == "scores" and isinstance(table.columns.get("labels", [None])[0], list):
+            cells = list(map(_zero_shot, table.columns["labels"], cells))
+        classes, first = _list_cell(cells[0], vocabulary)
         if len(first) < 2 or not all(is_number(cell_text(item)) for item in first):
             continue
         rows = []
-        for row, cell in enumerate(table.columns[column]):
+        for row, cell in enumerate(cells):
             names, items = _list_cell(cell, vocabulary)
             if names != classes:
                 raise GlueDiagError(
@@ -138,37 +171,60 @@ def _in_lists(table: Table, candidates: Sequence[str], vocabulary: Vocabulary) -
                     "Give one score for each label in every row.",
                 )
             rows.append(items)
-        values = np.column_stack([_numbers(table, cells) for cells in zip(*rows, strict=True)])
+        values = np.column_stack([_numbers(table, items) for items in zip(*rows, strict=True)])
         found.append(Scores((column,), classes, values))
     return found
 
 
+def _zero_shot(labels: Any, scores: Any) -> dict[str, Any]:
+    """The zero-shot pipeline sorts each row's labels by score."""
+    both = isinstance(labels, list) and isinstance(scores, list)
+    return dict(zip(map(cell_text, labels), scores, strict=False)) if both else {}
+
+
 def _list_cell(cell: Any, vocabulary: Vocabulary) -> tuple[tuple[str, ...], list[Any]]:
-    """The classes and scores in a list, in its text, or in a transformers pipeline's output."""
-    if isinstance(cell, str) and cell.startswith("[") and cell.endswith("]"):
-        cell = _BETWEEN_NUMBERS.split(cell[1:-1].strip())
-    if not isinstance(cell, list):
+    """The classes and scores in a list, an object or a pipeline's output, or in the text of one."""
+    if isinstance(cell, str):
+        cell = _parsed(_WRAPPED_NUMBER.sub(r"\1", cell.strip()))
+    if isinstance(cell, list) and len(cell) == 1:
+        cell = cell[0]
+    if isinstance(cell, list):
+        if not all(isinstance(item, dict) and {"label", "score"} <= item.keys() for item in cell):
+            return tuple(map(str, range(len(cell)))), cell
+        cell = {cell_text(item["label"]): item["score"] for item in cell}
+    if not isinstance(cell, dict):
         return (), []
-    if cell and all(isinstance(item, dict) and {"label", "score"} <= item.keys() for item in cell):
-        pairs = sorted(((cell_text(item["label"]), item["score"]) for item in cell), key=str)
-        return tuple(vocabulary.get(name) or name for name, _ in pairs), [s for _, s in pairs]
-    return tuple(map(str, range(len(cell)))), cell
+    named = {vocabulary.get(str(name)) or answer_key(str(name)): s for name, s in cell.items()}
+    if not all(vocabulary.get(name) or name.isdigit() for name in named):
+        return (), []
+    return tuple(sorted(named)), [named[name] for name in sorted(named)]
+
+
+def _parsed(text: str) -> Any:
+    """What Python, NumPy or torch printed into a cell."""
+    if match := _PRINTED_LIST.fullmatch(text):
+        return _BETWEEN_NUMBERS.split(match[1].strip())
+    return from_repr(text)
 
 
 def _numbers(table: Table, cells: Sequence[Any]) -> NDArray[np.float64]:
     def number(cell: Any) -> float:
         try:
-            return float(cell.replace(",", ".").rstrip("% ") if isinstance(cell, str) else cell)
+            return float(cell.translate(_TYPESET) if isinstance(cell, str) else cell)
         except (TypeError, ValueError, OverflowError):
             return np.nan
 
-    values = np.fromiter(map(number, cells), np.float64, len(cells))
+    try:
+        values = np.fromiter(map(float, cells), np.float64, len(cells))
+    except (TypeError, ValueError, OverflowError):
+        values = np.fromiter(map(number, cells), np.float64, len(cells))
     # The logit of an impossible label is minus infinity.
     values[np.isneginf(values)] = -1e30
     if len(bad := np.flatnonzero(~(np.abs(values) < 1e300))):
+        text = cell_text(cells[bad[0]])
+        what = f"the score {quoted(text)} is not a number" if text else "a score is empty or NaN"
         raise GlueDiagError(
-            f"{table.place(bad[0])}: the score {quoted(cell_text(cells[bad[0]]) or 'NaN')} is "
-            "not a number.",
+            f"{table.place(bad[0])}: {what}.",
             "Run that example again. NaN often comes from an overflow in half precision.",
         )
     return values

@@ -1,13 +1,16 @@
 """The table that every input format is read into."""
 
+import ast
 import json
 import math
 import re
+import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from glue_diag.findings import Finding
+from glue_diag.readers import limits
 
 ROW_NUMBERS = "(row numbers)"
 """The name given to an unnamed first column, as pandas writes its index."""
@@ -39,9 +42,23 @@ def cell_text(value: object) -> str:
         return ""
     if isinstance(value, float):
         return "" if math.isnan(value) else str(int(value) if value.is_integer() else value)
+    if isinstance(value, bytes):
+        return value.decode(errors="replace").strip()
     if isinstance(value, bool | list | dict):
         return json.dumps(value, ensure_ascii=False, default=str)
     return str(value)
+
+
+def from_repr(text: str) -> Any:
+    """The list or dictionary that pandas printed into a cell, or None. Nothing in it is run."""
+    if not text.startswith(("{", "[")) or text.count("[") + text.count("{") > limits.LABELS + 1:
+        return None
+    try:
+        with warnings.catch_warnings(action="ignore"):  # About escapes, as if this were code.
+            value = ast.literal_eval(text)
+        return json.loads(json.dumps(value))
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return None
 
 
 def is_number(text: str) -> bool:
@@ -98,4 +115,7 @@ class Table:
     def text(self, column: str, most: int | None = None) -> list[str]:
         """A column, or its first `most` cells, as text."""
         cells = self.columns[column] if most is None else self.columns[column][:most]
-        return [cell.strip() if type(cell) is str else cell_text(cell) for cell in cells]
+        try:
+            return list(map(str.strip, cells))
+        except TypeError:
+            return list(map(cell_text, cells))

@@ -1,6 +1,7 @@
 """Which row of the suite each row of a predictions file answers."""
 
 from collections.abc import Sequence
+from itertools import repeat
 
 import numpy as np
 
@@ -69,6 +70,8 @@ def refuse_conflicts(table: Table, rows: Ints, answers: Ints, suite: Suite) -> l
 def _by_order(table: Table, suite: Suite, reading: Reading) -> tuple[Ints, list[Finding]]:
     labelled = np.flatnonzero(suite.gold != UNLABELLED)
     excess = len(table) - len(suite)
+    if excess < 0 and len(table) != len(labelled):
+        _refuse_blank_answers(table, len(suite))
     if excess and len(table) == len(labelled):
         rows, which = labelled, "the suite's labelled rows"
     elif excess == 0 or (excess < 0 and reading.by_order and reading.partial):
@@ -84,6 +87,19 @@ def _by_order(table: Table, suite: Suite, reading: Reading) -> tuple[Ints, list[
     why = "its ids were ignored" if reading.by_order else "it has no ids"
     message = f"{table.source} was matched to {which} by order, as {why}."
     return rows, [notice("matched-by-order", message)]
+
+
+def _refuse_blank_answers(table: Table, expected: int) -> None:
+    """With no ids, a blank line may be a missing answer, and all after it would move up a row."""
+    gaps = np.flatnonzero(np.diff(table.lines) > 1)
+    if len(gaps) and table.lines[-1] - table.lines[0] < expected:
+        before = int(gaps[0])
+        if not any("\n" in str(cells[before]) for cells in table.columns.values()):
+            raise GlueDiagError(
+                f"{table.source}, {table.unit} {table.lines[before] + 1} is blank, and the file "
+                f"is {counted(expected - len(table), 'row')} short for matching by order.",
+                "Fill in the missing answers, or write an id beside each answer.",
+            )
 
 
 def _by_id(table: Table, ids: Sequence[str], suite: Suite) -> tuple[Ints, list[Finding]]:
@@ -110,7 +126,7 @@ def _by_id(table: Table, ids: Sequence[str], suite: Suite) -> tuple[Ints, list[F
 
 def _look_up(ids: Sequence[str], suite: Suite) -> Ints:
     row_of = suite.row_of
-    return np.fromiter((row_of.get(id_key(text), _UNKNOWN) for text in ids), np.int64, len(ids))
+    return np.fromiter(map(row_of.get, map(id_key, ids), repeat(_UNKNOWN)), np.int64, len(ids))
 
 
 def _by_number(table: Table, numbers: Ints, start: int, suite: Suite) -> tuple[Ints, list[Finding]]:
@@ -141,6 +157,6 @@ def _refuse_restarting_ids(table: Table, rows: Ints) -> None:
 
 def _ranges(suite: Suite, rows: Ints) -> str:
     """The ids of these rows, with neighbours as `1088 to 1103`."""
-    runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)
+    runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1)[:5] + 1)
     shown = [suite.ids[run[0]] + f" to {suite.ids[run[-1]]}" * (len(run) > 1) for run in runs[:5]]
     return listing([*shown, "others"] if len(runs) > 5 else shown)

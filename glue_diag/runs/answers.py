@@ -1,7 +1,8 @@
 """The text or scores of a predictions file to the suite's labels."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from functools import cache
 from itertools import permutations
 from shlex import quote
 
@@ -16,7 +17,6 @@ from glue_diag.readers.labels import (
     SPELLINGS,
     THREE_WAY,
     TOOLCHAINS,
-    Vocabulary,
     answer_key,
     class_number,
 )
@@ -26,8 +26,12 @@ from glue_diag.readers.scores import Scores
 from glue_diag.readers.table import is_number
 from glue_diag.runs.agreement import correlation, correlation_title
 from glue_diag.runs.options import Reading
-from glue_diag.stats.arrays import Floats, Ints
+from glue_diag.stats.arrays import Floats, Ints, Mask
 from glue_diag.suites.suite import Suite
+
+
+def _is_top(values: Floats) -> Mask:
+    return np.asarray(values == values.max(axis=1, keepdims=True))
 
 
 class Decoder:
@@ -45,12 +49,11 @@ class Decoder:
         labels = {cell: self._label(cell) for cell in dict.fromkeys(self._cells)}
         unknown = [cell for cell, label in labels.items() if label is None]
         numbered = unknown and all(class_number(cell) is not None for cell in labels)
-        if unknown and (numbered or not self._reading.extract):
+        lettered = unknown and all(len(cell) == 1 for cell in labels)
+        if unknown and (numbered or lettered or not self._reading.extract):
             raise self._unknown_answer(unknown, bool(numbered))
         if self._reading.extract:
-            reader = ReplyReader(
-                Vocabulary(self._suite.labels, {**self._suite.spellings, **self._meanings})
-            )
+            reader = ReplyReader(self._suite.vocabulary, self._meanings)
             labels |= {cell: reader.read(cell) for cell in unknown}
             if set(labels.values()) & {NEUTRAL, CONTRADICTION}:
                 labels |= {c: None for c, label in labels.items() if self._too_coarse(label)}
@@ -65,6 +68,7 @@ class Decoder:
         if any(label and label not in self._suite.labels for label in labels.values()):
             message = f"{self._source}: neutral and contradiction were merged into not_entailment."
             self.findings.append(notice("merged-labels", message))
+        self.findings += self._unused_class(labels)
         codes = {cell: self._code(label) for cell, label in labels.items()}
         answers = np.fromiter(map(codes.__getitem__, self._cells), np.int64, len(self._cells))
         if self._reading.extract:
@@ -87,8 +91,12 @@ class Decoder:
         if probabilities is None:
             return None
         codes = np.array([self._code(label) for label in labels])
-        best = probabilities == probabilities.max(axis=1, keepdims=True)
-        if differing := int((~(best & (codes == answers[:, None])).any(axis=1)).sum()):
+        merged: Floats = probabilities @ np.eye(len(self._suite.labels))[codes]
+        # Where classes are merged, the answer may follow the top class or the top sum.
+        top = _is_top(probabilities) & (codes == answers[:, None])
+        readable = answers < merged.shape[1]
+        agree = top.any(axis=1) | _is_top(merged)[np.arange(len(answers)), answers * readable]
+        if differing := int((readable & ~agree).sum()):
             message = (
                 f"{self._source}: on {counted(differing, 'row')} the answer is not the top score "
                 f"in {columns}. Scores use the answers, and calibration the probabilities."
@@ -96,13 +104,12 @@ class Decoder:
             # A tuned threshold moves a few rows; misnamed columns move most.
             report = warning if differing > len(answers) / 4 else notice
             self.findings.append(report("scores-disagree", message))
-        merged: Floats = probabilities @ np.eye(len(self._suite.labels))[codes]
         return merged
 
     def _top_classes(self) -> list[str]:
         scores = self._file.scores
         assert isinstance(scores, Scores)
-        best = scores.values == scores.values.max(axis=1, keepdims=True)
+        best = _is_top(scores.values)
         if ties := int((best.sum(axis=1) > 1).sum()):
             message = (
                 f"{self._source}: the top scores tie on {counted(ties, 'row')}; the first wins."
@@ -122,7 +129,29 @@ class Decoder:
             return {}
         orders = self._suite.vocabulary.orders(self._reading.labels)
         wanted = max(self._class_count(), len(self._suite.labels))
-        return next((order for order in orders if len(order) == wanted), orders[0])
+        order = next((order for order in orders if len(order) == wanted), orders[0])
+        classes = self._file.scores.classes if self._file.scores else ()
+        if self._file.answers is None and set(classes) < set(filter(str.isdigit, order)):
+            two_way = self._suite.vocabulary.nli and len(classes) == 2
+            raise GlueDiagError(
+                f"{self._source} has scores for {len(classes)} classes, and --labels names "
+                f"{len(order)}.",
+                "Name one label for each score."
+                + " For a two-way model, name two and add --two-way." * two_way,
+            )
+        return order
+
+    def _unused_class(self, cells: Collection[str]) -> list[Finding]:
+        """A two-way model's 0 and 1 would otherwise pass for a three-way model's."""
+        keys = set(map(answer_key, cells))
+        if keys != {"0", "1"} or "2" not in self._meanings or self._file.scores:
+            return []
+        report = warning if len(self._cells) >= 200 else notice
+        message = (
+            f"{self._source} has only the classes 0 and 1, and --labels names "
+            f"{len(self._meanings)}. If the model is two-way, name two and add --two-way."
+        )
+        return [report("unused-class", message)]
 
     def _label(self, cell: str) -> str | None:
         vocabulary, key = self._suite.vocabulary, answer_key(cell)
@@ -157,6 +186,8 @@ class Decoder:
         labels = self._suite.labels
         if numbered and self._reading.labels is None:
             return self._order_needed()
+        # Among class numbers, the fault is the cell that is none.
+        unknown = sorted(unknown, key=lambda value: class_number(value) is not None)
         cell = unknown[0]
         counts = Counter(self._cells)
         affected = sum(counts[value] for value in unknown)
@@ -164,13 +195,15 @@ class Decoder:
         spelled = {s: label for label, names in SPELLINGS.items() for s in names if len(s) > 1}
         choices = spelled if self._suite.vocabulary.nli else {label: label for label in labels}
         wordy = sum(counts[value] for value in unknown if len(value.split()) > 1)
+        reader = ReplyReader(self._suite.vocabulary, self._meanings)
+        readable = [reader.read(value) for value in unknown[:20]]
         what, remedy = f"{quoted(cell)} is not a label", f"The labels are {listing(labels)}. "
         if not cell:
             what, remedy = (
                 "the answer is empty",
                 "Fill it in, or add --extract to count it as wrong.",
             )
-        elif wordy > affected / 2 and (affected > 3 or not closest(cell, choices, 0.8)):
+        elif wordy > affected / 2 and (wordy > len(self._cells) / 2 or any(readable)):
             what = f"{quoted(cell)} is free text, not a label"
             remedy = "Add --extract to find the label in each reply."
         elif class_number(cell) is not None and self._reading.labels is not None:
@@ -179,6 +212,8 @@ class Decoder:
         elif is_number(cell) and class_number(cell) is None and not cell.startswith("-1"):
             what = f"{quoted(cell)} is a score, not a label"
             remedy = f"Write the label, or one column of scores for each, as in p_{labels[0]}."
+        elif readable[0]:
+            remedy = "It has more in it than the label. Add --extract to find the label in each."
         elif meant := closest(cell, choices):
             remedy = f"Did you mean {quoted(choices[meant])}? Correct the file."
         else:
@@ -190,7 +225,7 @@ class Decoder:
         """Show what each order would score, and leave the choice to the user."""
         suite, classes = self._suite, self._class_count()
         labels = THREE_WAY if suite.vocabulary.nli and classes > 2 else suite.labels
-        numbers = np.array([class_number(cell) for cell in self._cells])
+        numbers = np.array(list(map(cache(class_number), self._cells)))
         start = int(classes == len(labels) + 1 and numbers.min() == 1)
         cause = f"{self._source} gives class numbers, and toolchains disagree on what they mean."
         if classes - start > len(labels):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from glue_diag.findings import Finding, warning
+from glue_diag.findings import Finding, notice, warning
 from glue_diag.runs.agreement import correlation, correlation_title
 from glue_diag.runs.repairs import repairs
 from glue_diag.runs.run import UNANSWERED
@@ -12,6 +12,8 @@ from glue_diag.suites.suite import Suite
 # A repair is named if it gains this much and reaches this score. Both hold from REFERENCE_ROWS up;
 # with fewer rows, luck gains more, and they grow as the standard error does.
 GAIN, REACH, REFERENCE_ROWS = 0.08, 0.15, 1104
+WEAK = 0.25
+"""On few rows, a score is called chance only if a model as weak as this would hardly get it."""
 FEWEST_ROWS = 50
 """With fewer, a sound model may well be perfect or at chance."""
 
@@ -35,7 +37,8 @@ def diagnose(source: str, answers: Ints, suite: Suite) -> Finding | None:
     right = int((gold == given).sum())
     # People disagree with the official labels far more often than 2%; a user's set may be easier.
     if n >= FEWEST_ROWS and right >= (0.98 * n if suite.builtin and not suite.about.caveat else n):
-        return warning(
+        # A strong model may be perfect on a hundred rows.
+        return (warning if n >= 2 * FEWEST_ROWS else notice)(
             "gold-leak",
             f"{source} has the gold label on {right:,} of {n:,} rows. Check that the predictions, "
             "and not the labels, were written, and that the model was not trained on this suite.",
@@ -56,7 +59,8 @@ def diagnose(source: str, answers: Ints, suite: Suite) -> Finding | None:
             f"{best.change}. It was scored as it is. {best.remedy}",
         )
     # Under guessing, the correlation has a standard error of about 1 / sqrt(n (K - 1)).
-    if n >= FEWEST_ROWS and score < min(3 / (n * (labels - 1)) ** 0.5, 0.1):
+    luck = 3 / (n * (labels - 1)) ** 0.5
+    if n >= FEWEST_ROWS and score < min(luck, 0.1, WEAK - luck):
         return warning(
             "chance",
             f"{source} scores {title} {100 * score:.1f}, no better than guessing. Check that the "

@@ -102,10 +102,12 @@ def load_model(
 def load_run(
     table: Table, suite: Suite, reading: Reading, origin: Any
 ) -> tuple[Run, list[Finding]]:
+    # A file in the suite's own order never needs the index of all ids, which is slow to build.
+    first_ids = set(suite.ids[:1000])
     file = find_predictions(
         table,
         suite.vocabulary,
-        suite.row_of,
+        lambda key: key in first_ids or key in suite.row_of,
         suite_id_column=suite.id_column,
         id_column=reading.id_column,
         column=reading.column,

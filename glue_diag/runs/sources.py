@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from glue_diag.errors import GlueDiagError, listing, quoted, suggestion
 from glue_diag.readers.files import STDIN
 from glue_diag.readers.predictions import HEADER_NAMES
@@ -96,6 +98,12 @@ def _seeds(value: Any) -> tuple[Any, ...]:
             return bool(Path(item).suffix) and os.path.isfile(item)  # noqa: PTH113 (never raises)
         return isinstance(item, os.PathLike) or hasattr(item, "iloc")
 
+    def is_answers(item: Any) -> bool:
+        """Labels, class numbers or rows of scores, as against one example's scores."""
+        if isinstance(item, np.ndarray):
+            return item.ndim > 1 or (item.ndim == 1 and item.dtype.kind != "f")
+        return isinstance(item, list) and bool(item) and isinstance(item[0], str | int | list)
+
     if isinstance(value, str):
         return tuple(_expand(value))
     if isinstance(value, os.PathLike):
@@ -103,7 +111,7 @@ def _seeds(value: Any) -> tuple[Any, ...]:
     if isinstance(value, list | tuple) and value:
         if is_run(value[0]):
             return tuple(seed for item in value for seed in _seeds(item))
-        if all(isinstance(item, list) and item and isinstance(item[0], str) for item in value):
+        if all(is_answers(item) and len(item) > len(value) for item in value):
             return tuple(value)
     return (value,)
 

@@ -56,6 +56,8 @@ def _verify_sentences(file: Predictions, rows: Ints, suite: Suite) -> Iterator[F
                 f"of id {suite.ids[other]}. In all, {counted(len(differing), 'row')} differ.",
                 "The rows were reordered or some were lost. Write each example's own id.",
             )
+    if roles == ["text"]:
+        return  # A prompt, most likely.
     line = differing[0]
     given, wanted = next(
         p for p in zip(theirs[line], ours[rows[line]], strict=True) if p[0] != p[1]
@@ -105,9 +107,9 @@ def _verify_references(
 def _decode(cells: list[str], values: list[str], target: Ints, suite: Suite) -> Ints:
     """Names as they are; numbers, whose order is unknown, as they best fit `target`."""
     beside: dict[str, Counter[int]] = defaultdict(Counter)
-    for cell, label in zip(cells, target.tolist(), strict=True):
+    for (cell, label), count in Counter(zip(cells, target.tolist(), strict=True)).items():
         if label != UNLABELLED:
-            beside[cell][label] += 1
+            beside[cell][label] = count
     codes = {}
     for value in values:
         name = suite.vocabulary.get(value) or suite.vocabulary.get(answer_key(value))

@@ -1,0 +1,118 @@
+import pytest
+
+from glue_diag.readers.labels import THREE_WAY, TWO_WAY, Vocabulary
+from glue_diag.readers.replies import ReplyReader
+
+NEUTRAL = [
+    "Neutral.",
+    "**Neutral**",
+    "✅ Neutral",
+    "Label: NEUTRAL",
+    "**Answer:** _neutral_",
+    "The correct answer is: 'neutral'.",
+    "C) Neutral",
+    "Answer: C. Neutral",
+    "Answer: (B) neutral",
+    r"$\boxed{\text{neutral}}$",
+    "<answer>\nneutral\n</answer>",
+    "neutral<|eot_id|>",
+    "### Answer\nNeutral\n### Explanation\nA contradiction needs a conflict.",
+    '```json\n{"reasoning": "It looks like entailment.", "label": "neutral"}\n```',
+    '{"label": "neutral", "why": "The relationship is entailment in one reading."}',
+    "<think>Answer: entailment</think>neutral",
+    "[THINK]It is entailment.[/THINK]Neutral",
+    "analysisLooks like entailment.assistantfinalNeutral",
+    "Neutral\n\nThe premise does not entail the hypothesis, and there is no contradiction.",
+    "Neutral, because the premise neither entails nor contradicts it.",
+    "It is not entailment but neutral.",
+    "Is it entailment? No. It is neutral.",
+    "Entailment: no\nContradiction: no\nNeutral: yes",
+    "Answer: neutral. If it said 'all', the answer would be entailment.",
+    "Label: neutral\nExplanation: the relationship is not a contradiction.",
+    "Label: neutral\nExplanation: the relationship is not entailment.",
+    "Answer: entailment. Wait, the answer is neutral.",
+    "One might think the correct answer is entailment. Answer: neutral",
+    "Final answer: neutral (not entailment)",
+    "Answer: neutral, since a contradiction needs more.",
+    "neutral\n\nPremise: A dog runs.\nHypothesis: An animal runs.\nAnswer: entailment",
+    "Say entailment, neutral or contradiction.\nPremise: A.\nHypothesis: B.\nAnswer: neutral",
+    "The premise does not mention her age, making it neutral.",
+    "The premise neither entails nor contradicts the hypothesis, so the relationship is neutral.",
+    "Entailment would require more. This is neutral.",
+]
+UNCLEAR = [
+    "",
+    "I cannot tell.",
+    "This is not entailment.",
+    "Either neutral or contradiction.",
+    "Answer: entailment or neutral",
+    "Answer: entailment/neutral",
+    "Answer: C",
+    "Answer: not neutral",
+    "Entailment?",
+    "1. entailment\n2. neutral\n3. contradiction",
+    "- entailment\n- neutral\n- contradiction",
+    "<think>So the answer is entailment",
+    "Answer: entailment. Wait, no. It is neutral.",
+    "To decide whether the premise entails the hypothesis, we first",
+    "This is a textual entailment task, and I need more context.",
+    "The pronoun is gender-neutral.",
+    "The premise fails to entail it.",
+]
+
+
+@pytest.mark.parametrize("reply", NEUTRAL)
+def test_the_final_answer_counts_and_not_the_reasoning(reply):
+    assert ReplyReader(Vocabulary(THREE_WAY)).read(reply) == "neutral"
+
+
+@pytest.mark.parametrize("reply", UNCLEAR)
+def test_an_unclear_reply_has_no_label(reply):
+    assert ReplyReader(Vocabulary(THREE_WAY)).read(reply) is None
+
+
+@pytest.mark.parametrize(
+    ("reply", "label"),
+    [
+        ("This is not entailment.", "not_entailment"),
+        ("Answer: Non-entailment", "not_entailment"),
+        (r"not\_entailment", "not_entailment"),
+        ("The premise doesn't entail the hypothesis.", "not_entailment"),
+        ("The answer is not entailment.", "not_entailment"),
+        ("There is no doubt that this is entailment.", "entailment"),
+        ("He did not go which entails that he stayed.", "entailment"),
+        ("I do not think that this is a case of entailment.", None),
+        ("entailment or not_entailment", None),
+    ],
+)
+def test_denied_entailment_is_an_answer_on_a_two_way_suite(reply, label):
+    assert ReplyReader(Vocabulary(TWO_WAY)).read(reply) == label
+
+
+@pytest.mark.parametrize(
+    ("reply", "label"),
+    [
+        ("Yes, it follows.", "entailment"),
+        ("No. Nothing is said of it.", "not_entailment"),
+        ("There is no way out.\nAnswer: yes", "entailment"),
+        ("There is no telling.", None),
+    ],
+)
+def test_words_that_labels_explains_count_in_the_place_of_an_answer(reply, label):
+    vocabulary = Vocabulary(TWO_WAY)
+    [meanings] = vocabulary.orders("yes:entailment,no:not_entailment")
+    assert ReplyReader(vocabulary, meanings).read(reply) == label
+
+
+@pytest.mark.parametrize(
+    ("labels", "reply", "label"),
+    [
+        (["positive", "very positive"], "I find it very positive.", "very positive"),
+        (["正面", "负面"], "答案是正面。", "正面"),
+        (["A", "B"], "Answer: B", "B"),
+        (["A", "B"], "It is a hard one to call.", None),
+        (["yes", "no"], "There is no doubt about it. Yes.", "yes"),
+    ],
+)
+def test_a_suites_own_labels_are_found(labels, reply, label):
+    assert ReplyReader(Vocabulary(labels)).read(reply) == label
