@@ -1,0 +1,215 @@
+"""A suite's examples as a data file that loads again as the same suite."""
+
+import io
+import json
+import re
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from glue_diag.atomic import write_files
+from glue_diag.errors import GlueDiagError, counted, listing, quoted
+from glue_diag.findings import Finding, notice, warning
+from glue_diag.predict.files import spare_suite, to_tsv
+from glue_diag.readers.files import parse_table
+from glue_diag.readers.table import name_key
+from glue_diag.suites.columns import GLUE_CATEGORIES, header_names
+from glue_diag.suites.load import build_suite
+from glue_diag.suites.manifest import FORMAT_VERSION, Columns, Manifest
+from glue_diag.suites.suite import UNLABELLED, Slice, Suite
+
+Cells = Mapping[str, list[str]]
+
+_FORMULA = re.compile(r"[=+@-](?![\d.]*\Z)")
+_LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
+
+
+@dataclass(frozen=True)
+class Exported:
+    manifest: Path | None
+    """Written only if the data file alone would not score as the suite does."""
+    findings: tuple[Finding, ...]
+
+
+def export_suite(suite: Suite, path: Path, *, gold: bool) -> Exported:
+    """Write the examples in the format that the name ends with. Text is never altered."""
+    writer = _WRITERS.get(path.suffix.lower())
+    if writer is None:
+        raise GlueDiagError(
+            f"The name {path} does not say which format to write.",
+            f"End it with {listing(_WRITERS, joint='or')}.",
+        )
+    spare_suite(suite, path)
+    gold = gold and bool((suite.gold != UNLABELLED).any())
+    cells, manifest = _lay_out(suite, path, gold)
+    files = {path: writer(cells)}
+    findings = _formulas(path, cells) if writer is to_tsv else []
+    manifest_path = None
+    if gold and not _loads_as(suite, files[path], Manifest(suite.name, path)):
+        manifest_path = path.with_name(f"{path.name}.toml")
+        files[manifest_path] = _to_toml(manifest)
+        if not _loads_as(suite, files[path], manifest):
+            message = (
+                f"{path} does not load as exactly the suite {suite.name}: a tag or a text changes "
+                "on the way. Score against the original."
+            )
+            findings.append(warning("export-differs", message))
+    write_files(files)
+    return Exported(manifest_path, tuple(findings))
+
+
+def _lay_out(suite: Suite, path: Path, gold: bool) -> tuple[Cells, Manifest]:
+    """The columns, under their usual names where they have any, and a manifest for them."""
+    cells = {"id": list(suite.ids)} | {role: list(text) for role, text in suite.texts.items()}
+    if gold:
+        unlabelled = "-1" if "-" in suite.labels else "-"
+        cells["label"] = [unlabelled if g == UNLABELLED else suite.labels[g] for g in suite.gold]
+    names = "".join(part.name for part in suite.slices if part.level in ("category", "phenomenon"))
+    separator = next((mark for mark in ";|¦" if mark not in names), ";")
+    # Crossed columns may include the label, as HANS's do.
+    attributes, crossed = _attributes(suite, gold), _crossed(suite) if gold else {}
+    cells |= _tags(suite, separator) | attributes | crossed
+    if suite.family_names is not None:
+        cells["family"] = list(suite.family_names)
+    if gold and suite.reasons is not None:
+        cells["reason"] = list(suite.reasons)
+    columns = Columns(
+        text="text" if "text" in cells else None,
+        reason="reason" if "reason" in cells else None,
+        attributes=tuple(attributes),
+        cross=tuple(crossed),
+    )
+    manifest = Manifest(
+        suite.name,
+        path,
+        suite.about,
+        columns,
+        separator,
+        suite.labels,
+        suite.spellings,
+        suite.metrics,
+    )
+    return cells, manifest
+
+
+def _column(suite: Suite, values: list[tuple[Slice, str]], separator: str = ";") -> list[str]:
+    rows: list[list[str]] = [[] for _ in suite.ids]
+    for part, value in values:
+        for row in part.rows.tolist():
+            rows[row].append(value)
+    return [separator.join(row) for row in rows]
+
+
+def _tags(suite: Suite, separator: str) -> dict[str, list[str]]:
+    """A column of phenomena for each category, since one name may occur under two."""
+    grouped: dict[str | None, list[tuple[Slice, str]]] = defaultdict(list)
+    for part in suite.slices:
+        if part.level == "phenomenon":
+            grouped[part.category].append((part, part.name))
+    cells, bare = {}, []
+    for category, parts in grouped.items():
+        name = category if category in GLUE_CATEGORIES else f"tags.{category}"
+        cells[name if category else "tags"] = _column(suite, parts, separator)
+    for part in suite.slices:
+        if part.level == "category":
+            tagged = {row for child, _ in grouped[part.name] for row in child.rows.tolist()}
+            if len(rows := part.rows[[row not in tagged for row in part.rows.tolist()]]):
+                bare.append((replace(part, rows=rows), part.name))
+    return cells | ({"category": _column(suite, bare, separator)} if bare else {})
+
+
+def _attributes(suite: Suite, gold: bool) -> dict[str, list[str]]:
+    grouped: dict[str, list[tuple[Slice, str]]] = defaultdict(list)
+    for part in suite.slices:
+        title, named, value = part.name.partition("=")
+        if part.level == "attribute" and named:
+            grouped[title].append((part, value))
+    taken = set(map(name_key, (*header_names(Columns()), "reason", "group", "subgroup"))) - {
+        "domain"
+    }
+    cells = {}
+    for title, parts in grouped.items():
+        if gold or not all(suite.vocabulary.get(value) for _, value in parts):
+            clashes = name_key(title) in taken or "." in title
+            cells[f"attribute.{title}" if clashes else title] = _column(suite, parts)
+    return cells
+
+
+def _crossed(suite: Suite) -> dict[str, list[str]]:
+    """Two columns that give each crossed slice's name when they are crossed again."""
+    parts = [part for part in suite.slices if part.level == "attribute" and "=" not in part.name]
+    return {
+        name: _column(suite, [(part, part.name.partition(" / ")[side]) for part in parts])
+        for name, side in (("group", 0), ("subgroup", 2))
+        if parts
+    }
+
+
+def _loads_as(suite: Suite, data: bytes, manifest: Manifest) -> bool:
+    try:
+        table = parse_table(suite.name, data, header_names(manifest.columns))
+        loaded = build_suite(table, manifest)
+    except GlueDiagError:
+        return False
+    same_reading = (loaded.metrics, loaded.spellings) == (suite.metrics, suite.spellings)
+    return same_reading and loaded.fingerprint == suite.fingerprint
+
+
+def _formulas(path: Path, cells: Cells) -> list[Finding]:
+    found = [
+        cell for column in (list(cells), *cells.values()) for cell in column if _FORMULA.match(cell)
+    ]
+    if not found:
+        return []
+    message = (
+        f"{path} has {counted(len(found), 'cell')} that a spreadsheet would run as a formula, such "
+        f"as {quoted(found[0])}. The text is unchanged, for models to read: import it as text."
+    )
+    return [notice("formula-cells", message)]
+
+
+def _to_json_lines(cells: Cells) -> bytes:
+    rows = (dict(zip(cells, row, strict=True)) for row in zip(*cells.values(), strict=True))
+    text = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+    # JSON allows these in a string, but `str.splitlines` would end the record at one.
+    return _LINE_BREAKS.sub(lambda mark: json.dumps(mark[0])[1:-1], text).encode()
+
+
+def _to_parquet(cells: Cells) -> bytes:
+    import pyarrow
+    import pyarrow.parquet
+
+    file = io.BytesIO()
+    pyarrow.parquet.write_table(pyarrow.table(cells), file)
+    return file.getvalue()
+
+
+def _to_toml(manifest: Manifest) -> bytes:
+    def literal(value: object) -> str:
+        """JSON's strings and lists are TOML's too, once DEL is escaped."""
+        return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+    top = {
+        "format_version": FORMAT_VERSION,
+        "name": manifest.name,
+        "file": manifest.file.name,
+        **{key: value for key, value in vars(manifest.about).items() if value},
+        "labels": manifest.labels,
+        "metrics": manifest.metrics,
+        "separator": manifest.separator,
+    }
+    lines = [f"{key} = {literal(value)}" for key, value in top.items()]
+    lines += ["", "[columns]"]
+    lines += [f"{key} = {literal(value)}" for key, value in vars(manifest.columns).items() if value]
+    if manifest.spellings:
+        lines += ["", "[spellings]"]
+        lines += [f"{literal(key)} = {literal(label)}" for key, label in manifest.spellings.items()]
+    return "".join(f"{line}\n" for line in lines).encode()
+
+
+_WRITERS: dict[str, Callable[[Cells], bytes]] = {
+    ".tsv": to_tsv,
+    ".jsonl": _to_json_lines,
+    ".parquet": _to_parquet,
+}
