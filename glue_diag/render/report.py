@@ -1,22 +1,69 @@
 """The folder that `report` writes."""
 
+import hashlib
 import os
+import re
 from pathlib import Path
 
+from glue_diag import progress
 from glue_diag.analysis.public import Analysis, results_of
-from glue_diag.atomic import write_files
+from glue_diag.analysis.results import Results
 from glue_diag.render.data import to_csv, to_json
+from glue_diag.render.folder import replace_folder
+
+PAGE = "report.html"
+FIGURE_FORMATS = ("pdf", "png")
+
+_LONGEST_NAME = 60
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.I)
 
 
 def write_report(
     analysis: Analysis, folder: str | os.PathLike[str] | None = None, *, figures: bool = True
 ) -> Path:
+    """Write report.html, results.json, scores.csv, tables/ and figures/, and return the page's path.
+
+    `folder` defaults to reports/<suite>/<model names>. An earlier report there is replaced, but
+    only once the new one is complete; other files are left alone.
+    """
     results = results_of(analysis)
-    target = Path(folder) if folder is not None else Path("reports")
-    write_files(
-        {
-            target / "results.json": to_json(results).encode(),
-            target / "scores.csv": to_csv(results).encode(),
-        }
-    )
-    return target
+    target = default_folder(results) if folder is None else Path(folder).expanduser()
+    replace_folder(target, report_files(results, figures=figures))
+    return target / PAGE
+
+
+def report_files(results: Results, *, figures: bool) -> dict[str, bytes]:
+    from glue_diag.render.figures.standard import standard_figures
+    from glue_diag.render.html.report import report_html
+    from glue_diag.render.latex.paper import paper_files
+
+    charts = standard_figures(results)
+    saved = charts if figures else []
+    texts = {
+        PAGE: report_html(results, charts),
+        "results.json": to_json(results),
+        "scores.csv": to_csv(results),
+        **paper_files(results, [(chart.kind, chart.caption) for chart in saved]),
+    }
+    files = {name: text.encode() for name, text in texts.items()}
+    for chart in progress.track(saved, "Drawing figures"):
+        files |= {f"figures/{chart.kind}.{kind}": chart.render(kind) for kind in FIGURE_FORMATS}
+    return files
+
+
+def default_folder(results: Results) -> Path:
+    return Path("reports", safe_name(results.suite.name), safe_name("_vs_".join(results.names)))
+
+
+def safe_name(name: str) -> str:
+    """A name that any file system takes. One that had to be cut ends in a hash, to stay distinct.
+
+    >>> safe_name("../lr=0.1/AX"), safe_name("nul")
+    ('lr-0.1-AX', 'nul-99e6')
+    """
+    safe = re.sub(r"[^\w.-]+", "-", name).strip(".-")
+    short = safe.encode()[:_LONGEST_NAME].decode(errors="ignore")
+    if safe and short == safe and not _WINDOWS_DEVICE.fullmatch(safe):
+        return safe
+    digest = hashlib.sha256(name.encode()).hexdigest()[:4]
+    return f"{short.replace('.', '-')}-{digest}".lstrip("-")

@@ -1,0 +1,1 @@
+"""Self-contained pages: templates, style sheets and scripts, joined into one file."""

@@ -1,0 +1,33 @@
+"""URL fragments that open the example browser on some rows. static/state.js reads them."""
+
+from collections import Counter
+from urllib.parse import urlencode
+
+from glue_diag.suites.suite import OVERALL, SliceKey, Suite
+
+
+class Links:
+    """Slices and models go by name, so that a shared link outlives a rerun of the report."""
+
+    def __init__(self, suite: Suite) -> None:
+        self._uses = Counter(part.name for part in suite.slices)
+
+    def slice_id(self, key: SliceKey) -> str:
+        if key == OVERALL or self._uses[key.name] == 1:
+            return key.name
+        return ":".join(filter(None, key))
+
+    def __call__(
+        self,
+        key: SliceKey | None = None,
+        model: str | None = None,
+        baseline: str | None = None,
+        outcome: str | None = None,
+    ) -> str:
+        state = {
+            "slice": self.slice_id(key or OVERALL),
+            "model": model,
+            "baseline": baseline,
+            "show": outcome,
+        }
+        return "#" + urlencode({name: value for name, value in state.items() if value})

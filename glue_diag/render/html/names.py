@@ -1,0 +1,31 @@
+"""Short forms of long model names, for table headings and lists."""
+
+import re
+from collections.abc import Sequence
+from os.path import commonprefix
+
+_LONGEST = 24
+_TO_LAST_SEPARATOR = re.compile(r"(?s).*[\s/_-]")
+
+
+def short_names(names: Sequence[str]) -> dict[str, str]:
+    """Drop the start that a long name shares with the others; never make two names alike.
+
+    >>> list(short_names(["my-lab/a-long-name-of-run-7", "my-lab/a-long-name-of-run-8"]).values())
+    ['…run-7', '…run-8']
+    """
+    long = [name for name in names if len(name) > _LONGEST]
+    shared = _TO_LAST_SEPARATOR.match(commonprefix(long)) if len(long) > 1 else None
+    start = shared.end() if shared else 0
+    # A bare number says too little, so it keeps the word before it.
+    if start and any(len(name) - start < 4 for name in long):
+        earlier = _TO_LAST_SEPARATOR.match(long[0][: start - 1])
+        start = earlier.end() if earlier else 0
+
+    def shorten(name: str) -> str:
+        rest = "…" * bool(start) + name[start:]
+        return rest if len(rest) <= _LONGEST else f"{rest[:9]}…{rest[-14:]}"
+
+    short = {name: shorten(name) if name in long else name for name in names}
+    taken = list(short.values())
+    return {name: brief if taken.count(brief) == 1 else name for name, brief in short.items()}

@@ -1,0 +1,59 @@
+"""Filling a template, with its styles and scripts inline."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from glue_diag.analysis import numbers
+from glue_diag.errors import counted
+
+_FOLDER = Path(__file__).parent
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(_FOLDER / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(
+        shown=numbers.shown,
+        shown_interval=numbers.shown_interval,
+        shown_p=numbers.shown_p,
+        shown_count=numbers.shown_count,
+        counted=counted,
+    )
+    return environment
+
+
+def render_template(name: str, **context: Any) -> str:
+    return _environment().get_template(name).render(**context)
+
+
+def render_page(name: str, *, styles: Sequence[str], scripts: Sequence[str], **context: Any) -> str:
+    """A whole page. Its security policy allows its own script, and no request of any kind."""
+    script = f'\n"use strict";\n{_static(scripts)}'
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    return render_template(
+        name, style=Markup(_static(styles)), script=Markup(script), script_hash=digest, **context
+    )
+
+
+def _static(names: Sequence[str]) -> str:
+    return "\n".join((_FOLDER / "static" / name).read_text(encoding="utf-8") for name in names)
+
+
+def embedded_json(value: Any) -> Markup:
+    """JSON that cannot end the script element that holds it."""
+    text = json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+    return Markup(text.replace("<", "\\u003c"))

@@ -1,0 +1,113 @@
+"""The examples and answers that the report's script filters, in columns."""
+
+from typing import Any
+
+import numpy as np
+
+from glue_diag.analysis.doubts import conflicting_gold, outvoted_gold
+from glue_diag.analysis.records import Score
+from glue_diag.analysis.results import Results
+from glue_diag.render.html.links import Links
+from glue_diag.render.html.names import short_names
+from glue_diag.stats.arrays import Ints
+
+MOST_ROWS = 50_000
+MOST_ANSWERS = 2_000_000
+MOST_CHARACTERS = 30_000_000
+LARGEST_MATRIX = 12
+"""With more labels, a list of the commonest confusions replaces the matrix."""
+
+_ROWS_PER_SLICE = 10
+_COMMONEST = 15
+
+
+def embedded_rows(results: Results) -> Ints:
+    """All rows, or past the limits a seeded sample with whole pairs and a few of every slice."""
+    suite = results.suite
+    characters = sum(sum(map(len, column)) for column in suite.texts.values())
+    room = min(
+        MOST_ROWS,
+        MOST_ANSWERS // len(results.models),
+        max(len(suite) * MOST_CHARACTERS // max(characters, 1), 1),
+    )
+    if len(suite) <= room:
+        return np.arange(len(suite))
+    rank = np.random.default_rng(results.settings.seed).random(len(suite))
+    for part in suite.slices:
+        rank[part.rows[np.argsort(rank[part.rows])[:_ROWS_PER_SLICE]]] -= 1
+    rank = np.where(suite.partners >= 0, np.minimum(rank, rank[suite.partners]), rank)
+    return np.flatnonzero(rank < np.partition(rank, room)[room])
+
+
+def payload(results: Results, rows: Ints, links: Links) -> dict[str, Any]:
+    suite = results.suite
+    # One place more than there are rows, so that -1, for no partner, maps to itself.
+    position = np.full(len(suite) + 1, -1)
+    position[rows] = np.arange(len(rows))
+    kept, short = rows.tolist(), short_names(results.names)
+    strings: dict[str, int] = {}
+
+    def pooled(column: Any) -> list[int]:
+        return [strings.setdefault(column[row], len(strings)) for row in kept]
+
+    def among_kept(members: Ints) -> list[int]:
+        return [row for row in position[members].tolist() if row >= 0]
+
+    return {
+        "suite": suite.name,
+        "language": suite.about.language,
+        "signature": results.signature,
+        "labels": suite.labels,
+        "largestMatrix": LARGEST_MATRIX,
+        "sampled": len(rows) < len(suite),
+        "baseline": results.pairs[0][0] if results.pairs else None,
+        "ids": [suite.ids[row] for row in kept],
+        "texts": {role: pooled(column) for role, column in suite.texts.items()},
+        "reasons": pooled(suite.reasons) if suite.reasons else None,
+        "strings": list(strings),
+        "gold": suite.gold[rows].tolist(),
+        "partners": position[suite.partners[rows]].tolist(),
+        "conflicting": among_kept(np.flatnonzero(conflicting_gold(suite))),
+        "outvoted": among_kept(np.flatnonzero(outvoted_gold(results))),
+        "models": [
+            {
+                "name": model.name,
+                "short": short[model.name],
+                "seeds": len(model.runs),
+                "answers": model.answers[rows].tolist(),
+                "confidence": None
+                if model.confidence is None
+                else np.nan_to_num(model.confidence[rows], nan=-1).round(5).tolist(),
+            }
+            for model in results.models
+        ],
+        "slices": [
+            {
+                "id": links.slice_id(part.key),
+                "name": part.name,
+                "level": part.level,
+                "category": part.category,
+                "definition": part.definition,
+                "example": part.example,
+                "n": len(part.rows),
+                "rows": among_kept(part.rows),
+                "confusions": [_cells(results.score(name, part.key)) for name in results.names],
+            }
+            for part in results.outline
+        ],
+    }
+
+
+def _cells(score: Score | None) -> list[tuple[int, int, float]] | None:
+    """The filled cells as (gold, answer, count), an unread answer being one past the last label."""
+    if score is None or score.confusion is None or score.unparsed is None:
+        return None
+    cells = [
+        (gold, answer, count)
+        for gold, (row, unread) in enumerate(zip(score.confusion, score.unparsed, strict=True))
+        for answer, count in enumerate((*row, unread))
+        if count
+    ]
+    if len(score.confusion) <= LARGEST_MATRIX:
+        return cells
+    return sorted((c for c in cells if c[0] != c[1]), key=lambda cell: -cell[2])[:_COMMONEST]

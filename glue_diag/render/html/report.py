@@ -1,0 +1,90 @@
+"""report.html."""
+
+import base64
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from glue_diag.analysis import doubts
+from glue_diag.analysis.records import Comparison
+from glue_diag.analysis.results import Results
+from glue_diag.analysis.summary import summarize
+from glue_diag.render import marks, tables
+from glue_diag.render.figures.standard import StandardFigure
+from glue_diag.render.html.links import Links
+from glue_diag.render.html.names import short_names
+from glue_diag.render.html.page import embedded_json, render_page
+from glue_diag.render.html.payload import embedded_rows, payload
+from glue_diag.render.method import method_paragraph
+from glue_diag.suites.published import published_scores
+from glue_diag.suites.suite import OVERALL
+
+_CHARTS = ("categories", "phenomena", "calibration", "seeds")
+_MOST_FULL_PAIRS = 15
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A range that holds 0 and the values, with round ends. Positions are percentages."""
+
+    low: float
+    high: float
+
+    @classmethod
+    def around(cls, values: Iterable[float | None]) -> "Axis":
+        given = [0.0, *(value for value in values if value is not None)]
+        low, high = math.floor(min(given) * 10) / 10, math.ceil(max(given) * 10) / 10
+        return cls(low, max(high, low + 0.1))
+
+    def __call__(self, value: float) -> str:
+        return f"{100 * (value - self.low) / (self.high - self.low):.1f}%"
+
+
+def report_html(results: Results, figures: Sequence[StandardFigure]) -> str:
+    links, rows = Links(results.suite), embedded_rows(results)
+    overall = [results.overall(name) for name in results.names]
+    landmarks = sorted(
+        (p for p in published_scores(results.suite, results.metric.name) if p.landmark),
+        key=lambda published: -published.values[OVERALL.name],
+    )
+    compared = {pair: _compared(results, pair) for pair in results.pairs}
+    every = [comparison for comparisons in compared.values() for comparison in comparisons]
+    return render_page(
+        "report.html",
+        styles=("base.css", "scores.css", "browser.css"),
+        scripts=("dom.js", "sort.js", "rows.js", "state.js", "diff.js", "examples.js",
+                 "confusion.js", "download.js", "browser.js"),
+        results=results,
+        suite=results.suite,
+        metric=results.metric,
+        link=links,
+        short=short_names(results.names),
+        marks=marks,
+        accuracy_text=tables.accuracy_text,
+        overall=overall,
+        landmarks=landmarks,
+        score_axis=Axis.around(
+            [results.metric.highest, *(s.low for s in overall), *(s.value for s in overall)]
+        ),
+        summary=summarize(results),
+        compared=compared,
+        abridged=len(results.pairs) > _MOST_FULL_PAIRS,
+        comparison_notes=marks.comparison_notes(every),
+        delta_axis=Axis.around(end for c in every for end in (c.low, c.delta, c.high)),
+        charts={f.kind: (f.caption, _data_url(f)) for f in figures if f.kind in _CHARTS},
+        method=method_paragraph(results),
+        doubts=doubts,
+        embedded=len(rows),
+        data=embedded_json(payload(results, rows, links)),
+    )  # fmt: skip
+
+
+def _compared(results: Results, pair: tuple[str, str]) -> list[Comparison]:
+    if len(results.pairs) > _MOST_FULL_PAIRS:
+        return tables.telling_comparisons(results, pair, results.metric)
+    return results.compared(pair)
+
+
+def _data_url(figure: StandardFigure) -> str:
+    """As an image, whose styles and ids cannot meet the page's."""
+    return f"data:image/svg+xml;base64,{base64.b64encode(figure.render('svg')).decode()}"

@@ -1,0 +1,109 @@
+// Wiring: controls and links change the fragment, and the fragment draws the view.
+
+const PAGE = 20;
+const form = byId("filters");
+const view = { state: null, rows: [], selected: new Set(), groups: [], shown: 0 };
+
+function draw() {
+  const state = (view.state = parseState(location.hash));
+  const slice = sliceNamed(state.slice);
+  const outcome = outcomeNamed(state.show);
+  for (const control of form.elements) {
+    if (control.value !== state[control.name]) control.value = state[control.name];
+    control.classList.toggle("active", state[control.name] !== DEFAULTS[control.name]);
+  }
+  form.elements.baseline.parentNode.hidden = !outcome.compares;
+  byId("shares").checked = Boolean(state.shares);
+  applyOrder(state.order);
+
+  byId("about-slice").replaceChildren(
+    el("h3", {}, el("bdi", {}, slice.level === "overall" ? "All examples" : slice.name)),
+    el("p", { dir: "auto" }, `${slice.definition} ${slice.example}`.trim()),
+  );
+  const links = () => [...byId("confusions").querySelectorAll("a")];
+  const focused = links().indexOf(document.activeElement);
+  byId("confusions").replaceChildren(...confusionCards(state));
+  links()[focused]?.focus({ preventScroll: true });
+  const chosen = byId("confusions").querySelector(".chosen");
+  if (chosen && focused < 0) byId("confusions").scrollLeft = chosen.offsetLeft;
+
+  view.rows = selectRows(state);
+  view.selected = new Set(view.rows);
+  view.groups = groupPairs(view.rows);
+  view.shown = 0;
+  byId("count").replaceChildren(
+    el("strong", {}, counted(view.rows.length, "row")),
+    outcome.ofPairs ? ` in ${counted(view.groups.length, "pair")},` : "",
+    ` of ${countText(slice.rows.length)} in this slice${data.sampled ? "'s sample" : ""}`,
+  );
+  byId("download").hidden = !view.rows.length;
+  byId("rows").replaceChildren();
+  showMore();
+}
+
+function showMore() {
+  const next = view.groups.slice(view.shown, view.shown + (view.shown ? 5 * PAGE : PAGE));
+  byId("rows").append(...next.map((group) => exampleCard(group, view.selected)));
+  view.shown += next.length;
+  byId("more").hidden = view.shown >= view.groups.length;
+  byId("more").textContent = `Show more (${countText(view.groups.length - view.shown)} left)`;
+}
+
+function go(state, { replace = false } = {}) {
+  const fragment = fragmentOf(state);
+  if (fragment !== location.hash) history[replace ? "replaceState" : "pushState"](null, "", fragment);
+  draw();
+}
+
+// New filters, under the same way of looking.
+function filterBy(filters) {
+  const { shares, order, sort } = view.state;
+  go({ ...filters, shares, order, sort });
+}
+
+function goToExamples() {
+  const heading = byId("examples").querySelector("h2");
+  heading.focus({ preventScroll: true });
+  heading.scrollIntoView();
+}
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[href^='#']");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  if (link.closest("nav")) {
+    // Following the link would put the section's name where the filters are kept.
+    const section = document.querySelector(link.hash);
+    section.tabIndex = -1;
+    section.focus({ preventScroll: true });
+    section.scrollIntoView();
+    return;
+  }
+  const inMatrix = link.closest("#confusions");
+  filterBy(parseState(link.hash));
+  if (!inMatrix) goToExamples();
+});
+
+form.addEventListener("submit", (event) => event.preventDefault());
+form.addEventListener("input", ({ target }) => {
+  // Typing a word is one step for the back button, not one per letter.
+  const replace = target.name === "text" && view.state.text !== "";
+  go({ ...view.state, [target.name]: target.value }, { replace });
+});
+byId("shares").addEventListener("change", ({ target }) => go({ ...view.state, shares: target.checked ? "1" : "" }));
+byId("reset").addEventListener("click", () => filterBy(DEFAULTS));
+byId("download").addEventListener("click", () => downloadRows(view.rows));
+byId("more").addEventListener("click", showMore);
+window.addEventListener("popstate", draw);
+offerSorting((order) => go({ ...view.state, order }));
+
+for (const [name, choices] of Object.entries(CHOICES)) {
+  form.elements[name].append(...choices.map(({ id, title }) => el("option", { value: id }, title)));
+}
+byId("rows").classList.toggle("many-models", data.models.length > 5);
+byId("shares").parentNode.hidden = data.labels.length > data.largestMatrix;
+if (byId("definitions") && matchMedia("(max-width: 40rem)").matches) byId("definitions").checked = false;
+draw();
+if (location.hash.includes("=") && fragmentOf({ ...view.state, order: "" }) !== fragmentOf(DEFAULTS)) {
+  goToExamples();
+}

@@ -1,0 +1,27 @@
+// The selection as a CSV file.
+
+// Text that starts like a formula gets a quote before it, as in scores.csv.
+function csvCell(value) {
+  if (typeof value === "number") return value;
+  const text = /^\s*[=+\-@]/.test(value) ? `'${value}` : value;
+  return `"${text.replaceAll('"', '""')}"`;
+}
+
+function downloadRows(rows) {
+  const columns = [
+    ["id", (row) => data.ids[row]],
+    ...Object.keys(data.texts).map((role, i) => [role, (row) => textsOf(row)[i]]),
+    ["tags", (row) => tagsOf[row].map((slice) => slice.name).join(";")],
+    ["gold", (row) => data.labels[data.gold[row]]],
+  ];
+  for (const { name, answers, confidence } of data.models) {
+    columns.push([name, (row) => answerNames[answers[row]] ?? ""]);
+    if (confidence) columns.push([`${name} confidence`, (row) => (confidence[row] < 0 ? "" : confidence[row])]);
+  }
+  const lines = [columns.map(([name]) => name), ...rows.map((row) => columns.map(([, read]) => read(row)))];
+  // Excel needs the byte-order mark to read UTF-8.
+  const text = `\ufeff${lines.map((cells) => cells.map(csvCell).join(",")).join("\r\n")}\r\n`;
+  const url = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
+  el("a", { href: url, download: `${data.suite}-${data.sampled ? "sample" : "examples"}.csv` }).click();
+  setTimeout(() => URL.revokeObjectURL(url), 60_000);
+}

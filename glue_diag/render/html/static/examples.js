@@ -1,0 +1,94 @@
+// The cards that show examples, with both directions of a pair together.
+
+// Each selected row with its partner, in the order in which either is first met.
+function groupPairs(rows) {
+  const seen = new Set();
+  const groups = [];
+  for (const row of rows) {
+    if (seen.has(row)) continue;
+    const partner = data.partners[row];
+    seen.add(partner);
+    groups.push(partner < 0 ? [row] : [row, partner]);
+  }
+  return groups;
+}
+
+function exampleCard(group, selected) {
+  const reasons = new Set(group.map((row) => data.reasons && data.strings[data.reasons[row]]));
+  return el(
+    "li",
+    { class: "card" },
+    group.map((row) => exampleRow(row, selected.has(row))),
+    [...reasons].filter(Boolean).map((reason) => el("p", { class: "reason", dir: "auto" }, reason)),
+  );
+}
+
+function exampleRow(row, isSelected) {
+  return el(
+    "div",
+    { class: isSelected ? "row" : "row context", "data-id": data.ids[row] },
+    el("div", {}, metaLine(row, isSelected), sentences(row)),
+    el(
+      "ul",
+      { class: "answers" },
+      el("li", { class: "gold" }, el("span", {}, "Gold"), answerText("●", "gold", data.gold[row])),
+      data.models.map((model) => answerLine(model, row)),
+    ),
+  );
+}
+
+function metaLine(row, isSelected) {
+  const flag = (text, title) => el("span", { class: "badge caution", title }, text);
+  const detailed = tagsOf[row].filter(
+    (slice) => slice.level !== "category" || !tagsOf[row].some((tag) => tag.category === slice.name),
+  );
+  return el(
+    "div",
+    { class: "meta" },
+    el("bdi", {}, `id ${data.ids[row]}`),
+    isSelected
+      ? detailed.map((slice) =>
+          el("a", { class: "badge", dir: "auto", href: fragmentOf({ slice: slice.id }) }, slice.name),
+        )
+      : el("em", {}, "the other row of the pair, outside this selection"),
+    conflicting.has(row) && flag("⚑ conflicting gold", "The same text also has another gold label."),
+    outvoted.has(row) && flag("⚑ label worth checking", byId("rows").dataset.outvoted),
+  );
+}
+
+function sentences(row) {
+  const roles = Object.keys(data.texts);
+  const texts = textsOf(row);
+  const compared = roles[0] === "premise" && roles[1] === "hypothesis";
+  const shown = compared ? [...markDifferences(texts[0], texts[1]), ...texts.slice(2)] : texts;
+  return el(
+    "dl",
+    { class: "sentences" },
+    roles.flatMap((role, i) => [
+      el("dt", {}, role),
+      el("dd", { dir: "auto", lang: data.language || null }, shown[i]),
+    ]),
+  );
+}
+
+const modelName = (model) => el("bdi", { title: model.name }, model.short);
+
+function answerText(symbol, meaning, answer) {
+  const sign = el("span", { role: "img", "aria-label": meaning }, symbol);
+  return el("span", {}, sign, el("bdi", {}, answerNames[answer]));
+}
+
+function answerLine(model, row) {
+  const answer = model.answers[row];
+  const name = modelName(model);
+  if (answer === UNANSWERED) return el("li", {}, name, el("span", {}, "not answered"));
+  const [symbol, meaning] = isRight(model, row) ? ["✓", "right"] : ["✗", "wrong"];
+  const confidence = model.confidence?.[row] ?? -1;
+  return el(
+    "li",
+    { class: meaning },
+    name,
+    answerText(symbol, meaning, answer),
+    confidence >= 0 && el("span", {}, `${(Math.floor(confidence * 1000 + 1e-6) / 10).toFixed(1)}%`),
+  );
+}

@@ -1,0 +1,138 @@
+// The embedded examples, and which of them a state selects.
+
+const data = JSON.parse(byId("data").textContent);
+const UNANSWERED = -1;
+const UNPARSED = data.labels.length;
+const answerNames = [...data.labels, "(unparsed)"];
+const CONTRADICTION = data.labels.indexOf("contradiction");
+const conflicting = new Set(data.conflicting);
+const outvoted = new Set(data.outvoted);
+
+const modelNamed = (name) => data.models.find((model) => model.name === name);
+const sliceNamed = (id) => data.slices.find((slice) => slice.id === id);
+const textsOf = (row) => Object.values(data.texts).map((column) => data.strings[column[row]]);
+const isRight = (model, row) => model.answers[row] === data.gold[row];
+const isWrong = (model, row) => model.answers[row] !== UNANSWERED && !isRight(model, row);
+
+const tagsOf = data.ids.map(() => []);
+for (const slice of data.slices) {
+  if (slice.level !== "overall") for (const row of slice.rows) tagsOf[row].push(slice);
+}
+
+const several = data.models.length > 1;
+const paired = data.partners.some((partner) => partner >= 0);
+const fixed = (model, row, baseline) => isRight(model, row) && isWrong(baseline, row);
+const broken = (model, row, baseline) => fixed(baseline, row, model);
+
+// A test of both directions holds for a pair that lies wholly in the slice, as it is counted.
+const ofPair = (test) => (model, row, _, slice) => {
+  const other = data.partners[row];
+  if (other < 0 || (slice.level !== "overall" && !tagsOf[other].includes(slice))) return false;
+  const readable = (answer) => answer !== UNANSWERED && answer !== UNPARSED;
+  const [answer, reverse] = [model.answers[row], model.answers[other]];
+  return readable(answer) && readable(reverse) && test(answer, reverse, data.gold[row], data.gold[other]);
+};
+
+const OUTCOMES = [
+  { id: "", title: "Every row", test: () => true },
+  { id: "wrong", title: "Wrong answers", test: isWrong },
+  { id: "right", title: "Right answers", test: isRight },
+  {
+    id: "all-wrong",
+    title: "All models wrong",
+    offered: several,
+    test: (_, row) => data.models.every((model) => isWrong(model, row)),
+  },
+  {
+    id: "disagree",
+    title: "Models disagree",
+    offered: several,
+    test: (model, row) =>
+      data.models.some((other) => ![UNANSWERED, model.answers[row]].includes(other.answers[row])),
+  },
+  { id: "fixed", title: "Fixed since the baseline", offered: several, compares: true, test: fixed },
+  { id: "broken", title: "Broken since the baseline", offered: several, compares: true, test: broken },
+  {
+    id: "changed",
+    title: "Fixed or broken",
+    offered: several,
+    compares: true,
+    test: (...given) => fixed(...given) || broken(...given),
+  },
+  {
+    id: "both-right",
+    title: "Both directions right",
+    offered: paired,
+    ofPairs: true,
+    test: ofPair((answer, reverse, gold, goldReverse) => answer === gold && reverse === goldReverse),
+  },
+  {
+    id: "same-answer",
+    title: "Same answer, though the label changes",
+    offered: paired,
+    ofPairs: true,
+    test: ofPair((answer, reverse, gold, goldReverse) => answer === reverse && gold !== goldReverse),
+  },
+  {
+    id: "one-way",
+    title: "Contradiction one way only",
+    offered: paired && CONTRADICTION >= 0,
+    ofPairs: true,
+    test: ofPair((answer, reverse) => (answer === CONTRADICTION) !== (reverse === CONTRADICTION)),
+  },
+  {
+    id: "doubtful",
+    title: "Labels worth checking",
+    offered: conflicting.size + outvoted.size > 0,
+    test: (_, row) => conflicting.has(row) || outvoted.has(row),
+  },
+].filter((outcome) => outcome.offered !== false);
+
+const outcomeNamed = (id) => OUTCOMES.find((outcome) => outcome.id === id);
+
+// Higher comes first. A model with no probabilities counts as half sure of every answer.
+const SORTS = [
+  {
+    id: "",
+    title: data.models.some((model) => model.confidence) ? "Confident errors" : "Errors first",
+    weight: (model, row) => (isWrong(model, row) ? Math.max(model.confidence?.[row] ?? 0.5, 0.01) : 0),
+  },
+  { id: "suite", title: "The suite's order", weight: () => 0 },
+  { id: "short", title: "Shortest first", weight: (_, row) => -textsOf(row).join("").length },
+];
+
+let lowerCased;
+function containing(text) {
+  const needle = text.trim().toLowerCase();
+  if (!needle) return () => true;
+  lowerCased ??= data.strings.map((string) => string.toLowerCase());
+  const columns = Object.values(data.texts);
+  return (row) =>
+    data.ids[row].toLowerCase() === needle ||
+    columns.some((column) => lowerCased[column[row]].includes(needle));
+}
+
+// With no model chosen, a row is selected if any one model meets every condition on it.
+function selectRows(state) {
+  const slice = sliceNamed(state.slice);
+  const models = state.model ? [modelNamed(state.model)] : data.models;
+  const baseline = modelNamed(state.baseline);
+  const { test } = outcomeNamed(state.show);
+  const [gold, answer] = [data.labels.indexOf(state.gold), answerNames.indexOf(state.answer)];
+  const hasText = containing(state.text);
+  const meets = (model, row) =>
+    model.answers[row] !== UNANSWERED &&
+    (answer < 0 || model.answers[row] === answer) &&
+    test(model, row, baseline, slice);
+  const aboutAnswers = state.model || state.show || answer >= 0;
+  const rows = slice.rows.filter(
+    (row) =>
+      (gold < 0 || data.gold[row] === gold) &&
+      (!aboutAnswers || models.some((model) => meets(model, row))) &&
+      hasText(row),
+  );
+  const { weight } = SORTS.find((sort) => sort.id === state.sort);
+  const weights = new Float64Array(data.ids.length);
+  for (const row of rows) for (const model of models) weights[row] += weight(model, row);
+  return rows.sort((a, b) => weights[b] - weights[a] || a - b);
+}
