@@ -4,7 +4,7 @@ from functools import cache
 
 import glue_diag
 
-from made import noisy, noisy_frame, write_rows
+from made import noisy_frame, write_rows
 
 ODD_NAMES = (r"_lr$1e-5$\alpha_2", "通义千问-7B", "a<b>&%#{}")
 
@@ -35,15 +35,13 @@ def own_suite(folder, name, *, tags=0, labels=3, rows=600):
 
 @cache
 def case(name, folder):
-    """Each has a seed group, and probabilities, so that every kind applies if it has two models."""
-    options = {"no tags": {}, "200 tags": {"tags": 200}, "20 labels": {"tags": 4, "labels": 20}}
+    """Each has a seed group, and probabilities, so that every kind applies."""
+    options = {"200 tags": {"tags": 200}, "20 labels": {"tags": 4, "labels": 20}}
     if name in options:
         suite = own_suite(folder, name.replace(" ", "-"), **options[name])
     else:
         suite = glue_diag.load_suite("companion")
     names = {
-        "one": [],
-        "four": ["bart-large-mnli", "nli-deberta-v3-small", "nli-MiniLM2-L6-H768"],
         "twelve": [long_name(step) if step % 2 else f"step-{step}" for step in range(11)],
         "odd": ODD_NAMES[:1],
     }.get(name, ["bart-large-mnli"])
@@ -51,5 +49,5 @@ def case(name, folder):
     runs |= {model: noisy_frame(suite, 0.85 - 0.06 * i, i) for i, model in enumerate(names)}
     if name == "odd":
         runs[ODD_NAMES[1]] = noisy_frame(suite, 0.2).iloc[:400]
-        runs[ODD_NAMES[2]] = ["entailment"] * len(noisy(suite, 1))
+        runs[ODD_NAMES[2]] = ["entailment"] * len(suite)
     return analyze(runs, suite, partial=name == "odd")

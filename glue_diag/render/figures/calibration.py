@@ -37,7 +37,7 @@ def calibration(sheet: Sheet) -> None:
         "Bars: share of rows.",
     )
     if without := [model for model in models if model not in records]:
-        sheet.say(f"Left out for want of probabilities: {listing(without)}.")
+        sheet.say(f"Left out, having no probabilities on these rows: {listing(without)}.")
     subtitles = {model: f"ECE {record.ece:.3f}" for model, record in records.items()}
     facets, width = place_facets(sheet, subtitles, Frame(9, 19, 3.9, 3.1, gap=2))
     ticks = list(range(0, 101, 25 if width > 12 else 50))

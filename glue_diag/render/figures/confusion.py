@@ -6,7 +6,7 @@ from math import prod
 import numpy as np
 
 from glue_diag.analysis.numbers import shown_count
-from glue_diag.errors import GlueDiagError, counted
+from glue_diag.errors import GlueDiagError, counted, listing
 from glue_diag.render.figures import captions, selection
 from glue_diag.render.figures.cells import draw_cells
 from glue_diag.render.figures.multiples import Frame, describe_slice, one_slice, place_facets
@@ -22,7 +22,8 @@ _TITLE = 2.2
 def confusion(sheet: Sheet) -> None:
     results, letters = sheet.results, sheet.letters
     part = one_slice(sheet, "confusion")
-    found = selection.scores_on(results, selection.asked_models(sheet), [part])
+    models = selection.asked_models(sheet)
+    found = selection.scores_on(results, models, [part])
     scores = {score.model: score for score in found if score.confusion}
     if not scores:
         raise GlueDiagError(f"No model has labels on {part.name}.", "Choose another slice.")
@@ -31,6 +32,8 @@ def confusion(sheet: Sheet) -> None:
         "Rows are gold labels and columns are answers. The shade is the share of the row, from "
         "white (none) to dark blue (all)."
     )
+    if without := [model for model in models if model not in scores]:
+        sheet.say(f"Left out, having no answers on these rows: {listing(without)}.")
     counts = {
         model: np.column_stack([np.array(score.confusion), np.array(score.unparsed)])
         for model, score in scores.items()

@@ -19,7 +19,7 @@ class PaperFigure(Figure):
 
     def savefig(self, fname: Any, **options: Any) -> None:
         suffix = PurePath(fname).suffix[1:] if isinstance(fname, str | PurePath) else ""
-        about = f"{self.signature}\n{for_terminal(self.caption)}"
+        about = "\n".join(map(for_terminal, (self.signature, self.caption)))
         # Without a date, the same figure gives the same bytes.
         known: dict[str, dict[str, str | None]] = {
             "pdf": {"Subject": about, "CreationDate": None},

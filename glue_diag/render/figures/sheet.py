@@ -146,30 +146,37 @@ class Sheet:
     def finish(self) -> Drawing:
         if self.results.suite.about.caveat:
             self._notes.append(f"Suite: {self.results.suite_label}.")
-        lines = self._note_lines()
-        notes = "\n".join(lines)
-        style = self.letters.style(notes, SMALL, colour=GREY)
+        notes = "\n".join(self._note_lines())
         codes = listing(f"U+{ord(character):04X}" for character in sorted(self.letters.missing))
         warning = f"No installed font has {codes}, so the figure shows the codes." * bool(codes)
         caption = " ".join([*self._sentences, warning]).strip()
-        if isinstance(self.figure, PaperFigure) and self.host is None:
-            height = self.bottom + (len(lines) * LINE * SMALL + 0.4) * bool(notes) + MARGIN
-            self.figure.set_size_inches(self.paper.width / 72, height * self.em / 72)
-            for ax, box in self._placed:
-                ax.set_position(_share(box, Box(0, 0, self.width, height)))
-            self._add_legend(self.figure, "upper center", (0.5, 1 - MARGIN / height))
-            if notes:
-                place = MARGIN / self.width, 1 - (self.bottom + 0.4) / height
-                self.figure.text(*place, notes, va="top", **style)
+        if self.host:
+            self._annotate(self.host, notes)
+        elif isinstance(self.figure, PaperFigure):
+            self._arrange(self.figure, notes)
             self.figure.caption, self.figure.signature = caption, self.results.signature
             self.figure.print_dpi = self.paper.dpi
-        elif self.host:
-            self._add_legend(self.host, "lower center", (0.5, 1.01))
-            if notes:
-                under = ("axes fraction", self.host.xaxis.label if self.host.axison else self.host)
-                drop = 0, -0.6 * self.em
-                self.host.annotate(notes, (0, 0), drop, under, "offset points", va="top", **style)
         return Drawing(self.figure, caption, warning)
+
+    def _note_style(self, notes: str) -> dict[str, Any]:
+        return self.letters.style(notes, SMALL, colour=GREY) | {"va": "top"}
+
+    def _arrange(self, figure: Figure, notes: str) -> None:
+        top = self.bottom + 0.4
+        height = top + len(notes.splitlines()) * LINE * SMALL + MARGIN
+        figure.set_size_inches(self.paper.width / 72, height * self.em / 72)
+        for ax, box in self._placed:
+            ax.set_position(_share(box, Box(0, 0, self.width, height)))
+        self._add_legend(figure, "upper center", (0.5, 1 - MARGIN / height))
+        figure.text(MARGIN / self.width, 1 - top / height, notes, **self._note_style(notes))
+
+    def _annotate(self, host: Axes, notes: str) -> None:
+        self._add_legend(host, "lower center", (0.5, 1.01))
+        # Under the axis's title, or under the last of the panels inside the host.
+        height = 0 if host.axison else max(0, 1 - self.bottom / self.height)
+        frame = "axes fraction", host.xaxis.label if host.axison else host
+        drop = 0, -0.6 * self.em
+        host.annotate(notes, (0, height), drop, frame, "offset points", **self._note_style(notes))
 
     def _note_lines(self) -> list[str]:
         """A note is broken only if it is longer than a line."""
