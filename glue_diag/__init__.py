@@ -3,11 +3,14 @@
 The names in `__all__` are the public interface; every submodule but `plot` is private.
 """
 
+from glue_diag import plot
 from glue_diag.analysis.analyze import analyze
 from glue_diag.analysis.gate import gate
 from glue_diag.analysis.public import Analysis
 from glue_diag.errors import GlueDiagError
 from glue_diag.findings import Finding
+from glue_diag.predict.labelling import predict_labels
+from glue_diag.render.latex.scores import to_latex
 from glue_diag.render.report import write_report
 from glue_diag.suites.load import load_suite
 from glue_diag.suites.suite import Suite
@@ -21,5 +24,8 @@ __all__ = [
     "analyze",
     "gate",
     "load_suite",
+    "plot",
+    "predict_labels",
+    "to_latex",
     "write_report",
 ]

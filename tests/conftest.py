@@ -13,6 +13,8 @@ from hypothesis import HealthCheck, settings
 import glue_diag
 from glue_diag import cli
 
+pytest_plugins = ["chromium"]
+
 ROOT = Path(__file__).resolve().parents[1]
 REFERENCE = Path(os.environ.get("GLUE_DIAG_REFERENCE", ROOT.parent / "shared"))
 

@@ -58,8 +58,8 @@ def gate(
         )
     if results.partial:
         raise GlueDiagError(
-            f"Not every row is answered by {listing(results.partial)}, and the gate needs them all.",
-            "A regression could lie in the missing rows. Predict those too.",
+            f"Not every row is answered by {listing(results.partial)}.",
+            "The gate needs them all, since a regression could lie in the missing ones.",
         )
     refuse_warnings(results.findings, "the gate does not judge a doubtful file", "Mend it first.")
     compared = results.compared(results.pairs[0])

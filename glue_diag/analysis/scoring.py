@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from glue_diag import progress
 from glue_diag.analysis.records import LOPSIDED_BELOW, Comparison, Score, Verdict
@@ -68,17 +69,19 @@ def score_slices(
     comparisons: dict[Hashable, list[Comparison]] = {
         (m.name, p): [] for m in metrics for p in pairs
     }
-    for part in progress.track(suite.slices, "Resampling"):
-        whole = _Rows(suite, part.rows)
-        for metric in metrics:
-            for model in models:
-                if rows := _answered(suite, whole, [model]):
-                    score = _score(part, rows, model, metric, draws, settings)
-                    scores[metric.name, model.name].append(score)
-            for pair in pairs:
-                if rows := _answered(suite, whole, pair):
-                    comparison = _compare(part, rows, pair, metric, draws, settings)
-                    comparisons[metric.name, pair].append(comparison)
+    # The products are small, and on a busy machine BLAS's threads mostly wait for each other.
+    with threadpool_limits(1, "blas"):
+        for part in progress.track(suite.slices, "Resampling"):
+            whole = _Rows(suite, part.rows)
+            for metric in metrics:
+                for model in models:
+                    if rows := _answered(suite, whole, [model]):
+                        score = _score(part, rows, model, metric, draws, settings)
+                        scores[metric.name, model.name].append(score)
+                for pair in pairs:
+                    if rows := _answered(suite, whole, pair):
+                        comparison = _compare(part, rows, pair, metric, draws, settings)
+                        comparisons[metric.name, pair].append(comparison)
     return (
         tuple(s for group in scores.values() for s in _per_level(group, _correct_chance, settings)),
         tuple(c for group in comparisons.values() for c in correct(group, settings)),

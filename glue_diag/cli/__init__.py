@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from glue_diag.cli import gate, output, report, score, suite
+from glue_diag.cli import errors, export, figure, gate, output, predict, report, score, suite
 from glue_diag.errors import GlueDiagError
 from glue_diag.version import __version__
 
@@ -22,7 +22,11 @@ app = typer.Typer(
 )
 app.command(no_args_is_help=True)(report.report)
 app.command(no_args_is_help=True)(score.score)
+app.command(no_args_is_help=True)(figure.figure)
+app.command(no_args_is_help=True)(errors.errors)
 app.command(no_args_is_help=True)(gate.gate)
+app.command(no_args_is_help=True)(predict.predict)
+suite.app.command(no_args_is_help=True)(export.export)
 app.add_typer(suite.app)
 
 

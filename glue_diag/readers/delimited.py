@@ -13,6 +13,7 @@ from glue_diag.readers import grid, limits
 from glue_diag.readers.table import Table, is_number
 
 _DELIMITERS = "\t;,| "
+_MARKDOWN_RULE = re.compile(r"[ :]*---[ :-]*")
 _NONE = "\0"
 """The delimiter of a one-column file: `to_utf8` lets no NUL through."""
 
@@ -59,7 +60,8 @@ def _rows(source: str, data: bytes, delimiter: str, *, quoted: bool) -> Iterator
         for cells in reader:
             if reader.line_num > line and delimiter == "\t" and _swallows_rows(cells):
                 raise csv.Error
-            yield line, cells
+            if delimiter != "|" or not _MARKDOWN_RULE.fullmatch("".join(cells)):
+                yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
         place = f"{source}, line {line}"

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import os
 import re
 import sys
 import zipfile
@@ -43,7 +44,7 @@ def read_bytes(path: str | Path) -> bytes:
     """The content of a file, or of standard input for `-`."""
     if path == STDIN:
         return _read_at_most(sys.stdin.buffer, source_name(path), "bytes", limits.FILE_BYTES)
-    file = Path(path).expanduser()
+    file = Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib's raises for an unknown user)
     try:
         if file.is_dir():
             raise GlueDiagError(f"{path} is a folder.", "Name a file inside it.")

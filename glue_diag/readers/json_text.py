@@ -6,9 +6,11 @@ from typing import Any
 
 from glue_diag.errors import GlueDiagError, quoted
 from glue_diag.readers import limits, records
-from glue_diag.readers.table import Table
+from glue_diag.readers.table import Table, from_repr
 
 _START = re.compile(rb"""\s*(\{\s*["'}]|\[\s*([\[\]{"'\d-]|true|false|null|NaN))""")
+_PRINTED = re.compile(r"[\[{]'.*")
+"""A line that Python's `print` wrote."""
 _SPACE = re.compile(r"[\s\ufeff]*")
 
 
@@ -31,18 +33,26 @@ def read_json(source: str, data: bytes) -> Table:
         except RecursionError:
             raise limits.exceeded(source, "levels of nesting", limits.NESTING) from None
         except ValueError as error:
-            # Among JSON Lines a cut-off line fails on the next one, which is not at fault.
-            where = line if values else getattr(error, "lineno", line)
-            raise GlueDiagError(
-                f"{source}, line {where} is not valid JSON: {getattr(error, 'msg', error)}.",
-                "If the file was cut off, write it again. From Python, write it with json.dumps.",
-            ) from None
+            printed = _PRINTED.match(text, start)
+            if printed and (value := from_repr(printed[0])) is not None:
+                end = printed.end()
+            else:
+                raise _invalid(source, error, line, bool(values)) from None
         values.append(value)
         lines.append(line)
         limits.enforce(source, "rows", len(values), limits.ROWS)
     if len(values) == 1 and not _is_one_record(values[0]):
         return records.from_document(source, values[0])
     return records.from_records(source, values, lines)
+
+
+def _invalid(source: str, error: ValueError, line: int, later: bool) -> GlueDiagError:
+    # Among JSON Lines a cut-off line fails on the next one, which is not at fault.
+    where = line if later else getattr(error, "lineno", line)
+    return GlueDiagError(
+        f"{source}, line {where} is not valid JSON: {getattr(error, 'msg', error)}.",
+        "If the file was cut off, write it again. From Python, write it with json.dumps.",
+    )
 
 
 def _is_one_record(value: Any) -> bool:

@@ -15,6 +15,11 @@ def from_memory(source: str, value: Any, names: Collection[str]) -> Table:
     # Duck typing spares the import of pandas.
     if hasattr(value, "to_frame") and hasattr(value, "iloc"):
         value = value.to_frame("prediction")
+    if isinstance(value, Mapping) and value and all(hasattr(v, "iloc") for v in value.values()):
+        import pandas as pd
+
+        with binary.unreadable_as(source, "a table"):
+            value = pd.DataFrame(value)
     if hasattr(value, "iloc"):
         return _from_frame(source, value, names)
     if hasattr(value, "_asdict"):  # Trainer.predict

@@ -24,7 +24,7 @@ ANSWER_NAMES = (
     "prediction", "predictions", "pred", "preds", "predicted", "predicted_label",
     "predicted_labels", "prediction_label", "pred_label", "pred_labels", "label_pred",
     "predicted_class", "pred_class", "y_pred", "y_hat", "model_prediction", "model_answer",
-    "predicted_answer", "pred_answer", "model_pred", "model_label", "prediction.label",
+    "predicted_answer", "pred_answer", "model_pred", "model_label", "prediction.label", "predict",
 )  # fmt: skip
 REPLY_NAMES = (
     "response", "responses", "reply", "completion", "generation", "generated_text", "output",
@@ -38,6 +38,17 @@ GOLD_NAMES = (
     "expected", "gt", "correct_label", "correct_answer",
 )  # fmt: skip
 TEXT_NAMES = {"premise": ("premise", "sentence1"), "hypothesis": ("hypothesis", "sentence2")}
+_NOT_ANSWERS = (
+    "correct",
+    "is_correct",
+    "match",
+    "acc",
+    "accuracy",
+    "fold",
+    "seed",
+    "epoch",
+    "rank",
+)
 _WRAPPERS = ("generated_text", "choices", "message", "content", "label", "text")
 
 HEADER_NAMES = (
@@ -108,14 +119,19 @@ def find_predictions(
     taken = {*possible_ids, *texts.values(), ROW_NUMBERS, *table.find(ID_NAMES)}
     rest = [name for name in table.columns if name not in taken]
 
-    answer = _named(table, column, "--column") if column else None
     usual = table.find((*ANSWER_NAMES, *REPLY_NAMES, *EITHER_NAMES))
-    scores = find_scores(table, rest, vocabulary, answer if answer and answer not in usual else "")
+    answer = None
+    # In a wide file, a model may have only its scores: bert_entailment, bert_neutral…
+    scores = find_scores(table, rest, vocabulary, column) if column else None
+    if column and (not scores or column in table.columns or table.find([column])):
+        answer = _named(table, column, "--column")
+    if not column or (answer in usual and not scores):
+        scores = find_scores(table, rest, vocabulary)
     if scores and answer in scores.columns:
         answer = None
-    elif answer is None:
+    elif not column:
         rest = [name for name in rest if not (scores and name in scores.columns)]
-        answer = _choose_answer(table, rest, vocabulary, scores)
+        answer = _choose_answer(table, rest, vocabulary, scores, extract)
 
     used = [name for name in (chosen_id, answer) if name] + list(scores.columns if scores else ())
     gold = table.find(GOLD_NAMES if column else (*GOLD_NAMES, *EITHER_NAMES))
@@ -233,7 +249,7 @@ def _holds_labels(table: Table, column: str, vocabulary: Vocabulary) -> bool:
 
 
 def _choose_answer(
-    table: Table, rest: Sequence[str], vocabulary: Vocabulary, scores: Scores | None
+    table: Table, rest: Sequence[str], vocabulary: Vocabulary, scores: Scores | None, extract: bool
 ) -> str | None:
     def among(names: Sequence[str]) -> list[str]:
         return [name for name in table.find(names) if name in rest]
@@ -242,21 +258,29 @@ def _choose_answer(
         return len(set(table.text(name))) > 1
 
     def holds_replies(name: str) -> bool:
-        replies = table.text(name, 20)
-        reader = ReplyReader(vocabulary)
-        return varied(name) and sum(map(bool, map(reader.read, replies))) > len(replies) / 4
+        cells = table.text(name, 20)
+        read = map(ReplyReader(vocabulary).read, cells)
+        return varied(name) and sum(map(bool, read)) > len(cells) / 4
 
-    if found := among(ANSWER_NAMES) or (not scores and among(REPLY_NAMES)):
+    if found := among(ANSWER_NAMES):
         return _only(table, found, vocabulary)
-    gold, either = among(GOLD_NAMES), among(EITHER_NAMES)
-    if scores and table.headed:
-        return None  # A `label` beside scores is checked as a reference unless it repeats them.
+    gold, either, replies = among(GOLD_NAMES), among(EITHER_NAMES), among(REPLY_NAMES)
     # A constant column of any other name is a seed, an epoch or a split.
     others = [
         name
         for name in rest
-        if name not in gold + either and _holds_labels(table, name, vocabulary) and varied(name)
+        if name not in gold + either + replies + among(_NOT_ANSWERS)
+        and _holds_labels(table, name, vocabulary)
+        and varied(name)
     ]
+    if replies and (extract or not scores or scores.classes[0].isdigit()):
+        # Instruction data calls the gold `output`.
+        bare = any(_holds_labels(table, name, vocabulary) for name in replies)
+        return _only(table, replies + others * bare, vocabulary)
+    if scores and table.headed:
+        # Any other `label` beside scores is checked as a reference.
+        names = (name for name in either + others if _names_top_class(table, name, scores))
+        return next(names, None) if scores.classes[0].isdigit() else None
     hidden = [name for name in either if {*map(label_key, set(table.text(name)))} <= NO_LABEL]
     either = [name for name in either if name not in hidden]
     unnamed = [name for name in rest if name not in gold + hidden]
@@ -278,6 +302,14 @@ def _choose_answer(
             "Call the column of the model's answers `prediction`, or name it with --column.",
         )
     return _only(table, found, vocabulary)
+
+
+def _names_top_class(table: Table, column: str, scores: Scores) -> bool:
+    """Whether a column gives a name to the number of each row's top score."""
+    pairs = set(zip(table.text(column), scores.values.argmax(axis=1).tolist(), strict=True))
+    names, numbers = map(set, zip(*pairs, strict=True))
+    one_to_one = len(pairs) == len(names) == len(numbers)
+    return one_to_one and all(class_number(name) is None for name in names)
 
 
 def _only(table: Table, candidates: Sequence[str], vocabulary: Vocabulary) -> str:

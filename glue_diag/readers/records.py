@@ -64,8 +64,8 @@ def from_document(source: str, document: Any) -> Table:
     if not columns:
         return from_records(source, [document])
     only, *others = columns.values()
-    if not others and _keyed_by_id(only) and isinstance(next(iter(only.values())), Mapping):
-        return from_document(source, only)
+    if not others and any(isinstance(value, Mapping | list) for value in only.values()):
+        return from_document(source, _checked(source, only))
     ids = dict.fromkeys(key for column in columns.values() for key in column)
     limits.enforce_shape(source, len(ids), len(columns))
     rows = ({ROW_NUMBERS: i} | {name: c.get(i) for name, c in columns.items()} for i in ids)

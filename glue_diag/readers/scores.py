@@ -12,12 +12,24 @@ from numpy.typing import NDArray
 from glue_diag.errors import GlueDiagError, listing, quoted
 from glue_diag.findings import Finding, notice
 from glue_diag.readers.labels import Vocabulary, answer_key, class_number, is_nli
-from glue_diag.readers.table import Table, cell_text, from_repr, is_number, name_key
+from glue_diag.readers.table import Table, cell_text, from_repr, is_number, leaf_key
 
 _PROBABILITY = {"p", "prob", "probs", "proba", "probability", "probabilities", "softmax"}
 _LOGIT = {"log", "logit", "logits", "logprob", "logprobs", "loglikelihood", "likelihood"}
-_AFFIXES = _PROBABILITY | _LOGIT | {"score", "scores", "confidence", "pred", "class", "label"}
-_AFFIXES |= {"predicted", "prediction", "v", "x"}  # R calls unnamed columns V1 or X1.
+_ABOUT_SCORES = _PROBABILITY | _LOGIT | {"score", "scores", "confidence"}
+# R calls unnamed columns V1 or X1.
+_AFFIXES = _ABOUT_SCORES | {"pred", "predicted", "prediction", "class", "label", "v", "x"}
+_RESULT_NAMES = {
+    "prediction",
+    "predictions",
+    "pred",
+    "preds",
+    "ypred",
+    "output",
+    "outputs",
+    "result",
+}
+_SHORT = {"ent": "e", "neu": "n", "neut": "n", "con": "c", "cont": "c", "contra": "c"}
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
 _TYPESET = str.maketrans(",−", ".-", "%")
 _BETWEEN_NUMBERS = re.compile(r"[\s,;]+")
@@ -56,8 +68,9 @@ def find_scores(
     table: Table, candidates: Sequence[str], vocabulary: Vocabulary, prefix: str = ""
 ) -> Scores | None:
     """The scores among the candidate columns; with `prefix`, only those of that model."""
+    own = table.find([prefix])
     found = _by_name(table, candidates, vocabulary, prefix)
-    found += _in_lists(table, [c for c in candidates if prefix in ("", c)], vocabulary)
+    found += _in_lists(table, [c for c in candidates if not prefix or c in own], vocabulary)
     if not table.headed and (unnamed := _unnamed_scores(table, candidates)):
         found = [_from_columns(table, {str(i): name for i, name in enumerate(unnamed)})]
     # Logits and their softmax say the same; so do two sets that pick the same answers.
@@ -120,7 +133,7 @@ def _by_name(
             sets["p",][label] = column
             continue
         core = [word for word in words if word not in _AFFIXES]
-        name = " ".join(core)
+        name = " ".join(_SHORT.get(word, word) if vocabulary.nli else word for word in core)
         if label := vocabulary.get(name) or (name if class_number(name) is not None else None):
             sets[tuple(word for word in words if word in _AFFIXES)][label] = column
     counted = (_from_zero(named, vocabulary) for named in sets.values())
@@ -150,16 +163,18 @@ def _from_columns(table: Table, named: dict[str, str]) -> Scores:
 def _in_lists(table: Table, candidates: Sequence[str], vocabulary: Vocabulary) -> list[Scores]:
     found = []
     for column in candidates:
-        about_scores = not _AFFIXES.isdisjoint(_words(column)) or not table.headed
-        if not (
-            about_scores or name_key(column).startswith(("prediction", "preds", "output", "result"))
-        ):
+        about_scores = not _ABOUT_SCORES.isdisjoint(_words(column)) or not table.headed
+        if not (about_scores or leaf_key(column) in _RESULT_NAMES):
             continue
         cells = table.columns[column]
         if column == "scores" and isinstance(table.columns.get("labels", [None])[0], list):
             cells = list(map(_zero_shot, table.columns["labels"], cells))
         classes, first = _list_cell(cells[0], vocabulary)
         if len(first) < 2 or not all(is_number(cell_text(item)) for item in first):
+            continue
+        # A score for each generated token is no score for each label.
+        lengths = {len(_list_cell(cell, vocabulary)[1]) for cell in cells[:20]}
+        if len(lengths - {0}) > 1 and classes[0].isdigit() and len(table.columns) > 1:
             continue
         rows = []
         for row, cell in enumerate(cells):

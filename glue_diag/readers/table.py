@@ -51,7 +51,7 @@ def cell_text(value: object) -> str:
 
 def from_repr(text: str) -> Any:
     """The list or dictionary that pandas printed into a cell, or None. Nothing in it is run."""
-    if not text.startswith(("{", "[")) or text.count("[") + text.count("{") > limits.LABELS + 1:
+    if not text.startswith(("{", "[")) or len(text) > limits.CELL_CHARACTERS:
         return None
     try:
         with warnings.catch_warnings(action="ignore"):  # About escapes, as if this were code.

@@ -9,10 +9,11 @@ from glue_diag import progress
 from glue_diag.analysis.public import Analysis, results_of
 from glue_diag.analysis.results import Results
 from glue_diag.render.data import to_csv, to_json
+from glue_diag.render.figures.request import Format
 from glue_diag.render.folder import replace_folder
 
 PAGE = "report.html"
-FIGURE_FORMATS = ("pdf", "png")
+FIGURE_FORMATS: tuple[Format, ...] = ("pdf", "png")
 
 _LONGEST_NAME = 60
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.I)
@@ -21,7 +22,7 @@ _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.I)
 def write_report(
     analysis: Analysis, folder: str | os.PathLike[str] | None = None, *, figures: bool = True
 ) -> Path:
-    """Write report.html, results.json, scores.csv, tables/ and figures/, and return the page's path.
+    """Write report.html, results.json, scores.csv, tables/ and figures/, and return the page.
 
     `folder` defaults to reports/<suite>/<model names>. An earlier report there is replaced, but
     only once the new one is complete; other files are left alone.

@@ -78,6 +78,8 @@ def _by_order(table: Table, suite: Suite, reading: Reading) -> tuple[Ints, list[
         rows, which = np.arange(len(table)), "the suite"
     else:
         cut = " If only the last rows are missing, add --by-order and --partial." * (excess < 0)
+        if excess == 1 and not table.headed:
+            cut = " If its first row is a header, call the column `prediction`."
         raise GlueDiagError(
             f"{table.source} is {counted(abs(excess), 'row')} {'short' if excess < 0 else 'long'} "
             f"for matching by order: it has {len(table):,}, and the suite {suite.name} has "

@@ -27,7 +27,7 @@ from glue_diag.readers.table import is_number
 from glue_diag.runs.agreement import correlation, correlation_title
 from glue_diag.runs.options import Reading
 from glue_diag.stats.arrays import Floats, Ints, Mask
-from glue_diag.suites.suite import Suite
+from glue_diag.suites.suite import UNLABELLED, Suite
 
 
 def _is_top(values: Floats) -> Mask:
@@ -48,10 +48,16 @@ class Decoder:
         """A label's position for each row of the file, or one past the last if unreadable."""
         labels = {cell: self._label(cell) for cell in dict.fromkeys(self._cells)}
         unknown = [cell for cell, label in labels.items() if label is None]
-        numbered = unknown and all(class_number(cell) is not None for cell in labels)
-        lettered = unknown and all(len(cell) == 1 for cell in labels)
-        if unknown and (numbered or lettered or not self._reading.extract):
-            raise self._unknown_answer(unknown, bool(numbered))
+        numbers = {cell for cell in unknown if class_number(cell) is not None}
+        numbered = (
+            bool(numbers) and sum(map(numbers.__contains__, self._cells)) > len(self._cells) / 2
+        )
+        if numbered and self._reading.labels is None:
+            raise self._order_needed()
+        # Under --extract, C among A and B would be read as contradiction.
+        coded = all(len(cell) == 1 or class_number(cell) is not None for cell in labels)
+        if unknown and (coded or not self._reading.extract):
+            raise self._unknown_answer(unknown)
         if self._reading.extract:
             reader = ReplyReader(self._suite.vocabulary, self._meanings)
             labels |= {cell: reader.read(cell) for cell in unknown}
@@ -179,13 +185,12 @@ class Decoder:
             f"{self._source}: {len(unread):,} of {len(answers):,} replies "
             f"({len(unread) / len(answers):.1%}) give no clear label and count as wrong: ids "
             f"{ids}. The first is {quoted(self._cells[unread[0]])}. Ask the model to end with "
-            "'Answer: <label>', and give it tokens enough to get there.",
+            "'Answer: <label>', and give it tokens enough to get there. If it answers in other "
+            "words, give their meanings, as in --labels yes:LABEL,no:LABEL.",
         )
 
-    def _unknown_answer(self, unknown: Sequence[str], numbered: bool) -> GlueDiagError:
+    def _unknown_answer(self, unknown: Sequence[str]) -> GlueDiagError:
         labels = self._suite.labels
-        if numbered and self._reading.labels is None:
-            return self._order_needed()
         # Among class numbers, the fault is the cell that is none.
         unknown = sorted(unknown, key=lambda value: class_number(value) is not None)
         cell = unknown[0]
@@ -217,15 +222,17 @@ class Decoder:
         elif meant := closest(cell, choices):
             remedy = f"Did you mean {quoted(choices[meant])}? Correct the file."
         else:
-            pair = quote(f"{cell[:20]}:{labels[0]}")
-            remedy += f"Correct it, or give its meaning, as in --labels {pair}"
+            pairs = quote(",".join(f"{value[:20]}:LABEL" for value in unknown[:4]))
+            remedy += f"Correct it, or give each answer's meaning, as in --labels {pairs}"
         return GlueDiagError(f"{self._place(cell)}: {what}.{others}", remedy)
 
     def _order_needed(self) -> GlueDiagError:
         """Show what each order would score, and leave the choice to the user."""
         suite, classes = self._suite, self._class_count()
         labels = THREE_WAY if suite.vocabulary.nli and classes > 2 else suite.labels
-        numbers = np.array(list(map(cache(class_number), self._cells)))
+        given = np.array(list(map(cache(class_number), self._cells)), dtype=float)
+        numbers = np.nan_to_num(given, nan=np.nanmin(given)).astype(int)
+        gold = np.where(np.isnan(given), UNLABELLED, suite.gold[self._rows])
         start = int(classes == len(labels) + 1 and numbers.min() == 1)
         cause = f"{self._source} gives class numbers, and toolchains disagree on what they mean."
         if classes - start > len(labels):
@@ -240,7 +247,7 @@ class Decoder:
         lines = []
         for order in permutations(labels):
             codes = np.array([self._code(label) for label in order])
-            value = correlation(suite.gold[self._rows], codes[numbers - start], len(suite.labels))
+            value = correlation(gold, codes[numbers - start], len(suite.labels))
             flag = ",".join(f"{i + 1}:{name}" if start else name for i, name in enumerate(order))
             users = [name for name, orders in TOOLCHAINS.items() if order in orders and not start]
             known = f"  ({', '.join(users[:2])})" * bool(users)

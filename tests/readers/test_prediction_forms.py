@@ -164,6 +164,14 @@ NAMED = {
     "numbers beside names": lambda: cells(pred=CODES, pred_label=NAMES, true=GOLD),
     "in a code fence": lambda: f"```csv\n{MIXED.to_csv()}```\n",
     "json under a comment": lambda: "// run 3\n" + json_lines(TOP),
+    "markdown": lambda: lines((f"| {i} | {a} |" for i, a in PAIRS), "| id | pred |\n|--:|:---|"),
+    "printed list": lambda: str(NAMES),
+    "printed records": lambda: lines(TOP),
+    "json in a wrapper": lambda: json.dumps({"results": {"preds": NAMES, "accuracy": 0.7}}),
+    "beside a correct column": lambda: cells(label=NAMES, correct=(CODES == GOLD) * 1),
+    "names beside a list of scores": lambda: cells(label=NAMES, label_probs=PROBS.tolist()),
+    "beside token scores": lambda: cells(pred=NAMES, scores=[[0.1] * (2 + c) for c in GOLD]),
+    "short score names": lambda: SCORES.set_axis(["p_ent", "p_neu", "p_con"], axis=1).to_csv(),
     "joined with cat": lambda: PLAIN[:500].to_csv() + PLAIN[500:].to_csv(),
 }
 
@@ -207,6 +215,7 @@ IN_MEMORY = {
     "frame with a two-level index": lambda: MIXED.set_index(["index", "premise"]),
     "frame of logits": lambda: pd.DataFrame(LOGITS),
     "series": lambda: MIXED["prediction"],
+    "dictionary of series": lambda: {"prediction": MIXED["prediction"]},
     "categorical": lambda: pd.Categorical(NAMES),
     "objects": lambda: np.array(NAMES, dtype=object),
     "classes": lambda: CODES,
@@ -244,6 +253,8 @@ REFUSED = {
         lambda: cells(label=GOLD_NAMES, llama=[f"It is {a}." for a in NAMES]),
         "could be in 'label' or 'llama'",
     ),
+    "gold called output": (lambda: cells(output=GOLD_NAMES, b=NAMES), "in 'output' or 'b'"),
+    "class numbers and a gap": (lambda: cells(pred=[*CODES[1:], -1]), "Each order would score"),
     "two models": (lambda: cells(a=NAMES, b=NAMES[::-1]), "could be in 'a' or 'b'"),
     "answers cut short beside gold": (
         lambda: json.dumps({"predictions": NAMES[:300], "labels": GOLD_NAMES}),
@@ -325,10 +336,17 @@ def test_column_can_name_a_list_of_scores(suite):
     assert read(frame, suite, labels=LABELS, column="logits").answers.tolist() == CODES.tolist()
 
 
+def test_column_can_name_a_model_that_has_only_scores(suite):
+    frame = SCORES.add_prefix("bert_").join((1 - SCORES).add_prefix("cbow_"))
+    assert read(frame, suite, column="bert").answers.tolist() == CODES.tolist()
+
+
 def test_a_wide_file_gives_a_model_per_column(suite):
     other = noisy(suite, 0.7)
     frame = pd.DataFrame({"a": NAMES, "b": other})
-    models = results_of(glue_diag.analyze({"w": frame}, suite, column=["a", "b"])).models
+    models = results_of(
+        glue_diag.analyze({"w": frame}, suite, column=["a", "b"], resamples=100)
+    ).models
     assert {m.name: [LABELS[c] for c in m.answers] for m in models} == {"a": NAMES, "b": other}
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from os.path import commonprefix
+from itertools import takewhile
 
 _LONGEST = 24
 _TO_LAST_SEPARATOR = re.compile(r"(?s).*[\s/_-]")
@@ -15,7 +15,9 @@ def short_names(names: Sequence[str]) -> dict[str, str]:
     ['…run-7', '…run-8']
     """
     long = [name for name in names if len(name) > _LONGEST]
-    shared = _TO_LAST_SEPARATOR.match(commonprefix(long)) if len(long) > 1 else None
+    alike = takewhile(lambda letters: len(set(letters)) == 1, zip(*long, strict=False))
+    prefix = "".join(letters[0] for letters in alike)
+    shared = _TO_LAST_SEPARATOR.match(prefix) if len(long) > 1 else None
     start = shared.end() if shared else 0
     # A bare number says too little, so it keeps the word before it.
     if start and any(len(name) - start < 4 for name in long):

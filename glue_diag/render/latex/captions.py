@@ -40,7 +40,7 @@ def interval_note(results: Results) -> str:
 def verdict_note(results: Results, baseline: str) -> str:
     return (
         f"↑ and ↓: better and worse than {baseline} by {comparison_test(results)} "
-        f"(Holm-adjusted p ≤ {results.settings.alpha:g}); no arrow does not mean equal."
+        f"(Holm-adjusted p\u00a0≤\u00a0{results.settings.alpha:g}); no arrow does not mean equal."
     )
 
 

@@ -12,7 +12,7 @@ from glue_diag.render.latex.escaping import for_latex
 from glue_diag.render.latex.floats import Caption, paginate, table_floats, tabular, tex_file
 
 _PADDING, _GAP = 4.0, 5.0
-_LEAST_TEXT, _TALLEST_HEADER = 230.0, 4
+_ANSWER_WIDTH, _TALLEST_HEADER = 40.0, 4
 _LONGEST_SENTENCE, _LONGEST_LIST = 2400.0, 1200.0
 _PREFIXES = {"premise": "P:", "hypothesis": "H:"}
 _SIGNS = {UNPARSED: "?", NO_ANSWER: "–"}
@@ -37,45 +37,64 @@ class _Line:
         return measure.LEADING * measure.lines(f"{self.lead} {self.text}", room, bold=bold)
 
 
+class _Layout:
+    """The answers as initials in columns if those fit `page`, and otherwise under the sentences."""
+
+    def __init__(self, results: Results, page: float) -> None:
+        self.page = page
+        self.initials = _initials(results.suite.labels)
+        sign = max((measure.width(s, bold=True) for s in self.initials.values()), default=0)
+        self.columns = [
+            (name, max(sign, measure.least_width(name), min(measure.width(name), _ANSWER_WIDTH)))
+            for name in ("Gold", *map(captions.short, results.names))
+        ]
+        self.room = page - sum(width + 2 * _PADDING for _, width in self.columns) - 1
+        self.header = max(measure.lines(*column) for column in self.columns)
+        if not self.initials or self.room < page / 2 or self.header > _TALLEST_HEADER:
+            self.initials, self.columns, self.room, self.header = {}, [], page - 1, 1
+
+    def height(self, example: Example) -> float:
+        lines = _lines(example, answers=not self.initials)
+        return _GAP + sum(line.height(self.room) for line in lines)
+
+    def holds(self, examples: Sequence[Example]) -> bool:
+        """Whether these make a small table, with no word wider than its cell."""
+        lines = (line for e in examples for line in _lines(e, answers=not self.initials))
+        return sum(map(self.height, examples)) <= measure.PAGE_HEIGHT / 2 and all(
+            measure.least_width(f"{line.lead} {line.text}", bold=True) <= self.room
+            for line in lines
+        )
+
+    def tabular(self, examples: Sequence[Example]) -> list[str]:
+        head = " & ".join(["Example", *(_header(*column) for column in self.columns)])
+        rows = "\n\\addlinespace\n".join(map(self._row, examples))
+        spec = f"p{{{self.room:.1f}pt}}{'c' * len(self.columns)}@{{}}"
+        return tabular(spec, head + r" \tabularnewline", [rows], _PADDING)
+
+    def _row(self, example: Example) -> str:
+        lines = _lines(example, answers=not self.initials)
+        cells = [r"\raggedright " + " \\newline\n  ".join(line.latex for line in lines)]
+        for answer in (example.gold, *example.answers.values()) if self.initials else ():
+            cell = for_latex(self.initials[answer])
+            cells.append(rf"\textbf{{\underline{{{cell}}}}}" if example.is_wrong(answer) else cell)
+        return " & ".join(cells) + r" \tabularnewline"
+
+
 def examples_latex(results: Results, selection: Selection) -> str:
     examples = examples_of(results, selection)
     notes = [measure.clipped(note, _LONGEST_LIST) for note in selection_notes(results, selection)]
     if not examples:
         return tex_file(results, [f"% {for_latex(notes[0])}"])
-
-    initials = _initials(results.suite.labels)
-    names = ["Gold", *map(captions.short, results.names)]
-    sign = max((measure.width(short, bold=True) for short in initials.values()), default=0)
-    widths = [max(sign, measure.least_width(name), min(measure.width(name), 40)) for name in names]
-    room = measure.PAGE_WIDTH - sum(width + 2 * _PADDING for width in widths) - 1
-    tallest = max(map(measure.lines, names, widths))
-    if not initials or room < _LEAST_TEXT or tallest > _TALLEST_HEADER:
-        # The answers then go under the sentences, which have the whole width.
-        initials, names, widths, room = {}, [], [], measure.PAGE_WIDTH - 1
-
-    def height(example: Example) -> float:
-        return _GAP + sum(line.height(room) for line in _lines(example, answers=not initials))
-
-    def row(example: Example) -> str:
-        text = " \\newline\n  ".join(line.latex for line in _lines(example, answers=not initials))
-        cells = [rf"\raggedright {text}"]
-        for answer in (example.gold, *example.answers.values()) if initials else ():
-            cell = for_latex(initials[answer])
-            cells.append(rf"\textbf{{\underline{{{cell}}}}}" if example.is_wrong(answer) else cell)
-        return " & ".join(cells) + r" \tabularnewline"
-
-    notes += [*_legend(examples, initials), *captions.input_notes(results)]
+    narrow = _Layout(results, measure.COLUMN_WIDTH)
+    wide = not (narrow.initials and narrow.holds(examples))
+    layout = _Layout(results, measure.PAGE_WIDTH) if wide else narrow
+    notes += [*_legend(examples, layout.initials), *captions.input_notes(results)]
     subject = "Answers" if selection.errors is None else "Errors"
     caption = Caption("examples", captions.on_suite(results, subject), notes)
-    header = measure.LEADING * max(map(measure.lines, names, widths), default=1)
-    first, later = (caption.room(measure.PAGE_WIDTH, first=f) - header for f in (True, False))
-    head = " & ".join(["Example", *map(_header, names, widths)]) + r" \tabularnewline"
-    spec = f"p{{{room:.1f}pt}}{'c' * len(names)}@{{}}"
-    tabulars = [
-        tabular(spec, head, ["\n\\addlinespace\n".join(map(row, page))], _PADDING)
-        for page in paginate(examples, height, first, later)
-    ]
-    return tex_file(results, table_floats(tabulars, caption, wide=True))
+    header = layout.header * measure.LEADING
+    rooms = (caption.room(layout.page, first=first) - header for first in (True, False))
+    tabulars = [layout.tabular(page) for page in paginate(examples, layout.height, *rooms)]
+    return tex_file(results, table_floats(tabulars, caption, wide=wide))
 
 
 def _initials(labels: Sequence[str]) -> dict[str, str]:
@@ -109,9 +128,11 @@ def _lines(example: Example, *, answers: bool) -> list[_Line]:
 
 def _legend(examples: Sequence[Example], initials: dict[str, str]) -> list[str]:
     used = {answer for e in examples for answer in (e.gold, *e.answers.values())}
-    terms = [f"{prefix} {role}" for role, prefix in _PREFIXES.items() if role in examples[0].texts]
+    terms = [
+        f"{prefix}\u00a0{role}" for role, prefix in _PREFIXES.items() if role in examples[0].texts
+    ]
     terms += [
-        f"{sign}: {captions.short(answer.strip('()') if answer in _SIGNS else answer)}"
+        f"{sign}:\u00a0{captions.short(answer.strip('()') if answer in _SIGNS else answer)}"
         for answer, sign in initials.items()
         if answer in used
     ]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-AXE = Path(__file__).resolve().parents[2] / "node_modules/axe-core/axe.min.js"
+AXE = Path(__file__).resolve().parents[1] / "node_modules/axe-core/axe.min.js"
 
 
 @pytest.fixture(scope="session")
