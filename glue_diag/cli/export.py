@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from glue_diag.cli import output
 from glue_diag.errors import counted
+from glue_diag.readers.files import expand_home
 from glue_diag.render.export import export_suite
 from glue_diag.suites.load import load_suite
 
@@ -29,7 +30,7 @@ def export(
       glue-diag suite export glue -o glue.jsonl
       glue-diag suite export companion -o inputs.tsv --no-gold
     """
-    loaded, out = load_suite(suite), out.expanduser()
+    loaded, out = load_suite(suite), expand_home(out)
     exported = export_suite(loaded, out, gold=gold)
     output.findings((*loaded.findings, *exported.findings))
     named = ", ".join(filter(None, [loaded.name, loaded.about.caveat]))

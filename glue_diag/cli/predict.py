@@ -12,7 +12,7 @@ from glue_diag.predict.batches import BATCH_SIZE
 from glue_diag.predict.files import predict_to_file, sidecar_of
 from glue_diag.predict.labelling import Request
 from glue_diag.readers.decoding import to_utf8
-from glue_diag.readers.files import read_bytes
+from glue_diag.readers.files import expand_home, read_bytes
 from glue_diag.suites.load import load_suite
 from glue_diag.suites.suite import UNLABELLED
 
@@ -74,7 +74,7 @@ def predict(
         text, findings = to_utf8(prompt, read_bytes(prompt))
         template = text.decode()
         output.findings(findings)
-    loaded, out = load_suite(suite), out.expanduser()
+    loaded, out = load_suite(suite), expand_home(out)
     output.findings(loaded.findings)
     request = Request(
         model, labels, template, two_way, revision, device, batch_size, trust_remote_code

@@ -8,6 +8,7 @@ from pathlib import Path
 from glue_diag.atomic import write_files
 from glue_diag.errors import GlueDiagError
 from glue_diag.predict.labelling import Labelled, Request, run_model
+from glue_diag.readers.files import expand_home
 from glue_diag.suites.suite import Suite
 
 _OTHER_FORMATS = (".csv", ".json", ".jsonl", ".parquet", ".xlsx", ".npy", ".zip", ".gz", ".toml")
@@ -40,7 +41,7 @@ def sidecar_of(path: Path) -> Path:
 
 def spare_suite(suite: Suite, *paths: Path) -> None:
     """Refuse to write over the file that the suite was read from."""
-    source = Path(suite.source).expanduser()
+    source = expand_home(suite.source)
     for path in paths:
         if path.exists() and source.exists() and path.samefile(source):
             raise GlueDiagError(f"{path} is the suite's own data.", "Choose another name with -o.")

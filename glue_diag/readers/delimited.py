@@ -13,7 +13,6 @@ from glue_diag.readers import grid, limits
 from glue_diag.readers.table import Table, is_number
 
 _DELIMITERS = "\t;,| "
-_MARKDOWN_RULE = re.compile(r"[ :]*---[ :-]*")
 _NONE = "\0"
 """The delimiter of a one-column file: `to_utf8` lets no NUL through."""
 
@@ -60,7 +59,7 @@ def _rows(source: str, data: bytes, delimiter: str, *, quoted: bool) -> Iterator
         for cells in reader:
             if reader.line_num > line and delimiter == "\t" and _swallows_rows(cells):
                 raise csv.Error
-            if delimiter != "|" or not _MARKDOWN_RULE.fullmatch("".join(cells)):
+            if delimiter != "|" or not _is_markdown_rule(cells):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
@@ -71,6 +70,11 @@ def _rows(source: str, data: bytes, delimiter: str, *, quoted: bool) -> Iterator
             f"{place}: a field starts with a quote and does not end with one.",
             'Close the quote, and write a quote inside a quoted field as "".',
         ) from None
+
+
+def _is_markdown_rule(cells: list[str]) -> bool:
+    text = "".join(cells)
+    return "--" in text and not text.strip(" :-")
 
 
 def _swallows_rows(cells: list[str]) -> bool:

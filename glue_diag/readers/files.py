@@ -40,11 +40,16 @@ _NOT_DATA = {
 }
 
 
+def expand_home(path: str | Path) -> Path:
+    """A path with `~` resolved. `Path.expanduser` would raise for `~nobody/x`, which is left be."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def read_bytes(path: str | Path) -> bytes:
     """The content of a file, or of standard input for `-`."""
     if path == STDIN:
         return _read_at_most(sys.stdin.buffer, source_name(path), "bytes", limits.FILE_BYTES)
-    file = Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib's raises for an unknown user)
+    file = expand_home(path)
     try:
         if file.is_dir():
             raise GlueDiagError(f"{path} is a folder.", "Name a file inside it.")

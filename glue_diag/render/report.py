@@ -8,6 +8,7 @@ from pathlib import Path
 from glue_diag import progress
 from glue_diag.analysis.public import Analysis, results_of
 from glue_diag.analysis.results import Results
+from glue_diag.readers.files import expand_home
 from glue_diag.render.data import to_csv, to_json
 from glue_diag.render.figures.request import Format
 from glue_diag.render.folder import replace_folder
@@ -28,7 +29,7 @@ def write_report(
     only once the new one is complete; other files are left alone.
     """
     results = results_of(analysis)
-    target = default_folder(results) if folder is None else Path(folder).expanduser()
+    target = default_folder(results) if folder is None else expand_home(folder)
     replace_folder(target, report_files(results, figures=figures))
     return target / PAGE
 

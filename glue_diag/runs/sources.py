@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from glue_diag.errors import GlueDiagError, listing, quoted, suggestion
-from glue_diag.readers.files import STDIN
+from glue_diag.readers.files import STDIN, expand_home
 from glue_diag.readers.predictions import HEADER_NAMES
 from glue_diag.readers.table import name_key
 
@@ -77,14 +77,14 @@ def require_model(name: str, names: Sequence[str], option: str) -> None:
 
 
 def _exists(path: str) -> bool:
-    return os.path.lexists(os.path.expanduser(path))  # noqa: PTH111 (pathlib's can raise)
+    return os.path.lexists(expand_home(path))
 
 
 def _expand(pattern: str) -> list[str]:
     """The files that a pattern matches. An existing path is never a pattern."""
     if _exists(pattern) or not any(mark in pattern for mark in "*?["):
         return [pattern]
-    matches = sorted(glob.glob(os.path.expanduser(pattern), recursive=True))  # noqa: PTH111, PTH207
+    matches = sorted(glob.glob(str(expand_home(pattern)), recursive=True))  # noqa: PTH207
     if not matches:
         raise GlueDiagError(f"No file matches {quoted(pattern, 200)}.", "Check the path.")
     return matches

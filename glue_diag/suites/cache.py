@@ -12,14 +12,14 @@ from platformdirs import user_cache_path
 from glue_diag.atomic import write_files
 from glue_diag.errors import GlueDiagError
 from glue_diag.readers.decoding import to_utf8
-from glue_diag.readers.files import read_bytes, unpack
+from glue_diag.readers.files import expand_home, read_bytes, unpack
 from glue_diag.suites.download import DownloadFailed, download
 from glue_diag.suites.manifest import Download, Manifest
 
 
 def cache_folder() -> Path:
     chosen = os.environ.get("GLUE_DIAG_CACHE")
-    return Path(chosen).expanduser() if chosen else user_cache_path("glue-diag", appauthor=False)
+    return expand_home(chosen) if chosen else user_cache_path("glue-diag", appauthor=False)
 
 
 def is_offline() -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from glue_diag.errors import GlueDiagError, listing, quoted, suggestion
 from glue_diag.findings import Finding, notice
-from glue_diag.readers.files import parse_table, read_table, source_name
+from glue_diag.readers.files import expand_home, parse_table, read_table, source_name
 from glue_diag.readers.ids import id_key, read_ids
 from glue_diag.readers.table import ROW_NUMBERS, Table, plain_number
 from glue_diag.stats.metrics import default_metrics, metric_named
@@ -42,7 +42,7 @@ def find_manifest(source: str | os.PathLike[str]) -> Manifest:
         return builtins[source.casefold()]
     path = Path(source)
     if path.suffix.lower() == ".toml":
-        return read_manifest(Path(os.path.expanduser(path)))  # noqa: PTH111 (never raises)
+        return read_manifest(expand_home(path))
     if str(source) == path.stem and not os.path.exists(path):  # noqa: PTH110 (never raises)
         raise GlueDiagError(
             f"{quoted(source)} is neither a built-in suite nor a file.",

@@ -1,6 +1,5 @@
 """The TOML file that describes a suite. docs/suites.md lists its keys."""
 
-import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from glue_diag.errors import GlueDiagError, listing, quoted, suggestion
+from glue_diag.readers.files import expand_home
 from glue_diag.readers.labels import label_key
 from glue_diag.suites.suite import About
 from glue_diag.suites.taxonomy import Term, read_taxonomy
@@ -157,8 +157,7 @@ def _path(top: Section, key: str) -> Path | None:
     if text and min(text) < " ":
         # In TOML's double quotes, data\test.tsv has a tab in it.
         raise top.wrong(key, "a path, written with forward slashes")
-    # Path.expanduser raises for an unknown user.
-    return top.path.parent / os.path.expanduser(text) if text else None  # noqa: PTH111
+    return top.path.parent / expand_home(text) if text else None
 
 
 def _labels(top: Section) -> tuple[str, ...] | None:
