@@ -1,0 +1,61 @@
+"""Tags that `suite tag` suggested. Their column's name declares them, so no manifest has to."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from glue_diag.readers.table import Table
+from glue_diag.suites.manifest import Columns, Manifest, annotations_folder
+from glue_diag.suites.suite import Slice, Suite
+from glue_diag.suites.tags import read_slices
+from glue_diag.suites.taxonomy import read_taxonomy
+
+TAGS, EVIDENCE = "auto_phenomena", "auto_evidence"
+SEPARATOR = ";"
+CAVEAT = "automatic tags"
+CATEGORY = "Automatic tags"
+"""Where they go in a suite that has tags of its own, so that no slice mixes the two kinds."""
+
+_TAG_LEVELS = ("category", "phenomenon")
+
+
+def automatic_columns(table: Table) -> list[str]:
+    return table.find([TAGS, EVIDENCE])
+
+
+def with_automatic_tags(suite: Suite, table: Table) -> Suite:
+    """The suite with the slices of its table's automatic tags, and a caveat that says so."""
+    column = tuple(table.find([TAGS])[:1])
+    if not column:
+        return suite
+    taxonomy = read_taxonomy(annotations_folder() / "taxonomy.toml")
+    manifest = Manifest(suite.name, annotations_folder(), separator=SEPARATOR, taxonomy=taxonomy)
+    (_, *found), findings = read_slices(table, Columns(tags=column), manifest, {})
+    if found and any(part.level in _TAG_LEVELS for part in suite.slices):
+        found = _apart(found)
+    levels = ("overall", *_TAG_LEVELS, "attribute", "cue")
+    slices = sorted([*suite.slices, *found], key=lambda part: levels.index(part.level))
+    caveat = suite.about.caveat
+    if CAVEAT not in caveat:
+        caveat = f"{caveat}; {CAVEAT}" if caveat else CAVEAT
+    return replace(
+        suite,
+        slices=tuple(slices),
+        about=replace(suite.about, caveat=caveat),
+        findings=(*suite.findings, *findings),
+    )
+
+
+def automatic_slices(suite: Suite) -> list[Slice]:
+    """The categories and phenomena that came from the column of automatic tags."""
+    tags = [part for part in suite.slices if part.level in _TAG_LEVELS]
+    apart = [part for part in tags if CATEGORY in (part.category, part.name)]
+    return (apart or tags) if CAVEAT in suite.about.caveat else []
+
+
+def _apart(found: Sequence[Slice]) -> list[Slice]:
+    phenomena = [replace(part, category=CATEGORY) for part in found if part.level == "phenomenon"]
+    rows = np.unique(np.concatenate([part.rows for part in phenomena]))
+    definition = "Phenomena that glue-diag suggested from a parse. Some are wrong."
+    return [Slice("category", None, CATEGORY, rows, definition), *phenomena]
