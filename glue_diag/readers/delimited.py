@@ -140,7 +140,8 @@ def _merit(rows: list[list[str]], delimiter: str, known: Collection[str]) -> flo
     usual = [cells for cells in rows if len(cells) == width]
     if delimiter == " ":
         # Spaces separate only ids or numbers from the rest, never the words of a reply.
-        numbered = all(_is_key(cells[0]) for cells in usual[1:])
+        marks = ":)" if len(usual) == len(rows) and width == 2 else ""
+        numbered = all(_is_key(cells[0].rstrip(marks)) for cells in usual[1:])
         return count / len(rows) if numbered else 0
     if _has_header(usual, known):
         return 1 + count / len(rows)

@@ -40,7 +40,7 @@ _NOT_DATA = {
 }
 
 
-def expand_home(path: str | Path) -> Path:
+def expand_home(path: str | os.PathLike[str]) -> Path:
     """A path with `~` resolved. `Path.expanduser` would raise for `~nobody/x`, which is left be."""
     return Path(os.path.expanduser(path))  # noqa: PTH111
 

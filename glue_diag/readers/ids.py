@@ -1,6 +1,7 @@
 """Example ids, which files write as 7, "7", 7.0 or 007."""
 
 import re
+from collections.abc import Sequence
 from itertools import filterfalse
 
 from glue_diag.errors import GlueDiagError
@@ -9,6 +10,7 @@ from glue_diag.readers.table import Table, plain_number
 ID_NAMES = ("id", "idx", "index", "pairID", "uid", "guid", "example_id", "sample_id")
 
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,.'’ \xa0\u202f]\d{3})+", re.A)
+_AFFIXED = re.compile(r"(\D*)(\d{1,9})(\D*)", re.A)
 
 
 def read_ids(table: Table, column: str) -> list[str]:
@@ -25,6 +27,22 @@ def read_ids(table: Table, column: str) -> list[str]:
             "Give every row an id, and remove totals or notes from under the table.",
         )
     return ids
+
+
+def numbers_in(ids: Sequence[str]) -> list[int] | None:
+    """The numbers in ids that differ in nothing else, as batch APIs and jiant write them.
+
+    >>> numbers_in(["request-7", "request-10"]), numbers_in(["dev-7", "test-8"])
+    ([7, 10], None)
+    """
+    numbers, affixes = [], set()
+    for text in ids:
+        if not (match := _AFFIXED.fullmatch(text)):
+            return None
+        numbers.append(int(match[2]))
+        affixes.add((match[1], match[3]))
+    # A minus sign or a decimal point is part of a number.
+    return numbers if len(affixes) == 1 and affixes.pop()[0] not in ("-", ".") else None
 
 
 def id_key(text: str) -> str:

@@ -44,7 +44,8 @@ TOOLCHAINS: dict[str, tuple[tuple[str, ...], ...]] = {
 """What 0, 1 and 2 mean in each toolchain, and 0 and 1 where it has two-way tasks."""
 
 _NLI = {name_key(spelling): label for label, names in SPELLINGS.items() for spelling in names}
-_JOINS = re.compile(r"(?<=\w)[\s_-]+(?=\w)")
+_JOINS = re.compile(r"(?<=\w)[\s_-]+(?=[^\W\d_])|(?<=[^\W\d_])[\s_-]+(?=\d)")
+"""Not between digits: 1-2 and 12 are different labels."""
 _CLASS_NUMBER = re.compile(
     r"(?:label[\s_-]?)?(\d{1,4})|tensor\(\[?(\d{1,4})\]?(?:, device=\S+)?\)", re.I | re.A
 )
@@ -113,7 +114,9 @@ class Vocabulary:
                     f"{suggestion(order, TOOLCHAINS) * self.nli}List the labels for 0, 1, … as in "
                     f"--labels {','.join(self.labels[:6])}{named}.",
                 )
-            order = order.split(",")
+            # A list or an id2label, pasted with its brackets.
+            pasted = order[0] + order[-1] in ("[]", "{}") and not self.get(order.partition(",")[0])
+            order = (order[1:-1] if pasted else order).split(",")
         return [self._parse(order)]
 
     def _parse(self, items: Sequence[str]) -> dict[str, str]:
@@ -137,5 +140,5 @@ class Vocabulary:
 
 def answer_key(text: str) -> str:
     """The key under which `--labels` gives an answer its meaning."""
-    number = class_number(text.strip())
+    number = class_number(text.strip().strip("\"'"))
     return label_key(text) if number is None else str(number)

@@ -108,6 +108,7 @@ def _numbered(values: Sequence[Any]) -> list[tuple[str, Any]]:
 
 
 def _from_columns(source: str, lists: Mapping[Any, list[Any]]) -> Table:
+    lists = _unflattened(lists)
     length = max(map(len, lists.values()))
     # A much shorter list describes the run (its label names, say) and is not a column.
     lists = {name: cells for name, cells in lists.items() if len(cells) > min(length // 2, 50)}
@@ -122,6 +123,15 @@ def _from_columns(source: str, lists: Mapping[Any, list[Any]]) -> Table:
         return from_records(source, records)
     rows = zip(*lists.values(), strict=True)
     return from_records(source, [dict(zip(lists, row, strict=True)) for row in rows])
+
+
+def _unflattened(lists: Mapping[Any, list[Any]]) -> Mapping[Any, list[Any]]:
+    """mt-dnn writes the scores of all its examples as one flat list."""
+    rows, flat = len(lists.get("predictions", ())), lists.get("scores", [])
+    if not rows or len(flat) <= rows or len(flat) % rows:
+        return lists
+    step = len(flat) // rows
+    return {**lists, "scores": [flat[i : i + step] for i in range(0, len(flat), step)]}
 
 
 def _split_frame(source: str, document: Mapping[str, Any]) -> list[dict[str, Any]]:

@@ -24,11 +24,13 @@ _BOXED = re.compile(r"\\boxed|<(?:answer|label|final_answer)>", re.I)
 _FIELD = re.compile(rf"""["'](?:final_)?(?:{_ANSWER})["']\s*:\s*["']([^"'\n]{{1,80}})["']""", re.I)
 _TAG = re.compile(r"<[^<>\n]{1,30}>")
 _MARKER = re.compile(
-    rf"\b(?P<final>final[ _])?(?:{_ANSWER})"
+    rf"\b(?P<final>final[ _])?(?:{_ANSWER})(?: between [a-z ]{{1,50}}?)?"
     r"[ \t]*(?:(?:is|would be|should be)\b:?|[:=–—\n-])\s*"
 )
+_ANOTHER = re.compile(r"\b(?:alternat\w+|incorrect|wrong|gold|reverse|opposite|other) $")
 _NEXT_EXAMPLE = re.compile(r"\n(?:premise|sentence ?1|question|q|input) ?:")
 _SECOND_THOUGHT = re.compile(r"\b(?:wait|actually|correction|on (?:second thought|reflection))\b")
+_CONCLUDING = re.compile(r"(?:so|therefore|thus|hence|overall|in (?:conclusion|summary))\b")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
 _REASON = re.compile(r"\b(?:because|since|as the|explanation|reason|reasoning)\b| [–—-] ")
 _CLAUSE_END = re.compile(r"[,;:]|\b(?:but|so|therefore|thus|hence|which|making|no doubt)\b")
@@ -38,14 +40,22 @@ _DENIAL = re.compile(
 )
 _DOUBT = re.compile(
     r"\b(?:if|whether|cannot|can['’]t|unclear|unsure|not (?:sure|certain|clear)|unlikely|"
-    r"maybe|perhaps|might|could|may|either|otherwise|tempting)\b"
+    r"maybe|perhaps|might|could|may|either|otherwise|tempting|hardly|wrong to|determine|check)\b"
 )
-_SUPPOSING = re.compile(r"\b(?:if|whether|unless|might|otherwise|tempting|had (?:the|it))\b")
+_SUPPOSING = re.compile(
+    r"\b(?:if|whether|unless|might|otherwise|tempting|had (?:the|it)|(?:in|on|under) an?\w* "
+    r"(?:\w+ )?(?:reading|sense|interpretation))\b"
+)
 _RULED_OUT = re.compile(
     r"\s*(?:is|would be|seems)(?:n['’]t| not| wrong| incorrect| ruled out| impossible| unlikely)\b"
-    r"|\s*(?:does not|doesn['’]t|cannot|fails)\b|\s*[:=]\s*(?:no|false)\W*$"
+    r"|\s*(?:does not|doesn['’]t|cannot|fails)\b|\s*[:=–—-]\s*(?:no|false)\W*$"
 )
 _NOT_A_CLAIM = r"(?! (?:task|problem|means|would (?:require|mean)|requires)\b)"
+_STEP = re.compile(
+    r"entails? (?!(?:the )?(?:hypothesis|second|sentence)|it\W*$|each|one another)\w"
+)
+"""In "the premise entails that he left", the verb is a step of the reasoning."""
+_OPPOSITE = re.compile(r"\b(?:negation|opposite|false|falsity)\b")
 _NEAR = 200
 """How many characters around a label or a marker can bear on it."""
 
@@ -95,19 +105,19 @@ class ReplyReader:
             return None  # Cut off while still reasoning.
         reply = _FIELD.sub(r"\nfinal answer: \1\n", _BOXED.sub("\nfinal answer: ", reply))
         text = _MARKUP.sub("", _TAG.sub("\n", reply)).casefold().strip()
-        # A base model answers, then makes up another example and answers that.
-        head = _NEXT_EXAMPLE.split(text, maxsplit=1)[0].strip()
-        if head != text and "\n" not in head and self._named(_MARKER.sub("", head)):
-            text = head
+        text = self._own_example(text)
         sentences = [part.strip() for part in _SENTENCE_END.split(text) if part.strip()]
         if not sentences:
             return None
         if label := self._bare(sentences, -1):
             return label
         markers = list(_MARKER.finditer(text))
+        if markers and markers[-1].end() == len(text):
+            return None  # Cut off just before the answer.
         for marker in reversed(([m for m in markers if m["final"]] or markers)[-20:]):
             before = _SENTENCE_END.split(text[max(marker.start() - _NEAR, 0) : marker.start()])[-1]
-            if _SUPPOSING.search(before) and not marker["final"] and ":" not in marker[0]:
+            supposed = _SUPPOSING.search(before) and not marker["final"] and ":" not in marker[0]
+            if supposed or _ANOTHER.search(before):
                 continue
             answer = _SENTENCE_END.split(text[marker.end() : marker.end() + _NEAR], maxsplit=1)[0]
             claims = self._stated(answer)
@@ -116,7 +126,26 @@ class ReplyReader:
         if first := self._bare(sentences, 0):
             # An explanation may follow the label, but so may a change of mind.
             return _only({first} | self._claims(sentences[-1:]) | self._second_thoughts(text))
-        return _only(self._claims(sentences) or self._stated(sentences[0]))
+        conclusion = self._claims(sentences[-1:]) if _CONCLUDING.match(sentences[-1]) else set()
+        if conclusion - {NOT_ENTAILMENT}:
+            return _only(conclusion)
+        # With no verdict, a reply that ends on "entails that he left" is restating the hypothesis.
+        ends_on_step = text.endswith(".") and not _OPPOSITE.search(sentences[-1])
+        return _only(
+            self._claims(sentences)
+            or self._claims(sentences[-1:], steps=ends_on_step)
+            or self._stated(sentences[0])
+        )
+
+    def _own_example(self, text: str) -> str:
+        """The text without the solved examples of an echoed prompt, or those a model makes up."""
+        head, *others = _NEXT_EXAMPLE.split(f"\n{text}")
+        rest = text[len(head) :]
+        opening = _MARKER.sub("", head.strip().partition("\n")[0])
+        if others and self._named(opening) and "final" not in rest:
+            return text if _SECOND_THOUGHT.search(rest) else head.strip()
+        solved = len(others) > 1 and all(map(_MARKER.search, others))
+        return others[-1].strip() if solved else text
 
     def _stated(self, answer: str) -> set[str | None]:
         """What the words in the place of an answer claim, without the reason that follows."""
@@ -138,7 +167,7 @@ class ReplyReader:
         )
         return first if all(other in (None, first) for other in others) else None
 
-    def _claims(self, sentences: list[str]) -> set[str | None]:
+    def _claims(self, sentences: list[str], *, steps: bool = False) -> set[str | None]:
         """The labels asserted, as against those denied, doubted or asked about."""
         claims: set[str | None] = set()
         for sentence in sentences:
@@ -157,7 +186,7 @@ class ReplyReader:
                         near = _DENIAL.search(" ".join(before.split()[-4:]))
                         if label == ENTAILMENT and (near or not _DENIAL.search(before)):
                             claims.add(NOT_ENTAILMENT)
-                    else:
+                    elif steps or not _STEP.match(clause, mention.start()):
                         claims.add(label)
         return claims
 

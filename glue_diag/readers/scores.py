@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from glue_diag.errors import GlueDiagError, listing, quoted
 from glue_diag.findings import Finding, notice
 from glue_diag.readers.labels import Vocabulary, answer_key, class_number, is_nli
-from glue_diag.readers.table import Table, cell_text, from_repr, is_number, leaf_key
+from glue_diag.readers.table import Table, cell_text, from_repr, is_number, leaf_key, name_words
 
 _PROBABILITY = {"p", "prob", "probs", "proba", "probability", "probabilities", "softmax"}
 _LOGIT = {"log", "logit", "logits", "logprob", "logprobs", "loglikelihood", "likelihood"}
@@ -20,17 +20,10 @@ _ABOUT_SCORES = _PROBABILITY | _LOGIT | {"score", "scores", "confidence"}
 # R calls unnamed columns V1 or X1.
 _AFFIXES = _ABOUT_SCORES | {"pred", "predicted", "prediction", "class", "label", "v", "x"}
 _RESULT_NAMES = {
-    "prediction",
-    "predictions",
-    "pred",
-    "preds",
-    "ypred",
-    "output",
-    "outputs",
-    "result",
-}
+    "prediction", "predictions", "pred", "preds", "ypred", "output", "outputs", "result",
+    "arr0", "arr1",  # numpy.savez without keywords
+}  # fmt: skip
 _SHORT = {"ent": "e", "neu": "n", "neut": "n", "con": "c", "cont": "c", "contra": "c"}
-_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
 _TYPESET = str.maketrans(",−", ".-", "%")
 _BETWEEN_NUMBERS = re.compile(r"[\s,;]+")
 _WRAPPED_NUMBER = re.compile(r"np\.float\d+\(([^()]*)\)")
@@ -51,7 +44,7 @@ class Scores:
         """The values as probabilities, or None where they are scores of some other kind."""
         values, sums = self.values, self.values.sum(axis=1, keepdims=True)
         what = f"{source}: the scores in {listing(map(quoted, self.columns), 3)}"
-        called_logits = not _LOGIT.isdisjoint(_words(self.columns[0]))
+        called_logits = not _LOGIT.isdisjoint(name_words(self.columns[0]))
         if values.min() >= 0:
             rounding = max(0.02, 0.005 * len(self.classes))
             if any(np.allclose(sums, whole, rtol=min(rounding, 0.5)) for whole in (1, 100)):
@@ -74,7 +67,7 @@ def find_scores(
     if not table.headed and (unnamed := _unnamed_scores(table, candidates)):
         found = [_from_columns(table, {str(i): name for i, name in enumerate(unnamed)})]
     # Logits and their softmax say the same; so do two sets that pick the same answers.
-    found.sort(key=lambda scores: _PROBABILITY.isdisjoint(_words(scores.columns[0])))
+    found.sort(key=lambda scores: _PROBABILITY.isdisjoint(name_words(scores.columns[0])))
     for other in found[1:]:
         if _disagree(found[0], other):
             raise GlueDiagError(
@@ -109,10 +102,6 @@ def _disagree(one: Scores, other: Scores) -> bool:
     return not (tops[0] & tops[1]).any(axis=1).all()
 
 
-def _words(column: str) -> list[str]:
-    return [word.casefold() for word in _WORDS.findall(column)]
-
-
 def _numeric(table: Table, column: str) -> bool:
     return any(is_number(cell.translate(_TYPESET).strip()) for cell in table.text(column, 100))
 
@@ -122,9 +111,9 @@ def _by_name(
 ) -> list[Scores]:
     """Sets of columns such as p_entailment, neutral_logit or prob_0 that cover every class."""
     sets: dict[tuple[str, ...], dict[str, str]] = defaultdict(dict)
-    model = _words(prefix)
+    model = name_words(prefix)
     for column in candidates:
-        words = _words(column)
+        words = name_words(column)
         if words[: len(model)] != model or not _numeric(table, column):
             continue
         words = words[len(model) :]
@@ -163,7 +152,7 @@ def _from_columns(table: Table, named: dict[str, str]) -> Scores:
 def _in_lists(table: Table, candidates: Sequence[str], vocabulary: Vocabulary) -> list[Scores]:
     found = []
     for column in candidates:
-        about_scores = not _ABOUT_SCORES.isdisjoint(_words(column)) or not table.headed
+        about_scores = not _ABOUT_SCORES.isdisjoint(name_words(column)) or not table.headed
         if not (about_scores or leaf_key(column) in _RESULT_NAMES):
             continue
         cells = table.columns[column]

@@ -16,6 +16,7 @@ ROW_NUMBERS = "(row numbers)"
 """The name given to an unnamed first column, as pandas writes its index."""
 
 _SPACING = re.compile(r"[\s_\-\ufeff\u200b]+")
+_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
 _DECIMAL = re.compile(r"[+-]?(\d+[.,]\d*(e[+-]?\d+)?|\d+(e[+-]\d+)?|[.,]\d+)", re.I | re.A)
 _WHOLE_FLOAT = re.compile(r"(-?\d+)[.,]0*|-?\d\.\d+[eE]\+\d\d", re.A)
 
@@ -32,6 +33,15 @@ def name_key(name: str) -> str:
 def leaf_key(name: str) -> str:
     """The key of a nested column's own name: `meta.label` is a `label`."""
     return name_key(name.rpartition(".")[2])
+
+
+def name_words(name: str) -> list[str]:
+    """The words of a column's name.
+
+    >>> name_words("bertPred_2")
+    ['bert', 'pred', '2']
+    """
+    return [word.casefold() for word in _WORDS.findall(name)]
 
 
 def cell_text(value: object) -> str:

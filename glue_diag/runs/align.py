@@ -7,7 +7,7 @@ import numpy as np
 
 from glue_diag.errors import GlueDiagError, counted, listing, quoted
 from glue_diag.findings import Finding, notice, warning
-from glue_diag.readers.ids import id_key
+from glue_diag.readers.ids import id_key, numbers_in
 from glue_diag.readers.table import Table
 from glue_diag.runs.options import Reading
 from glue_diag.stats.arrays import Ints
@@ -80,6 +80,8 @@ def _by_order(table: Table, suite: Suite, reading: Reading) -> tuple[Ints, list[
         cut = " If only the last rows are missing, add --by-order and --partial." * (excess < 0)
         if excess == 1 and not table.headed:
             cut = " If its first row is a header, call the column `prediction`."
+        elif excess > 0 and len(table) % 8 == 0 and excess < 512:
+            cut = " If the last batch was padded, remove the padding."
         raise GlueDiagError(
             f"{table.source} is {counted(abs(excess), 'row')} {'short' if excess < 0 else 'long'} "
             f"for matching by order: it has {len(table):,}, and the suite {suite.name} has "
@@ -111,11 +113,12 @@ def _by_id(table: Table, ids: Sequence[str], suite: Suite) -> tuple[Ints, list[F
     unknown = np.flatnonzero(rows == _UNKNOWN)
     if not len(unknown):
         return rows, []
-    if all(text.isascii() and text.isdigit() and len(text) < 10 for text in ids):
-        numbers = np.array(list(map(int, ids)))
-        start = int(numbers.min())
-        if start in (0, 1) and np.array_equal(np.unique(numbers) - start, np.arange(len(suite))):
-            return _by_number(table, numbers, start, suite)
+    if (found := numbers_in(ids)) and (numbered := _by_number(table, np.array(found), suite)):
+        rows, findings = numbered
+        if not ids[0].isdigit():
+            message = f"{table.source}: ids such as {quoted(ids[0])} were read as their numbers."
+            findings.insert(0, notice("affixed-ids", message))
+        return rows, findings
     example = quoted(ids[unknown[0]])
     raise GlueDiagError(
         f"{table.place(unknown[0])}: the id {example} is not in the suite {suite.name}"
@@ -131,8 +134,14 @@ def _look_up(ids: Sequence[str], suite: Suite) -> Ints:
     return np.fromiter(map(row_of.get, map(id_key, ids), repeat(_UNKNOWN)), np.int64, len(ids))
 
 
-def _by_number(table: Table, numbers: Ints, start: int, suite: Suite) -> tuple[Ints, list[Finding]]:
-    """Ids that count the rows off, from 0 or 1, where the suite's ids do not."""
+def _by_number(table: Table, numbers: Ints, suite: Suite) -> tuple[Ints, list[Finding]] | None:
+    """Numbers that are the suite's ids, or that count all its rows off from 0 or 1."""
+    rows = _look_up(list(map(str, numbers.tolist())), suite)
+    if _UNKNOWN not in rows:
+        return rows, []
+    start = int(numbers.min())
+    if start > 1 or not np.array_equal(np.unique(numbers) - start, np.arange(len(suite))):
+        return None
     rows = _look_up(list(map(str, (numbers - start).tolist())), suite)
     if _UNKNOWN not in rows:
         message = f"{table.source} counts ids from 1 and the suite from 0, so 1 was subtracted."

@@ -1,33 +1,31 @@
 """The text or scores of a predictions file to the suite's labels."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
-from functools import cache
-from itertools import permutations
-from shlex import quote
+from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from glue_diag.errors import GlueDiagError, closest, counted, listing, quoted
+from glue_diag.errors import GlueDiagError, counted, listing, quoted
 from glue_diag.findings import Finding, notice, warning
 from glue_diag.readers.labels import (
     CONTRADICTION,
     NEUTRAL,
     NOT_ENTAILMENT,
-    SPELLINGS,
-    THREE_WAY,
-    TOOLCHAINS,
+    TWO_WAY,
+    Vocabulary,
     answer_key,
     class_number,
 )
 from glue_diag.readers.predictions import Predictions
 from glue_diag.readers.replies import ReplyReader
 from glue_diag.readers.scores import Scores
-from glue_diag.readers.table import is_number
-from glue_diag.runs.agreement import correlation, correlation_title
+from glue_diag.runs.agreement import code_of
+from glue_diag.runs.checks import diagnose
 from glue_diag.runs.options import Reading
+from glue_diag.runs.refusals import order_needed, unknown_answer
+from glue_diag.runs.run import UNANSWERED
 from glue_diag.stats.arrays import Floats, Ints, Mask
-from glue_diag.suites.suite import UNLABELLED, Suite
+from glue_diag.suites.suite import Suite
 
 
 def _is_top(values: Floats) -> Mask:
@@ -53,16 +51,17 @@ class Decoder:
             bool(numbers) and sum(map(numbers.__contains__, self._cells)) > len(self._cells) / 2
         )
         if numbered and self._reading.labels is None:
-            raise self._order_needed()
+            raise order_needed(
+                self._file.table, self._cells, self._rows, self._class_count(), self._suite
+            )
         # Under --extract, C among A and B would be read as contradiction.
         coded = all(len(cell) == 1 or class_number(cell) is not None for cell in labels)
         if unknown and (coded or not self._reading.extract):
-            raise self._unknown_answer(unknown)
+            raise unknown_answer(
+                self._file.table, self._cells, unknown, self._suite, self._meanings
+            )
         if self._reading.extract:
-            reader = ReplyReader(self._suite.vocabulary, self._meanings)
-            labels |= {cell: reader.read(cell) for cell in unknown}
-            if set(labels.values()) & {NEUTRAL, CONTRADICTION}:
-                labels |= {c: None for c, label in labels.items() if self._too_coarse(label)}
+            labels = self._extracted(labels)
         for cell, label in labels.items():
             if self._too_coarse(label):
                 raise GlueDiagError(
@@ -75,7 +74,7 @@ class Decoder:
             message = f"{self._source}: neutral and contradiction were merged into not_entailment."
             self.findings.append(notice("merged-labels", message))
         self.findings += self._unused_class(labels)
-        codes = {cell: self._code(label) for cell, label in labels.items()}
+        codes = {cell: code_of(label, self._suite) for cell, label in labels.items()}
         answers = np.fromiter(map(codes.__getitem__, self._cells), np.int64, len(self._cells))
         if self._reading.extract:
             self.findings.append(self._extraction_rate(answers))
@@ -96,7 +95,7 @@ class Decoder:
         self.findings += findings
         if probabilities is None:
             return None
-        codes = np.array([self._code(label) for label in labels])
+        codes = np.array([code_of(label, self._suite) for label in labels])
         merged: Floats = probabilities @ np.eye(len(self._suite.labels))[codes]
         # Where classes are merged, the answer may follow the top class or the top sum.
         top = _is_top(probabilities) & (codes == answers[:, None])
@@ -108,9 +107,28 @@ class Decoder:
                 f"in {columns}. Scores use the answers, and calibration the probabilities."
             )
             # A tuned threshold moves a few rows; misnamed columns move most.
-            report = warning if differing > len(answers) / 4 else notice
+            misnamed = differing > len(answers) / 4 and not self._is_broken(answers)
+            report = warning if misnamed else notice
             self.findings.append(report("scores-disagree", message))
         return merged
+
+    def _extracted(self, labels: Mapping[str, str | None]) -> dict[str, str | None]:
+        """Read the replies. "Not entailment" is unclear from a model that knows three labels."""
+        suite = self._suite
+        names = TWO_WAY if suite.vocabulary.nli else suite.labels
+        reader = ReplyReader(Vocabulary(names, suite.spellings), self._meanings)
+        read = {cell: label or reader.read(cell) for cell, label in labels.items()}
+        counts = Counter(map(read.__getitem__, self._cells))
+        if counts[NOT_ENTAILMENT] > 10 * (counts[NEUTRAL] + counts[CONTRADICTION]):
+            return read
+        return {cell: None if self._too_coarse(label) else label for cell, label in read.items()}
+
+    def _is_broken(self, answers: Ints) -> bool:
+        """Whether the answers have a fault that gets a warning of its own."""
+        aligned = np.full(len(self._suite), UNANSWERED)
+        aligned[self._rows] = answers
+        fault = diagnose(self._source, aligned, self._suite)
+        return fault is not None and fault.severity == "warning"
 
     def _top_classes(self) -> list[str]:
         scores = self._file.scores
@@ -166,12 +184,6 @@ class Decoder:
     def _too_coarse(self, label: str | None) -> bool:
         return label == NOT_ENTAILMENT and label not in self._suite.labels
 
-    def _code(self, label: str | None) -> int:
-        labels = self._suite.labels
-        if label is None:
-            return len(labels)
-        return labels.index(label if label in labels else NOT_ENTAILMENT)
-
     def _place(self, cell: str) -> str:
         return self._file.table.place(self._cells.index(cell))
 
@@ -187,78 +199,4 @@ class Decoder:
             f"{ids}. The first is {quoted(self._cells[unread[0]])}. Ask the model to end with "
             "'Answer: <label>', and give it tokens enough to get there. If it answers in other "
             "words, give their meanings, as in --labels yes:LABEL,no:LABEL.",
-        )
-
-    def _unknown_answer(self, unknown: Sequence[str]) -> GlueDiagError:
-        labels = self._suite.labels
-        # Among class numbers, the fault is the cell that is none.
-        unknown = sorted(unknown, key=lambda value: class_number(value) is not None)
-        cell = unknown[0]
-        counts = Counter(self._cells)
-        affected = sum(counts[value] for value in unknown)
-        others = f" {counted(affected - 1, 'more row')} cannot be read either." * (affected > 1)
-        spelled = {s: label for label, names in SPELLINGS.items() for s in names if len(s) > 1}
-        choices = spelled if self._suite.vocabulary.nli else {label: label for label in labels}
-        wordy = sum(counts[value] for value in unknown if len(value.split()) > 1)
-        reader = ReplyReader(self._suite.vocabulary, self._meanings)
-        readable = [reader.read(value) for value in unknown[:20]]
-        what, remedy = f"{quoted(cell)} is not a label", f"The labels are {listing(labels)}. "
-        if not cell:
-            what, remedy = (
-                "the answer is empty",
-                "Fill it in, or add --extract to count it as wrong.",
-            )
-        elif wordy > affected / 2 and (wordy > len(self._cells) / 2 or any(readable)):
-            what = f"{quoted(cell)} is free text, not a label"
-            remedy = "Add --extract to find the label in each reply."
-        elif class_number(cell) is not None and self._reading.labels is not None:
-            what = f"{quoted(cell)} is not one of the {len(self._meanings)} classes in --labels"
-            remedy = f"The list counts from 0. Other numbers go in pairs, as in 1:{labels[0]}."
-        elif is_number(cell) and class_number(cell) is None and not cell.startswith("-1"):
-            what = f"{quoted(cell)} is a score, not a label"
-            remedy = f"Write the label, or one column of scores for each, as in p_{labels[0]}."
-        elif readable[0]:
-            remedy = "It has more in it than the label. Add --extract to find the label in each."
-        elif meant := closest(cell, choices):
-            remedy = f"Did you mean {quoted(choices[meant])}? Correct the file."
-        else:
-            pairs = quote(",".join(f"{value[:20]}:LABEL" for value in unknown[:4]))
-            remedy += f"Correct it, or give each answer's meaning, as in --labels {pairs}"
-        return GlueDiagError(f"{self._place(cell)}: {what}.{others}", remedy)
-
-    def _order_needed(self) -> GlueDiagError:
-        """Show what each order would score, and leave the choice to the user."""
-        suite, classes = self._suite, self._class_count()
-        labels = THREE_WAY if suite.vocabulary.nli and classes > 2 else suite.labels
-        given = np.array(list(map(cache(class_number), self._cells)), dtype=float)
-        numbers = np.nan_to_num(given, nan=np.nanmin(given)).astype(int)
-        gold = np.where(np.isnan(given), UNLABELLED, suite.gold[self._rows])
-        start = int(classes == len(labels) + 1 and numbers.min() == 1)
-        cause = f"{self._source} gives class numbers, and toolchains disagree on what they mean."
-        if classes - start > len(labels):
-            return GlueDiagError(
-                f"{self._place(self._cells[numbers.argmax()])} gives the class {numbers.max()}, "
-                f"and the suite {suite.name} has {len(suite.labels)} labels.",
-                "Check that this column holds the predictions, or name it with --column.",
-            )
-        if len(labels) > 4:
-            flag = quote(",".join(labels[:20]) + ",…" * (len(labels) > 20))
-            return GlueDiagError(cause, f"List the labels in the model's order: --labels {flag}")
-        lines = []
-        for order in permutations(labels):
-            codes = np.array([self._code(label) for label in order])
-            value = correlation(gold, codes[numbers - start], len(suite.labels))
-            flag = ",".join(f"{i + 1}:{name}" if start else name for i, name in enumerate(order))
-            users = [name for name, orders in TOOLCHAINS.items() if order in orders and not start]
-            known = f"  ({', '.join(users[:2])})" * bool(users)
-            lines.append((value, f"--labels {quote(flag)}{known}"))
-        table = "\n".join(
-            f"  {correlation_title(suite)} {100 * value:5.1f}  {flag}"
-            for value, flag in sorted(lines, reverse=True)
-        )
-        two_way = classes < 3 and suite.vocabulary.nli and len(suite.labels) == 3
-        return GlueDiagError(
-            f"{cause} Each order would score:\n{table}",
-            "Pass the --labels that the model was trained with (see id2label in its config)."
-            + " If it has only two classes, add --two-way." * two_way,
         )

@@ -21,10 +21,12 @@ FEWEST_ROWS = 50
 def diagnose(source: str, answers: Ints, suite: Suite) -> Finding | None:
     """The one most likely fault in a run, if there is any."""
     labels = len(suite.labels)
-    answers = np.where(answers == labels, UNANSWERED, answers)
+    unread = answers == labels
+    answers = np.where(unread, UNANSWERED, answers)
     scored = (answers >= 0) & (suite.gold >= 0)
     gold, given, n = suite.gold[scored], answers[scored], int(scored.sum())
-    if n < 10 or len(np.unique(gold)) < 2:
+    # Where many replies could not be read, that is the fault, and the rest are no fair sample.
+    if n < 10 or len(np.unique(gold)) < 2 or unread.sum() > n / 3:
         return None
 
     counts = np.bincount(given)
@@ -52,11 +54,15 @@ def diagnose(source: str, answers: Ints, suite: Suite) -> Finding | None:
         value = correlation(suite.gold, repair.answers, labels)
         if value > needed and kept >= 0.9 * n:
             best, needed = repair, value
+    # HANS, AX-g and MED hold sound models at chance or below it.
+    adversarial = " On a suite built to mislead models, a sound one may score this." * (labels == 2)
     if best:
         return warning(
             best.code,
             f"{source} scores {title} {100 * score:.1f}, and would score {100 * needed:.1f} if "
-            f"{best.change}. It was scored as it is. {best.remedy}",
+            f"{best.change}. It was scored as it is. {best.remedy}"
+            + adversarial
+            * (best.code == "label-order"),
         )
     # Under guessing, the correlation has a standard error of about 1 / sqrt(n (K - 1)).
     luck = 3 / (n * (labels - 1)) ** 0.5
@@ -65,6 +71,6 @@ def diagnose(source: str, answers: Ints, suite: Suite) -> Finding | None:
             "chance",
             f"{source} scores {title} {100 * score:.1f}, no better than guessing. Check that the "
             "classifier's head was trained and loaded, and that shuffled or length-sorted rows "
-            "kept their ids.",
+            f"kept their ids.{adversarial}",
         )
     return None

@@ -8,12 +8,13 @@ import numpy as np
 
 from glue_diag.errors import GlueDiagError, counted, quoted
 from glue_diag.findings import Finding, notice, warning
+from glue_diag.readers.answer_column import GOLD_NAMES
 from glue_diag.readers.labels import NO_LABEL, NOT_ENTAILMENT, answer_key, label_key
-from glue_diag.readers.predictions import GOLD_NAMES, Predictions
+from glue_diag.readers.predictions import Predictions
 from glue_diag.stats.arrays import Ints
 from glue_diag.suites.suite import UNLABELLED, Suite
 
-_NOT_A_WORD = re.compile(r"[\W_]+")
+_NOT_A_WORD = re.compile(r"\[(?:CLS|SEP|PAD)\]|</?s>|<(?:pad|SOS|EOS)>|[\W_]")
 
 
 def verify(file: Predictions, rows: Ints, answers: Ints, suite: Suite) -> Iterator[Finding]:

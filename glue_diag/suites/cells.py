@@ -38,7 +38,7 @@ def tick(cell: str) -> bool | None:
 
 
 def read_tags(cell: str, separator: str | None) -> list[Tag]:
-    """The tags in a cell, which may be a list or an object as JSON, pandas or NumPy writes it.
+    """The tags in a cell, which may be a list or an object as JSON, Python or R writes it.
 
     >>> [tag.name for tag in read_tags("Negation; Conditionals", ";")]
     ['Negation', 'Conditionals']
@@ -49,7 +49,7 @@ def read_tags(cell: str, separator: str | None) -> list[Tag]:
 
 
 def guess_separator(cells: Collection[str]) -> str:
-    """The separator in a column's distinct cells. A name may have a comma, so commas need proof.
+    """The separator in a column's distinct cells. Commas and line breaks need proof.
 
     >>> guess_separator(["a, b", "a", "b"]), guess_separator(["Dates, times", "Dates"])
     (',', ';')
@@ -58,16 +58,20 @@ def guess_separator(cells: Collection[str]) -> str:
     for separator in ";|":
         if any(separator in cell for cell in plain):
             return separator
-    pieces = {frozenset(map(tag_key, cell.split(","))) - {""} for cell in plain}
-    uses = Counter(piece for group in pieces for piece in group)
-    proven = any(len(group) > 1 and all(uses[piece] > 1 for piece in group) for group in pieces)
-    return "," if proven else ";"
+    for separator in ",\n\N{FULLWIDTH COMMA}\N{IDEOGRAPHIC COMMA}":
+        pieces = {frozenset(map(tag_key, cell.split(separator))) - {""} for cell in plain}
+        uses = Counter(piece for group in pieces for piece in group)
+        if any(len(group) > 1 and all(uses[piece] > 1 for piece in group) for group in pieces):
+            return separator
+    return ";"
 
 
 def _literal(cell: str) -> Any:
     """The list or object that a cell spells, or else the cell."""
+    if cell.startswith('c("') and cell.endswith('")'):  # R
+        cell = f"[{cell[2:-1]}]"
     if cell[:1] + cell[-1:] not in ("[]", "{}", "()"):
-        return [] if cell == "set()" else cell
+        return [] if cell in ("set()", "character(0)") else cell
     with suppress(ValueError, RecursionError):
         return json.loads(cell)
     if len(cell) > _LONGEST_LITERAL:
@@ -88,6 +92,8 @@ def _tags_in(value: Any, separator: str | None, category: str | None, depth: int
             yield from _tags_in(item, separator, category, depth - 1)
     elif not isinstance(value, dict):
         text = cell_text(value)
+        if separator == ";":
+            text = re.sub("[\N{FULLWIDTH SEMICOLON}\N{ARABIC SEMICOLON}]", ";", text)
         for name in map(_tidy, text.split(separator) if separator else [text]):
             if name.casefold() not in MISSING:
                 yield Tag(name, category)

@@ -28,6 +28,8 @@ from glue_diag.suites.manifest import Columns, Manifest
 from glue_diag.suites.suite import UNLABELLED
 
 _LIST = re.compile(r"""\[["'\d].*\]""", re.S)
+_GAPS = ("-100", "–", "—", "?")
+"""PyTorch's index to ignore, and what people type for no label."""
 _RARE = 3
 """A label on fewer rows than this may be a slip."""
 
@@ -173,7 +175,8 @@ def _doubts(table: Table, labels: tuple[str, ...], pairs: bool) -> list[Finding]
     doubtful = [
         label
         for label in labels
-        if label_key(label) in MISSING
+        if label_key(label) in (*MISSING, *_GAPS)
+        or (";" in label and any(part.strip() in labels for part in label.split(";")))
         or (nli and not nli_label(label))
         or (is_number(label) and not label.lstrip("+-").isdigit())
     ]

@@ -9,6 +9,7 @@ import numpy as np
 from glue_diag.errors import GlueDiagError, closest, listing, quoted
 from glue_diag.findings import Finding, notice
 from glue_diag.readers import limits
+from glue_diag.readers.labels import label_key
 from glue_diag.readers.table import Table
 from glue_diag.stats.arrays import Ints
 from glue_diag.suites.cells import MISSING, Tag, guess_separator, read_tags, tick
@@ -60,17 +61,22 @@ def read_slices(
 
 
 def _similar(source: str, slices: Sequence[Slice]) -> Iterator[Finding]:
-    """A notice of rare tags that may be misspellings. Numbered tags are alike on purpose."""
+    """A notice of tags that may be misspellings. Numbered tags are alike on purpose."""
     named = [part for part in slices if not any(map(str.isdigit, part.name))]
     rare = [part for part in named if len(part.rows) < 3]
     slips = []
+    first: dict[tuple[Level, str | None, str], Slice] = {}
+    for part in named:
+        twin = first.setdefault((part.level, part.category, label_key(part.name)), part)
+        if twin is not part:
+            slips.append(f"{quoted(part.name)} and {quoted(twin.name)}")
     # A suite with very many rare tags has them on purpose too.
     for part in rare if len(rare) <= 50 else ():
         common = (
             p.name for p in named if p.level == part.level and len(p.rows) > 2 * len(part.rows)
         )
         meant = closest(part.name, common, 0.9)
-        if meant and meant != part.name:
+        if meant and label_key(meant) != label_key(part.name):
             slips.append(f"{quoted(part.name)} and {quoted(meant)}")
     if slips:
         message = (

@@ -3,93 +3,44 @@
 import gzip
 import io
 import json
-import zipfile
-from collections import namedtuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
-
-import glue_diag
-from glue_diag import GlueDiagError
-from glue_diag.analysis.public import results_of
-
-from made import LABELS, noisy, write_rows
-
-N = 1020
-_random = np.random.default_rng(0)
-GOLD = _random.integers(0, 3, N)
-CODES = np.where(_random.random(N) < 0.6, GOLD, _random.integers(0, 3, N))
-LOGITS = (_random.uniform(-1, 1, (N, 3)) + 3 * np.eye(3)[CODES]).astype(np.float32)
-PROBS = np.exp(LOGITS) / np.exp(LOGITS).sum(axis=1, keepdims=True)
-NAMES = [LABELS[code] for code in CODES]
-GOLD_NAMES = [LABELS[code] for code in GOLD]
-PREMISES = [f'"Café {i}", she said; it was late.' for i in range(N)]
-HYPOTHESES = [f"It was {i} o'clock." for i in range(N)]
-
-PLAIN = pd.DataFrame({"index": range(N), "prediction": NAMES})
-FULL = PLAIN.assign(
-    premise=PREMISES,
-    hypothesis=HYPOTHESES,
-    label=GOLD,
-    **{f"p_{name}": PROBS[:, i] for i, name in enumerate(LABELS)},
+from one_model import (
+    CODES,
+    EVERY,
+    FULL,
+    GOLD,
+    GOLD_NAMES,
+    LOGITS,
+    MIXED,
+    NAMES,
+    PAIRS,
+    PLAIN,
+    PREMISES,
+    PROBS,
+    SCORES,
+    TOP,
+    ZERO_SHOT,
+    N,
+    Output,
+    as_file,
+    cells,
+    json_lines,
+    lines,
+    make_suite,
+    parquet,
+    read,
+    saved,
+    workbook,
+    zipped,
 )
-MIXED = FULL.sample(frac=1, random_state=0)
-SCORES = pd.DataFrame(PROBS, columns=LABELS)
-PAIRS = MIXED[["index", "prediction"]].to_numpy().tolist()
-TOP = [{"label": name.upper(), "score": 0.9} for name in NAMES]
-EVERY = [
-    [{"label": LABELS[i].upper(), "score": float(row[i])} for i in np.argsort(-row)]
-    for row in PROBS
-]
-ZERO_SHOT = [
-    {"sequence": "x", "labels": [e["label"] for e in row], "scores": [e["score"] for e in row]}
-    for row in EVERY
-]
-Output = namedtuple("PredictionOutput", "predictions label_ids metrics")
 
+from glue_diag import GlueDiagError
 
-@pytest.fixture(scope="module")
-def suite(tmp_path_factory):
-    rows = zip(range(N), PREMISES, HYPOTHESES, GOLD_NAMES, ["tag"] * N, strict=True)
-    header = ["index", "premise", "hypothesis", "label", "phenomenon"]
-    return glue_diag.load_suite(write_rows(tmp_path_factory.mktemp("s") / "s.tsv", header, rows))
-
-
-def saved(write, *arguments, **options):
-    buffer = io.BytesIO()
-    write(buffer, *arguments, **options)
-    return buffer.getvalue()
-
-
-def zipped(files):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, text in files.items():
-            archive.writestr(name, text)
-    return buffer.getvalue()
-
-
-def lines(rows, header=None):
-    return "".join(f"{row}\n" for row in [header] * bool(header) + list(rows))
-
-
-def json_lines(rows):
-    return lines(map(json.dumps, rows))
-
-
-def cells(**columns):
-    return pd.DataFrame(columns).to_csv(index=False)
-
-
-def parquet(frame):
-    return frame.to_parquet()
-
-
-def workbook(frame, **options):
-    return saved(frame.to_excel, engine="openpyxl", **options)
-
+from made import LABELS
 
 NAMED = {
     "csv": lambda: MIXED.to_csv(),
@@ -172,6 +123,16 @@ NAMED = {
     "names beside a list of scores": lambda: cells(label=NAMES, label_probs=PROBS.tolist()),
     "beside token scores": lambda: cells(pred=NAMES, scores=[[0.1] * (2 + c) for c in GOLD]),
     "short score names": lambda: SCORES.set_axis(["p_ent", "p_neu", "p_con"], axis=1).to_csv(),
+    "numbered with colons": lambda: lines(f"{i}: {a}" for i, a in PAIRS),
+    "on one line": lambda: ",".join(NAMES),
+    "jiant guids": lambda: cells(guid=[f"test-{i}" for i in MIXED.index], pred=MIXED["prediction"]),
+    "jiant tokens": lambda: FULL.assign(premise=[f"[CLS] {p} [SEP]" for p in PREMISES]).to_csv(),
+    "fairseq hypotheses": lambda: lines(f"H-{i}\t-0.{i}1\t{a}" for i, a in PAIRS),
+    "ids of any name, from 1": lambda: lines((f"r{i + 1},{a}" for i, a in PAIRS), "key,pred"),
+    "kaggle": lambda: cells(id=range(N), target=NAMES),
+    "a model's name in the header": lambda: cells(label=GOLD_NAMES, bert_pred=NAMES),
+    "parsed beside the reply": lambda: cells(response=[f"So {a}" for a in NAMES], parsed=NAMES),
+    "beside a token count": lambda: cells(response=NAMES, eval_count=GOLD + 1),
     "joined with cat": lambda: PLAIN[:500].to_csv() + PLAIN[500:].to_csv(),
 }
 
@@ -189,6 +150,8 @@ NUMBERED = {
     "npy one-hot": lambda: saved(np.save, np.eye(3, dtype=int)[CODES]),
     "npy id and class": lambda: saved(np.save, np.c_[MIXED.index, CODES[MIXED.index]]),
     "npz": lambda: saved(np.savez, predictions=LOGITS, label_ids=GOLD),
+    "npz without names": lambda: saved(np.savez, LOGITS, GOLD),
+    "mt-dnn": lambda: json.dumps({"predictions": CODES.tolist(), "scores": PROBS.ravel().tolist()}),
     "frame of logits": lambda: pd.DataFrame(LOGITS).to_csv(),
     "frame of logits, no index": lambda: pd.DataFrame(LOGITS).to_csv(index=False),
     "frame of logits as json": lambda: pd.DataFrame(LOGITS).to_json(),
@@ -227,68 +190,10 @@ IN_MEMORY = {
     "seeds": lambda: [CODES, LOGITS],
 }
 
-REPLIES = {
-    "one a line": lambda: lines(f"{name.title()}, as the premise shows." for name in NAMES),
-    "several lines each": lambda: cells(response=[f"Well,\n\nAnswer: {a}" for a in NAMES]),
-    "beside gold": lambda: cells(gold=GOLD_NAMES, note="x", llama=[f"It is {a}." for a in NAMES]),
-    "text generation": lambda: json.dumps(
-        [
-            [{"generated_text": [{"role": "user", "content": "Entailment?"}, reply]}]
-            for reply in ({"role": "assistant", "content": f"{a}."} for a in NAMES)
-        ]
-    ),
-    "batch api": lambda: json_lines(
-        {
-            "id": f"batch_req_{i}x",
-            "custom_id": str(i),
-            "response": {"status_code": 200, "body": {"choices": [{"message": {"content": a}}]}},
-        }
-        for i, a in PAIRS
-    ),
-}
 
-REFUSED = {
-    "gold and no answers": (lambda: cells(target=GOLD_NAMES, note="x", seed=1), "no column"),
-    "gold beside replies": (
-        lambda: cells(label=GOLD_NAMES, llama=[f"It is {a}." for a in NAMES]),
-        "could be in 'label' or 'llama'",
-    ),
-    "gold called output": (lambda: cells(output=GOLD_NAMES, b=NAMES), "in 'output' or 'b'"),
-    "class numbers and a gap": (lambda: cells(pred=[*CODES[1:], -1]), "Each order would score"),
-    "two models": (lambda: cells(a=NAMES, b=NAMES[::-1]), "could be in 'a' or 'b'"),
-    "answers cut short beside gold": (
-        lambda: json.dumps({"predictions": NAMES[:300], "labels": GOLD_NAMES}),
-        "differ in length",
-    ),
-    "a blank answer": (lambda: lines([*NAMES[:9], "", *NAMES[10:]]), "line 10 is blank"),
-    "another row's sentences": (
-        lambda: MIXED.assign(index=range(N)).drop(columns="label").to_csv(index=False),
-        "has the sentences of id",
-    ),
-    "another row's gold": (lambda: cells(pred=NAMES, gold=GOLD[::-1]), "cannot be aligned"),
-    "a NaN score": (
-        lambda: SCORES.mask(PROBS[3, 0] == SCORES).to_csv(),
-        "line 5: a score is empty",
-    ),
-    "a full stop": (lambda: lines((f"{a}." for a in NAMES), "prediction"), "--extract"),
-    "class numbers": (lambda: lines(CODES), "--labels entailment,neutral,contradiction"),
-    "a cut-off line": (lambda: json_lines(TOP)[:-9], f"line {N} is not valid JSON"),
-    "a surplus id": (lambda: PLAIN.to_csv(index=False) + "9999,neutral\n", "'9999' is not in"),
-    "feather": (lambda: saved(PLAIN.to_feather), "to_parquet"),
-    "an LFS pointer": (lambda: "version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
-}
-
-
-def as_file(content, folder):
-    path = folder / "model"
-    path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return path
-
-
-def read(value, suite, **options):
-    analysis = glue_diag.analyze({"m": value}, suite, resamples=100, **options)
-    assert [f.message for f in analysis.findings if f.severity == "warning"] == []
-    return results_of(analysis).models[0].runs[-1]
+@pytest.fixture(scope="module")
+def suite(tmp_path_factory):
+    return make_suite(tmp_path_factory.mktemp("suite"))
 
 
 @pytest.mark.filterwarnings("ignore:Index name")
@@ -310,59 +215,9 @@ def test_values_in_memory_are_read_like_files(form, suite):
     assert read(IN_MEMORY[form](), suite, labels=LABELS).answers.tolist() == CODES.tolist()
 
 
-@pytest.mark.parametrize("form", REPLIES)
-def test_replies_are_found_wherever_they_are_kept(form, suite, tmp_path):
-    path = as_file(REPLIES[form](), tmp_path)
-    assert read(path, suite, extract=True).answers.tolist() == CODES.tolist()
-
-
-@pytest.mark.parametrize("form", REFUSED)
-def test_a_refusal_names_its_cause(form, suite, tmp_path):
-    content, cause = REFUSED[form]
-    with pytest.raises(GlueDiagError, match=cause):
-        read(as_file(content(), tmp_path), suite)
-
-
 @pytest.mark.parametrize(
     "value",
     [MIXED, LOGITS, np.log(PROBS), 100 * PROBS, EVERY, ZERO_SHOT, SCORES.add_suffix("_likelihood")],
 )
 def test_scores_of_any_scale_give_the_same_probabilities(value, suite):
     assert np.allclose(read(value, suite, labels=LABELS).probabilities, PROBS, atol=1e-5)
-
-
-def test_column_can_name_a_list_of_scores(suite):
-    frame = pd.DataFrame({"old": list(-LOGITS), "logits": list(LOGITS)})
-    assert read(frame, suite, labels=LABELS, column="logits").answers.tolist() == CODES.tolist()
-
-
-def test_column_can_name_a_model_that_has_only_scores(suite):
-    frame = SCORES.add_prefix("bert_").join((1 - SCORES).add_prefix("cbow_"))
-    assert read(frame, suite, column="bert").answers.tolist() == CODES.tolist()
-
-
-def test_a_wide_file_gives_a_model_per_column(suite):
-    other = noisy(suite, 0.7)
-    frame = pd.DataFrame({"a": NAMES, "b": other})
-    models = results_of(
-        glue_diag.analyze({"w": frame}, suite, column=["a", "b"], resamples=100)
-    ).models
-    assert {m.name: [LABELS[c] for c in m.answers] for m in models} == {"a": NAMES, "b": other}
-
-
-def test_two_scores_are_not_taken_for_three_classes(suite):
-    with pytest.raises(GlueDiagError, match="scores for 2 classes"):
-        read(LOGITS[:, :2], suite, labels="hf-datasets")
-
-
-def test_a_two_way_models_numbers_are_not_quietly_scored_three_way(suite):
-    with pytest.raises(GlueDiagError, match="unused-class"):
-        read(np.minimum(CODES, 1), suite, labels="hf-datasets", strict=True)
-
-
-def test_option_letters_mean_what_labels_says(suite):
-    replies = [f"Answer: {'CAB'[code]}" for code in CODES]
-    order = "A:neutral,B:contradiction,C:entailment"
-    assert read(replies, suite, labels=order, extract=True).answers.tolist() == CODES.tolist()
-    with pytest.raises(GlueDiagError, match="is not a label"):
-        read([reply[-1] for reply in replies], suite, extract=True)

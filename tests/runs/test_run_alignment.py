@@ -34,6 +34,7 @@ def score(run, tmp_path):
         (ROWS[::-1], [], []),
         ([(f"{i:03}", a.upper()) for i, a in ROWS], [], []),
         ([(i + 1, a) for i, a in ROWS], [], ["one-based-ids"]),
+        ([(f"request-{i}", a) for i, a in ROWS[::-1]], [], ["affixed-ids"]),
         (ROWS + ROWS[:2], [], ["repeated-ids"]),
         ([(i % 4, a) for i, a in ROWS], ["--by-order"], ["columns", "matched-by-order"]),
         ([(i, 2 - LABELS.index(a)) for i, a in ROWS], ["--labels", "m=fairseq"], []),
@@ -95,6 +96,13 @@ def test_a_dash_reads_standard_input(score, run, tmp_path):
     piped = (tmp_path / "m.tsv").read_bytes()
     result = run("score", "-", "--suite", "suite.tsv", "-f", "json", stdin=piped).json
     assert (result["models"][0]["name"], result["scores"][0]["accuracy"]) == ("stdin", 0.75)
+
+
+@pytest.mark.parametrize("arguments", [["~nouser/m.tsv"], ["m.tsv", "--suite", "~nouser/s.toml"]])
+def test_an_unknown_users_home_is_a_missing_file(arguments, score, run):
+    score(ROWS)
+    outcome = run("score", *arguments)
+    assert (outcome.code, "no such file" in outcome.err) == (2, True)
 
 
 def test_a_missing_file_suggests_its_neighbour(score, run):

@@ -75,6 +75,10 @@ def test_the_golds_numbers_never_settle_a_models(tmp_path):
         glue_diag.analyze({"m": [2, 0, 1]}, load(tmp_path, pairs(2, 0, 1), NUMBERED))
 
 
+def test_a_range_is_not_the_number_with_the_same_digits(tmp_path):
+    assert sorted(load(tmp_path, pairs("1-2", "12")).labels) == ["1-2", "12"]
+
+
 def test_predictions_may_use_the_manifests_spellings(tmp_path):
     spellings = '[spellings]\noui = "Entailed"\nnon = "non-entailment"'
     suite = load(tmp_path, pairs("oui", "non"), spellings)
@@ -88,6 +92,8 @@ def test_predictions_may_use_the_manifests_spellings(tmp_path):
         (["entailment", "neutral"], ["absent-label"]),
         ([*LABELS, "hidden"], ["doubtful-label"]),
         (["spam", "ham", "nan"], ["doubtful-label"]),
+        (["spam", "ham", -100], ["doubtful-label"]),
+        (["joy", "fear", "joy;fear"], ["doubtful-label"]),
         ([0.5, 3.25], ["doubtful-label"]),
         (["positive"] * 5 + ["negative", "postive"], ["doubtful-label"]),
     ],

@@ -23,6 +23,8 @@ def tagged(*cells):
         ["Negation;Time", "Negation", "Time", ""],
         ["Negation ; Time;", "Negation;Negation", " Time", None],
         ["Negation;Time", "Negation", "Time", "NaN"],
+        ["Negation\N{FULLWIDTH SEMICOLON}Time", "Negation", "Time"],
+        ['c("Negation", "Time")', "Negation", "Time", "character(0)"],
         [["Negation", "Time"], ["Negation"], "Time", []],
         ["['Negation', 'Time']", "('Negation',)", "{'Time'}", "set()"],
         ["['Negation'\n \"Time\"]", "['Negation']", "[Time]", "[]"],
@@ -100,6 +102,17 @@ def test_a_rare_tag_that_is_nearly_a_common_one_gets_a_notice(tmp_path, slip):
     ).findings
     assert finding.code == "similar-tags"
     assert f"slices: {slip!r} and 'Negation'." in finding.message
+
+
+@pytest.mark.parametrize("separator", ["\n", "\N{IDEOGRAPHIC COMMA}"])
+def test_other_marks_separate_tags_that_also_stand_alone(tmp_path, separator):
+    suite = load(tmp_path, tagged(f"Negation{separator}Time", "Negation", "Time"))
+    assert (members(suite), codes(suite)) == (FLAT, ["tag-separator"])
+
+
+def test_tags_that_differ_only_in_how_words_are_joined_get_a_notice(tmp_path):
+    suite = load(tmp_path, tagged(*["Double negation", "double_negation"] * 3))
+    assert codes(suite) == ["similar-tags"]
 
 
 def test_the_manifests_separator_ends_all_guessing(tmp_path):

@@ -1,0 +1,143 @@
+"""Telling the column of a model's answers from the gold labels and the bookkeeping beside it."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from glue_diag.errors import GlueDiagError, listing, quoted
+from glue_diag.readers.labels import NO_LABEL, Vocabulary, class_number, label_key
+from glue_diag.readers.replies import ReplyReader
+from glue_diag.readers.scores import Scores
+from glue_diag.readers.table import Table, name_words
+from glue_diag.readers.wrappers import answer_texts
+
+ANSWER_NAMES = (
+    "prediction", "predictions", "pred", "preds", "predicted", "predicted_label",
+    "predicted_labels", "prediction_label", "pred_label", "pred_labels", "label_pred",
+    "predicted_class", "pred_class", "y_pred", "y_hat", "model_prediction", "model_answer",
+    "predicted_answer", "pred_answer", "model_pred", "model_label", "prediction.label", "predict",
+)  # fmt: skip
+REPLY_NAMES = (
+    "response", "responses", "reply", "completion", "generation", "generated_text", "output",
+    "outputs", "model_output", "model_response", "raw_response", "raw_output", "response.body",
+)  # fmt: skip
+EITHER_NAMES = ("label", "labels", "answer", "class", "label_id")
+"""SuperGLUE calls a prediction `label`, and most data sets call the gold that."""
+GOLD_NAMES = (
+    "gold_label", "gold", "reference", "references", "target", "targets", "y_true", "true_label",
+    "ground_truth", "label_ids", "gold_labels", "true_labels", "truth", "true", "actual",
+    "expected", "gt", "correct_label", "correct_answer", "gold_answer", "true_class", "obs",
+)  # fmt: skip
+
+_PREDICTED = {"pred", "preds", "predicted", "prediction", "predictions", "parsed", "extracted"}
+_BOOKKEEPING = {
+    "correct", "match", "acc", "accuracy", "fold", "seed", "epoch", "rank", "tokens", "count",
+    "attempt", "attempts", "retries", "worker",
+}  # fmt: skip
+"""Last words in the names of columns whose small numbers are not classes."""
+
+
+def holds_labels(table: Table, column: str, vocabulary: Vocabulary) -> bool:
+    """Whether most of a column is labels, class numbers or marks for no label."""
+    cells = table.text(column, 200)
+    numbers = (class_number(cell) for cell in cells)
+    return (
+        sum(
+            bool(vocabulary.get(cell))
+            or label_key(cell) in NO_LABEL
+            or (number is not None and number <= max(len(vocabulary.labels), 3))
+            for cell, number in zip(cells, numbers, strict=True)
+        )
+        > len(cells) / 2
+    )
+
+
+def choose_answer(
+    table: Table, rest: Sequence[str], vocabulary: Vocabulary, scores: Scores | None, extract: bool
+) -> str | None:
+    def among(names: Sequence[str]) -> list[str]:
+        found = [name for name in table.find(names) if name in rest]
+        # A request that failed leaves a null `response` beside the others' `response.body`.
+        return [name for name in found if any(c is not None for c in table.columns[name])] or found
+
+    def varied(name: str) -> bool:
+        return len(set(table.text(name))) > 1
+
+    def holds_replies(name: str) -> bool:
+        cells = answer_texts(table, name, 20)
+        read = map(ReplyReader(vocabulary).read, cells)
+        return varied(name) and sum(map(bool, read)) > len(cells) / 4
+
+    if found := among(ANSWER_NAMES):
+        return _only(table, found, vocabulary)
+    gold, either, replies = among(GOLD_NAMES), among(EITHER_NAMES), among(REPLY_NAMES)
+    # A constant column of any other name is a seed, an epoch or a split.
+    others = [
+        name
+        for name in rest
+        if name not in gold + either + replies
+        and _BOOKKEEPING.isdisjoint(name_words(name)[-1:])
+        and holds_labels(table, name, vocabulary)
+        and varied(name)
+    ]
+    # `bert_pred` says what it is, and so outranks `label` and the replies it was taken from.
+    telling = any(_PREDICTED.intersection(name_words(name)) for name in others)
+    if telling and not scores and not (replies and extract):
+        return _only(table, others, vocabulary)
+    if replies and (extract or not scores or scores.classes[0].isdigit()):
+        # Instruction data calls the gold `output`.
+        bare = any(holds_labels(table, name, vocabulary) for name in replies)
+        return _only(table, replies + others * bare, vocabulary)
+    if scores and table.headed:
+        # Any other `label` beside scores is checked as a reference.
+        names = (name for name in either + others if _names_top_class(table, name, scores))
+        return next(names, None) if scores.classes[0].isdigit() else None
+    hidden = [name for name in either if {*map(label_key, set(table.text(name)))} <= NO_LABEL]
+    either = [name for name in either if name not in hidden]
+    unnamed = [name for name in rest if name not in gold + hidden]
+    if scores and not others:
+        return None
+    found = either + others
+    # Beside the gold under the name `label`, replies may be in a column of any name.
+    if len(unnamed) > 1:
+        found += [name for name in unnamed if name not in found and holds_replies(name)]
+    if not found and (len(unnamed) == 1 or not table.headed):
+        found = unnamed
+    elif not found and not unnamed:
+        # HANS's own format, and Kaggle's.
+        found = table.find(["gold_label", "target"]) if len(rest) == 1 else []
+    if not found:
+        placeholder = f" {quoted(hidden[0])} holds only -1, a placeholder." if hidden else ""
+        raise GlueDiagError(
+            f"{table.source} has no column of predictions; its columns are "
+            f"{listing(map(quoted, table.columns), 20)}.{placeholder}",
+            "Call the column of the model's answers `prediction`, or name it with --column. "
+            "For score columns such as bert_entailment, give the part that they share.",
+        )
+    return _only(table, found, vocabulary)
+
+
+def _names_top_class(table: Table, column: str, scores: Scores) -> bool:
+    """Whether a column gives a name to the number of each row's top score."""
+    pairs = set(zip(table.text(column), scores.values.argmax(axis=1).tolist(), strict=True))
+    names, numbers = map(set, zip(*pairs, strict=True))
+    one_to_one = len(pairs) == len(names) == len(numbers)
+    return one_to_one and all(class_number(name) is None for name in names)
+
+
+def _only(table: Table, candidates: Sequence[str], vocabulary: Vocabulary) -> str:
+    """The one candidate. Class numbers and their names count as one, and the names are read."""
+    if len(candidates) > 1:
+        columns = [list(map(cache(label_key), table.text(name))) for name in candidates]
+        named = [name for name, c in zip(candidates, columns, strict=True) if vocabulary.get(c[0])]
+        spelled = {tuple(map(cache(vocabulary.get), table.text(name))) for name in named}
+        kinds = len(set(zip(*columns, strict=True)))
+        recoded = len(spelled) == 1 and all(len(set(column)) == kinds for column in columns)
+        if not recoded and any(column != columns[0] for column in columns):
+            raise GlueDiagError(
+                f"{table.source}: the predictions could be in "
+                f"{listing(map(quoted, candidates), 20, 'or')}.",
+                "Say which with --column. To score several as models, repeat it: "
+                + " ".join(f"--column {quoted(name)}" for name in candidates[-2:]),
+            )
+        candidates = named or candidates
+    return candidates[0]

@@ -1,0 +1,107 @@
+"""Why a file's answers cannot be read, and the option that would read them."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cache
+from itertools import permutations
+from shlex import quote
+
+import numpy as np
+
+from glue_diag.errors import GlueDiagError, closest, counted, listing, quoted
+from glue_diag.readers.labels import (
+    SPELLINGS,
+    THREE_WAY,
+    TOOLCHAINS,
+    class_number,
+)
+from glue_diag.readers.replies import ReplyReader
+from glue_diag.readers.table import Table, is_number
+from glue_diag.runs.agreement import code_of, correlation, correlation_title
+from glue_diag.stats.arrays import Ints
+from glue_diag.suites.suite import UNLABELLED, Suite
+
+
+def unknown_answer(
+    table: Table,
+    cells: Sequence[str],
+    unknown: Sequence[str],
+    suite: Suite,
+    meanings: Mapping[str, str],
+) -> GlueDiagError:
+    """Say what the first unreadable answer looks like. `meanings` are those of --labels."""
+    labels = suite.labels
+    # Among class numbers, the fault is the cell that is none.
+    unknown = sorted(unknown, key=lambda value: class_number(value) is not None)
+    cell = unknown[0]
+    counts = Counter(cells)
+    affected = sum(counts[value] for value in unknown)
+    others = f" {counted(affected - 1, 'more row')} cannot be read either." * (affected > 1)
+    spelled = {s: label for label, names in SPELLINGS.items() for s in names if len(s) > 1}
+    choices = spelled if suite.vocabulary.nli else {label: label for label in labels}
+    wordy = sum(counts[value] for value in unknown if len(value.split()) > 1)
+    reader = ReplyReader(suite.vocabulary, meanings)
+    readable = [reader.read(value) for value in unknown[:20]]
+    what, remedy = f"{quoted(cell)} is not a label", f"The labels are {listing(labels)}. "
+    if not cell:
+        what, remedy = (
+            "the answer is empty",
+            "Fill it in, or add --extract to count it as wrong.",
+        )
+    elif wordy > affected / 2 and (wordy > len(cells) / 2 or any(readable)):
+        what = f"{quoted(cell)} is free text, not a label"
+        remedy = "Add --extract to find the label in each reply."
+    elif class_number(cell) is not None and meanings:
+        what = f"{quoted(cell)} is not one of the {len(meanings)} classes in --labels"
+        remedy = f"The list counts from 0. Other numbers go in pairs, as in 1:{labels[0]}."
+    elif is_number(cell) and class_number(cell) is None and not cell.startswith("-1"):
+        what = f"{quoted(cell)} is a score, not a label"
+        remedy = f"Write the label, or one column of scores for each, as in p_{labels[0]}."
+    elif readable[0]:
+        remedy = "It has more in it than the label. Add --extract to find the label in each."
+    elif meant := closest(cell, choices):
+        remedy = f"Did you mean {quoted(choices[meant])}? Correct the file."
+    else:
+        pairs = quote(",".join(f"{value[:20]}:LABEL" for value in unknown[:4]))
+        wrong = "add --extract to count it as wrong, " * (affected < len(cells) / 4)
+        remedy += f"Correct it, {wrong}or give each answer's meaning, as in --labels {pairs}"
+    return GlueDiagError(f"{table.place(cells.index(cell))}: {what}.{others}", remedy)
+
+
+def order_needed(
+    table: Table, cells: Sequence[str], rows: Ints, classes: int, suite: Suite
+) -> GlueDiagError:
+    """Show what each order would score, and leave the choice to the user."""
+    labels = THREE_WAY if suite.vocabulary.nli and classes > 2 else suite.labels
+    given = np.array(list(map(cache(class_number), cells)), dtype=float)
+    numbers = np.nan_to_num(given, nan=np.nanmin(given)).astype(int)
+    gold = np.where(np.isnan(given), UNLABELLED, suite.gold[rows])
+    start = int(classes == len(labels) + 1 and numbers.min() == 1)
+    cause = f"{table.source} gives class numbers, and toolchains disagree on what they mean."
+    if classes - start > len(labels):
+        return GlueDiagError(
+            f"{table.place(int(numbers.argmax()))} gives the class {numbers.max()}, "
+            f"and the suite {suite.name} has {len(suite.labels)} labels.",
+            "Check that this column holds the predictions, or name it with --column.",
+        )
+    if len(labels) > 4:
+        flag = quote(",".join(labels[:20]) + ",…" * (len(labels) > 20))
+        return GlueDiagError(cause, f"List the labels in the model's order: --labels {flag}")
+    lines = []
+    for order in permutations(labels):
+        codes = np.array([code_of(label, suite) for label in order])
+        value = correlation(gold, codes[numbers - start], len(suite.labels))
+        flag = ",".join(f"{i + 1}:{name}" if start else name for i, name in enumerate(order))
+        users = [name for name, orders in TOOLCHAINS.items() if order in orders and not start]
+        known = f"  ({', '.join(users[:2])})" * bool(users)
+        lines.append((value, f"--labels {quote(flag)}{known}"))
+    choices = "\n".join(
+        f"  {correlation_title(suite)} {100 * value:5.1f}  {flag}"
+        for value, flag in sorted(lines, reverse=True)
+    )
+    two_way = classes < 3 and suite.vocabulary.nli and len(suite.labels) == 3
+    return GlueDiagError(
+        f"{cause} Each order would score:\n{choices}",
+        "Pass the --labels that the model was trained with (see id2label in its config)."
+        + " If it has only two classes, add --two-way." * two_way,
+    )
