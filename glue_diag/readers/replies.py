@@ -112,8 +112,8 @@ class ReplyReader:
         if label := self._bare(sentences, -1):
             return label
         markers = list(_MARKER.finditer(text))
-        if markers and markers[-1].end() == len(text):
-            return None  # Cut off just before the answer.
+        if markers and markers[-1].end() == len(text) and "hypothesis:" in text:
+            return None  # The prompt, echoed with nothing after it.
         for marker in reversed(([m for m in markers if m["final"]] or markers)[-20:]):
             before = _SENTENCE_END.split(text[max(marker.start() - _NEAR, 0) : marker.start()])[-1]
             supposed = _SUPPOSING.search(before) and not marker["final"] and ":" not in marker[0]

@@ -42,6 +42,7 @@ NEUTRAL = [
     "Neutral. The premise entails that a dog ran, but says nothing of a cat.",
     "The relationship between the two sentences is neutral. A contradiction needs a conflict.",
     "1. Entailment: all must go.\n2. Contradiction: none may go.\nSo this is neutral.",
+    "Neutral\n\nAnswer:",
     "Answer: neutral\nAlternative label: entailment",
     "Answer: neutral\nIn a looser reading the answer is entailment.",
     "neutral\nNothing is said.\n\nPremise: A.\nHypothesis: B.\nAnswer: entailment",
