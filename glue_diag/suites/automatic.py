@@ -13,7 +13,7 @@ from glue_diag.suites.taxonomy import read_taxonomy
 
 TAGS, EVIDENCE = "auto_phenomena", "auto_evidence"
 SEPARATOR = ";"
-CAVEAT = "automatic tags"
+ALL_AUTOMATIC, SOME_AUTOMATIC = "automatic tags", "some tags automatic"
 CATEGORY = "Automatic tags"
 """Where they go in a suite that has tags of its own, so that no slice mixes the two kinds."""
 
@@ -32,13 +32,14 @@ def with_automatic_tags(suite: Suite, table: Table) -> Suite:
     taxonomy = read_taxonomy(annotations_folder() / "taxonomy.toml")
     manifest = Manifest(suite.name, annotations_folder(), separator=SEPARATOR, taxonomy=taxonomy)
     (_, *found), findings = read_slices(table, Columns(tags=column), manifest, {})
-    if found and any(part.level in _TAG_LEVELS for part in suite.slices):
+    mixed = any(part.level in _TAG_LEVELS for part in suite.slices)
+    if found and mixed:
         found = _apart(found)
     levels = ("overall", *_TAG_LEVELS, "attribute", "cue")
     slices = sorted([*suite.slices, *found], key=lambda part: levels.index(part.level))
-    caveat = suite.about.caveat
-    if CAVEAT not in caveat:
-        caveat = f"{caveat}; {CAVEAT}" if caveat else CAVEAT
+    caveat, note = suite.about.caveat, SOME_AUTOMATIC if mixed else ALL_AUTOMATIC
+    if not caveat.endswith(note):
+        caveat = f"{caveat}; {note}" if caveat else note
     return replace(
         suite,
         slices=tuple(slices),
@@ -50,8 +51,9 @@ def with_automatic_tags(suite: Suite, table: Table) -> Suite:
 def automatic_slices(suite: Suite) -> list[Slice]:
     """The categories and phenomena that came from the column of automatic tags."""
     tags = [part for part in suite.slices if part.level in _TAG_LEVELS]
-    apart = [part for part in tags if CATEGORY in (part.category, part.name)]
-    return (apart or tags) if CAVEAT in suite.about.caveat else []
+    if suite.about.caveat.endswith(SOME_AUTOMATIC):
+        return [part for part in tags if CATEGORY in (part.category, part.name)]
+    return tags if suite.about.caveat.endswith(ALL_AUTOMATIC) else []
 
 
 def _apart(found: Sequence[Slice]) -> list[Slice]:

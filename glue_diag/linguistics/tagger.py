@@ -1,0 +1,118 @@
+"""Suggested phenomena for sentence pairs, from what differs between their parses."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from glue_diag import progress
+from glue_diag.errors import GlueDiagError, quoted
+from glue_diag.findings import Finding, warning
+from glue_diag.linguistics.alignment import align
+from glue_diag.linguistics.rules import RULES
+from glue_diag.linguistics.words import Word, vocabulary, words_of
+from glue_diag.suites.suite import Suite
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+BATCH_SIZE = 256
+NOTHING = "(nothing)"
+
+_ENGLISH = vocabulary("the and to is are were have had that this with not it she they you")
+
+
+class Suggestion(NamedTuple):
+    """A phenomenon, with the words of each sentence that show it."""
+
+    phenomenon: str
+    premise: str
+    hypothesis: str
+
+    def reversed(self) -> "Suggestion":
+        return Suggestion(self.phenomenon, self.hypothesis, self.premise)
+
+
+def english_pairs(suite: Suite) -> tuple[list[tuple[str, str]], list[Finding]]:
+    """A suite's pairs, with a warning if they do not look like English."""
+    if not {"premise", "hypothesis"} <= suite.texts.keys():
+        raise GlueDiagError(
+            f"{suite.source} has no pairs of sentences, and tags come from how two differ.",
+            "Name two columns premise and hypothesis, or say which they are in a TOML manifest.",
+        )
+    language = suite.about.language
+    if language and re.split("[-_]", language.casefold())[0] not in ("en", "eng", "english"):
+        raise GlueDiagError(
+            f"The language of {suite.source} is {quoted(language)}, and the rules are for English.",
+            "Add tags of your own, in a column named phenomenon.",
+        )
+    pairs = list(zip(suite.texts["premise"], suite.texts["hypothesis"], strict=True))
+    sample = [" ".join(pair).lower() for pair in pairs[:: len(pairs) // 500 + 1]]
+    english = sum(not _ENGLISH.isdisjoint(re.findall(r"\w+", text)) for text in sample)
+    if language or 2 * english >= len(sample):
+        return pairs, []
+    message = (
+        f"{suite.source}: most pairs have none of the commonest English words. The rules are for "
+        "English, and their tags mean nothing in another language."
+    )
+    return pairs, [warning("not-english", message)]
+
+
+def tag_pairs(
+    pairs: Iterable[tuple[str, str]], nlp: "Language", *, every_rule: bool = False
+) -> list[list[Suggestion]]:
+    """Each pair's suggestions, which are the same for the pair the other way round."""
+    pairs = list(pairs)
+    wanted = {rule.phenomenon for rule in RULES if rule.default or every_rule}
+    distinct = dict.fromkeys((min(a, b), max(a, b)) for a, b in pairs if a and b and a != b)
+    found = {
+        pair: [suggestion for suggestion in suggest(*parses) if suggestion.phenomenon in wanted]
+        for pair, parses in _parsed(list(distinct), nlp)
+    }
+    return [
+        found.get((a, b), []) if a <= b else [s.reversed() for s in found.get((b, a), [])]
+        for a, b in pairs
+    ]
+
+
+def suggest(first: list[Word], second: list[Word]) -> Iterator[Suggestion]:
+    """Every rule runs, wanted or not, so that turning one on changes no other tag."""
+    one = align(first, second)
+    for rule in RULES:
+        found = [(e.own, e.other) for e in rule.find(one)]
+        found += [(e.other, e.own) for e in rule.find(one.other)]
+        if found:
+            yield Suggestion(rule.phenomenon, *map(_quote, found[0]))
+            for side, words in zip((one, one.other), zip(*found, strict=True), strict=True):
+                side.account_for({word for some in words for word in some})
+
+
+def _parsed(
+    pairs: Sequence[tuple[str, str]], nlp: "Language"
+) -> Iterator[tuple[tuple[str, str], list[list[Word]]]]:
+    """Parse each sentence once, and keep it only until its last pair: MNLI's would fill memory."""
+    uses = Counter(sentence for pair in pairs for sentence in pair)
+    sentences = list(uses)
+    position = {sentence: number for number, sentence in enumerate(sentences)}
+    ready_after = defaultdict(list)
+    for pair in pairs:
+        ready_after[max(pair, key=position.__getitem__)].append(pair)
+    parses = {}
+    docs = nlp.pipe(sentences, batch_size=BATCH_SIZE)
+    for sentence, doc in zip(progress.track(sentences, "Parsing"), docs, strict=True):
+        parses[sentence] = words_of(doc)
+        for pair in ready_after.pop(sentence, ()):
+            yield pair, [parses[text] for text in pair]
+            for text in pair:
+                uses[text] -= 1
+                if not uses[text]:
+                    del parses[text]
+
+
+def _quote(words: Iterable[Word]) -> str:
+    """The words as they were written, with dots where some are left out."""
+    text, last = "", None
+    for word in sorted(set(words), key=lambda word: word.i):
+        text += word.text if last in (None, word.i - 1) else f" ... {word.text}"
+        last = word.i
+    return " ".join(text.split()) or NOTHING
