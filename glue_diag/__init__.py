@@ -3,6 +3,8 @@
 The names in `__all__` are the public interface; every submodule but `plot` is private.
 """
 
+from typing import TYPE_CHECKING
+
 from glue_diag import plot
 from glue_diag.analysis.analyze import analyze
 from glue_diag.analysis.gate import gate
@@ -26,6 +28,22 @@ __all__ = [
     "load_suite",
     "plot",
     "predict_labels",
+    "score_benchmark",
     "to_latex",
     "write_report",
 ]
+
+if TYPE_CHECKING:
+    from glue_diag.benchmark.public import score_benchmark
+else:
+
+    def __getattr__(name: str) -> object:
+        """Every command imports this package, and few need the benchmark's modules."""
+        if name != "score_benchmark":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from glue_diag.benchmark.public import score_benchmark
+
+        return score_benchmark
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -20,7 +20,7 @@ def analysis(companion):
 def test_the_public_names_are_those_promised():
     assert set(glue_diag.__all__) == {
         *("analyze", "load_suite", "write_report", "to_latex", "gate", "predict_labels", "plot"),
-        *("Suite", "Analysis", "Finding", "GlueDiagError"),
+        *("score_benchmark", "Suite", "Analysis", "Finding", "GlueDiagError"),
     }
     assert all(hasattr(glue_diag, name) for name in glue_diag.__all__)
 

@@ -1,0 +1,1 @@
+"""The GLUE and SuperGLUE tasks: scores, checks before an upload, and ranks."""

@@ -1,0 +1,102 @@
+"""What would go wrong with an upload, found without the gold.
+
+The servers' graders are not public: the rules are the formats that public toolkits write.
+"""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from glue_diag import progress
+from glue_diag.benchmark import naming
+from glue_diag.benchmark.bundles import Member, list_members
+from glue_diag.benchmark.check_file import Problem, check_file
+from glue_diag.benchmark.submission import claim_files
+from glue_diag.benchmark.tasks import Benchmark, Part
+from glue_diag.errors import closest, listing, quoted
+from glue_diag.readers.files import source_name
+
+
+@dataclass(frozen=True)
+class Checked:
+    source: str
+    benchmark: Benchmark
+    rows: dict[Part, int | None]
+    """For each file that was found, its rows if it could be read."""
+    problems: tuple[Problem, ...]
+
+    def count(self, severity: str) -> int:
+        return sum(problem.severity == severity for problem in self.problems)
+
+
+def check_submission(path: str | os.PathLike[str]) -> Checked:
+    label, members = source_name(os.fspath(path)), list_members(path)
+    benchmark, claims = claim_files(label, [member for member in members if not member.hidden])
+    files = {part: rivals[0] for part, rivals in claims.items()}
+    files |= _elsewhere(benchmark, [m for m in members if m not in files.values()], files)
+    problems = list(_layout(benchmark, members, files))
+    rows = {}
+    for part in progress.track(benchmark.parts, "Checking files"):
+        if part not in files:
+            needed = "The server wants every file, even for a task that you did not train on."
+            problems.append(Problem(part.file, "error", "missing-file", "It is missing.", needed))
+            continue
+        if (name := files[part].path.name) != part.file:
+            remedy = f"Name it {part.file}, with exactly these capitals."
+            problems.append(
+                Problem(part.file, "error", "file-name", f"It is named {quoted(name)}.", remedy)
+            )
+        rows[part], found = check_file(part, files[part])
+        problems += found
+    return Checked(label, benchmark, rows, tuple(problems))
+
+
+def _elsewhere(
+    benchmark: Benchmark, others: Sequence[Member], files: dict[Part, Member]
+) -> dict[Part, Member]:
+    """For the files that were not found, those that are misspelt or in a folder of their own."""
+    lacking = {part.name: part for part in benchmark.parts if part not in files}
+    found = {}
+    for member in others:
+        stem = naming.data_stem(member.path) or member.path.stem
+        if not member.hidden and (name := closest(stem, lacking, cutoff=0.8)):
+            found[lacking.pop(name)] = member
+    return found
+
+
+def _layout(
+    benchmark: Benchmark, members: Sequence[Member], files: dict[Part, Member]
+) -> Iterator[Problem]:
+    zipped = members[0].entry is not None
+    command = f"zip submission.zip *{benchmark.extension}"
+    # What lies beside the files in a folder need not go into the zip.
+    packed = members if zipped else list(files.values())
+    folders = sorted({f"{m.path.parts[0]}/" for m in packed if len(m.path.parts) > 1})
+    if folders:
+        yield Problem(
+            None,
+            "error",
+            "stray-folder",
+            f"It has files inside {listing(folders)}, and all must be at the top.",
+            f"In the folder that holds the files, run: {command}",
+        )
+    copies = Counter(member.path for member in members)
+    if twice := [path for path, count in copies.items() if count > 1]:
+        cause = f"It holds {listing(twice)} more than once."
+        yield Problem(None, "error", "repeated-file", cause, f"Delete the zip, then run: {command}")
+    used = {member.path for member in files.values()}
+    stray = [
+        member.path
+        for member in members
+        if member.path not in used
+        and member.path.parent == PurePosixPath()
+        and (zipped or member.path.suffix == benchmark.extension)
+    ]
+    if stray:
+        cause = f"It has files that are not part of a submission: {listing(stray)}."
+        yield Problem(None, "warning", "stray-file", cause, "Leave them out of the zip.")
+    if not zipped:
+        cause = "It is not a zip, which is what the server takes."
+        yield Problem(None, "notice", "not-zipped", cause, f"Among the files, run: {command}")

@@ -1,0 +1,224 @@
+"""The checks on one file of an upload. Unlike scoring, they ask for the exact format."""
+
+import codecs
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from glue_diag.benchmark.bundles import Member
+from glue_diag.benchmark.cells import label_remedy, number_in
+from glue_diag.benchmark.items import COLUMN_NAMES, Items, predicted_items
+from glue_diag.benchmark.tasks import Part
+from glue_diag.errors import GlueDiagError, counted, listing, quoted
+from glue_diag.readers.decoding import to_utf8
+from glue_diag.readers.files import parse_table
+from glue_diag.readers.ids import id_key
+
+HEADER = "index\tprediction"
+LOWEST, HIGHEST = 0, 5
+"""The range of STS-B."""
+
+_ROW = re.compile(r'\d+\t([^\s",]([^\t",]*[^\s",])?)?', re.A)
+_LINE_END = re.compile(r"\r?\n")
+
+
+@dataclass(frozen=True)
+class Problem:
+    """An error would lose the upload; a warning may waste it. `file` is None for the whole."""
+
+    file: str | None
+    severity: Literal["error", "warning", "notice"]
+    code: str
+    message: str
+    remedy: str
+
+
+def _error(code: str, message: str, remedy: str) -> Problem:
+    return Problem(None, "error", code, message, remedy)
+
+
+def check_file(part: Part, member: Member) -> tuple[int | None, list[Problem]]:
+    """The file's rows and all its problems. A wrong form does not hide a wrong content."""
+    rows, problems = None, list[Problem]()
+    try:
+        data = member.read()
+        table = parse_table(member.path.name, data, COLUMN_NAMES)
+        problems += _form(part, data)
+        items = predicted_items(table, part)
+        rows = len(items)
+        problems += [*_size(part, rows), *_ids(part, items), *_answers(part, items)]
+    except GlueDiagError as error:
+        problems.append(_error("unreadable", error.cause, error.remedy))
+    return rows, [replace(problem, file=part.file) for problem in problems]
+
+
+def _form(part: Part, data: bytes) -> Iterator[Problem]:
+    wanted = "tab-separated text" if part.by_position else "JSON Lines"
+    try:
+        text = to_utf8("", data)[0]
+    except GlueDiagError:
+        yield _error("format", "It is not a text file.", f"Write it as {wanted}, in UTF-8.")
+        return
+    if text != data:
+        fault = (
+            "starts with a byte-order mark" if data.startswith(codecs.BOM_UTF8) else "is not UTF-8"
+        )
+        yield _error("encoding", f"It {fault}.", "Save it as plain UTF-8, with no mark.")
+    lines = _LINE_END.split(text.decode().rstrip("\r\n"))
+    if part.by_position:
+        if lines[0] != HEADER:
+            cause = f"Line 1 is {quoted(lines[0])}."
+            yield _error("header", cause, "Start with the header: index, a tab, and prediction.")
+        remedy = "Write the index, a tab and the prediction, with no quotes or spaces around them."
+        bad = [n for n, line in enumerate(lines[1:], 2) if not _ROW.fullmatch(line)]
+    else:
+        inside = '"passage": {"questions": […]}' if part.kind == "options" else '"label": …'
+        remedy = f'Write one JSON object on each line, as in {{"idx": 0, {inside}}}.'
+        bad = [n for n, line in enumerate(lines, 1) if not _is_record(part, line)]
+    if bad:
+        first = quoted(lines[bad[0] - 1]) if lines[bad[0] - 1].strip() else "blank"
+        yield _error("format", f"Line {bad[0]} is {first}{_more(len(bad), 'line')}.", remedy)
+
+
+def _is_record(part: Part, line: str) -> bool:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        return False
+    answer = "passage" if part.kind == "options" else "label"
+    # Real submissions have the idx as text too.
+    return isinstance(record, dict) and answer in record and type(record.get("idx")) in (int, str)
+
+
+def _more(count: int, noun: str) -> str:
+    return f"; the same goes for {counted(count - 1, f'more {noun}')}" * (count > 1)
+
+
+def _size(part: Part, rows: int) -> Iterator[Problem]:
+    has = f"It has {counted(rows, part.unit)}"
+    if rows == part.test:
+        return
+    if rows in part.withdrawn.values():
+        yield _error(
+            "withdrawn-release",
+            f"{has}: it is for the withdrawn first release of {part.name}.",
+            f"Download the current release, {part.name}v2, and predict its {part.test:,} rows.",
+        )
+    elif rows == part.dev:
+        remedy = (
+            f"Predict the test set, which has {part.test:,}. To score these, see `benchmark score`."
+        )
+        yield _error("dev-set", f"{has}, as the dev set has.", remedy)
+    else:
+        remedy = "Predict each test row once. Look for a dropped or padded last batch."
+        if part.by_position and rows < part.test:
+            remedy += " Read GLUE's files with quoting turned off, or rows are lost."
+        yield _error("row-count", f"{has}, and the test set has {part.test:,}.", remedy)
+
+
+def _ids(part: Part, items: Items) -> Iterator[Problem]:
+    name = part.id_name
+    if items.ids is None:
+        yield _error(
+            "ids", f"It has no {name}.", "Number the rows from 0, in the test set's order."
+        )
+        return
+    ids = list(map(id_key, items.ids))
+    counts = Counter(ids)
+    if repeated := [text for text, count in counts.items() if count > 1]:
+        again = ids.index(repeated[0], ids.index(repeated[0]) + 1)
+        cause = f"{_line(items, again)} repeats the {name} {quoted(repeated[0])}"
+        cause += f"{_more(len(repeated), 'id')}."
+        yield _error("repeated-ids", cause, "Write each example once, with its own number.")
+    if part.kind == "options":
+        return
+    wanted = list(map(str, range(len(counts))))
+    remedy = f"The {name} counts the test set's rows, from 0 to {part.test - 1:,}."
+    if counts.keys() == set(wanted):
+        if not repeated and ids != wanted:
+            cause = f"The rows are not in the order of their {name}."
+            yield Problem(
+                None, "warning", "id-order", cause, "Sort them, in case the server does not."
+            )
+    elif counts.keys() == {*wanted[1:], str(len(wanted))}:
+        yield _error("ids", f"The {name} counts from 1.", remedy)
+    else:
+        allowed = set(map(str, range(max(part.test, len(counts)))))
+        if strange := [row for row, text in enumerate(ids) if text not in allowed]:
+            cause = f"{_line(items, strange[0])} has the {name} {quoted(ids[strange[0]])}"
+            yield _error(
+                "ids", f"{cause}, which is out of range{_more(len(strange), 'row')}.", remedy
+            )
+        else:
+            lacking = sorted(map(int, allowed - counts.keys()))
+            yield _error(
+                "ids", f"It has no row with the {name} {listing(lacking, 5, 'or')}.", remedy
+            )
+
+
+def _answers(part: Part, items: Items) -> Iterator[Problem]:
+    texts = items.text()
+    if part.kind == "similarity":
+        yield from _similarities(items, texts)
+    elif part.kind == "entities":
+        if bad := [
+            row for row, cell in enumerate(items.cells) if not (cell and isinstance(cell, str))
+        ]:
+            cause = _cell(
+                items, bad, json.dumps(items.cells[bad[0]])[:60], "is not an entity's text"
+            )
+            yield _error("label", cause, "Write the entity as the passage has it.")
+    else:
+        yield from _labels(part, items, texts)
+    if len(set(texts)) == 1 < len(texts):
+        yield Problem(
+            None,
+            "warning",
+            "constant",
+            f"It is constant: all {counted(len(texts), part.unit)} are {quoted(texts[0])}.",
+            "If this is a placeholder, put the model's predictions in its place.",
+        )
+
+
+def _labels(part: Part, items: Items, texts: Sequence[str]) -> Iterator[Problem]:
+    if wrong := [text for text in dict.fromkeys(texts) if text not in part.labels]:
+        bad = [row for row, text in enumerate(texts) if text not in part.labels]
+        cause = _cell(items, bad, quoted(wrong[0]), f"is not how {part.name} spells a label")
+        yield _error("label", cause, label_remedy(part, wrong))
+    if part.by_position:
+        return
+    kind: Any = int if part.labels[0].isdigit() else str
+    typed = zip(items.cells, texts, strict=True)
+    if bad := [
+        row for row, (c, text) in enumerate(typed) if text in part.labels and type(c) is not kind
+    ]:
+        fault = "is not a whole number" if kind is int else "is not a string"
+        written = listing((json.dumps(kind(label)) for label in part.labels), joint="or")
+        yield _error(
+            "label", _cell(items, bad, json.dumps(items.cells[bad[0]]), fault), f"Write {written}."
+        )
+
+
+def _similarities(items: Items, texts: Sequence[str]) -> Iterator[Problem]:
+    numbers = [None if text.startswith("[") else number_in(text) for text in texts]
+    if bad := [row for row, number in enumerate(numbers) if number is None]:
+        cause = _cell(items, bad, quoted(texts[bad[0]]), "is not a number")
+        yield _error("label", cause, f"Write a similarity from {LOWEST} to {HIGHEST}.")
+    given = {row: number for row, number in enumerate(numbers) if number is not None}
+    if outside := [row for row, number in given.items() if not LOWEST <= number <= HIGHEST]:
+        cause = _cell(items, outside, texts[outside[0]], f"is outside {LOWEST} to {HIGHEST}")
+        reach = f" The values run from {min(given.values()):g} to {max(given.values()):g}."
+        yield _error(
+            "range", cause + reach, f"Clip them, as numpy.clip(values, {LOWEST}, {HIGHEST}) does."
+        )
+
+
+def _line(items: Items, row: int) -> str:
+    return items.table.line(row).capitalize()
+
+
+def _cell(items: Items, rows: Sequence[int], value: str, fault: str) -> str:
+    return f"{_line(items, rows[0])}: {value} {fault}{_more(len(rows), 'row')}."

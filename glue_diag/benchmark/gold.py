@@ -1,0 +1,177 @@
+"""A task's gold labels, from its native file or a Hugging Face export."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glue_diag.benchmark.bundles import Member
+from glue_diag.benchmark.cells import read_numbers, refusal
+from glue_diag.benchmark.items import COLUMN_NAMES, GOLD_NAMES, Items, gold_items
+from glue_diag.benchmark.tasks import Part
+from glue_diag.errors import GlueDiagError, counted, listing, quoted
+from glue_diag.findings import Finding, notice, warning
+from glue_diag.readers.ids import id_key
+from glue_diag.readers.labels import NO_LABEL, class_number, label_key
+from glue_diag.readers.table import Table
+from glue_diag.stats.arrays import Ints, Mask
+from glue_diag.suites.suite import UNLABELLED, Suite
+
+
+class PrivateLabels(GlueDiagError):
+    """A gold file of the test set, which has no labels."""
+
+
+@dataclass(frozen=True, eq=False)
+class Gold:
+    """`suite` has every row of the file; the arrays have only those with a label."""
+
+    part: Part
+    suite: Suite
+    values: NDArray[Any]
+    """Positions in the task's labels, similarities, or lists of right answers."""
+    families: Ints
+    questions: Ints | None
+    findings: tuple[Finding, ...]
+
+    @property
+    def source(self) -> str:
+        return self.suite.source
+
+    @property
+    def labelled(self) -> Mask:
+        return np.asarray(self.suite.gold != UNLABELLED)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of the labels, whatever format the file was in."""
+        # Hugging Face holds similarities in single precision.
+        values = self.values.round(4) if self.part.kind == "similarity" else self.values
+        content = repr((self.part.name, values.tolist(), self.families.tolist()))
+        return hashlib.sha256(content.encode()).hexdigest()[:12]
+
+
+def read_gold(part: Part, copies: Sequence[Sequence[Member]]) -> Gold:
+    """Read the task's file. Where several could be meant, they must agree."""
+    first, *others = (_gold(part, _joined(shards)) for shards in copies)
+    for other in others:
+        if other.fingerprint != first.fingerprint or other.suite.ids != first.suite.ids:
+            raise GlueDiagError(
+                f"The gold for {part.name} could be {first.source} or {other.source}: they differ.",
+                "Point --gold at the folder that holds only the one that you mean.",
+            )
+    return first
+
+
+def _joined(shards: Sequence[Member]) -> Table:
+    first, *rest = tables = [shard.table(COLUMN_NAMES) for shard in shards]
+    if not rest:
+        return first
+    columns = {
+        name: [cell for t in tables for cell in t.columns.get(name, [None] * len(t))]
+        for name in first.columns
+    }
+    return replace(first, columns=columns, lines=range(1, sum(map(len, tables)) + 1), unit="row")
+
+
+def _gold(part: Part, table: Table) -> Gold:
+    items = gold_items(table, part)
+    texts = items.text()
+    blank = {text for text in set(texts) if not text or label_key(text) in NO_LABEL}
+    rows = [row for row, text in enumerate(texts) if text not in blank]
+    if not rows:
+        raise _unlabelled(part, table, hidden=any(blank))
+    kept = Items(
+        replace(items.table, lines=[items.table.lines[row] for row in rows]),
+        None,
+        [items.cells[row] for row in rows],
+    )
+    values, findings = _values(part, kept, [texts[row] for row in rows])
+    codes = np.full(len(items), UNLABELLED)
+    codes[rows] = values if part.labels else 0
+    suite = Suite(part.name, table.source, _ids(items), part.labels, codes, {}, (), ())
+    return Gold(
+        part,
+        suite,
+        values,
+        _numbered(items.passages, rows) if items.passages else np.arange(len(rows)),
+        _numbered(items.questions, rows) if items.questions else None,
+        (*table.findings, *findings, *_doubts(part, items, codes)),
+    )
+
+
+def _values(part: Part, items: Items, texts: list[str]) -> tuple[NDArray[Any], list[Finding]]:
+    if part.kind == "similarity":
+        return read_numbers(items, texts), []
+    if part.kind == "entities":
+        return np.fromiter((sorted(set(cell)) for cell in items.cells), object, len(items)), []
+    meanings = {text: part.meaning(text) for text in set(texts)}
+    findings = []
+    numbers = {text: class_number(text) for text in meanings}
+    if not any(meanings.values()) and set(numbers.values()) <= set(range(len(part.labels))):
+        meanings = {text: part.labels[number or 0] for text, number in numbers.items()}
+        order = listing(f"{number} is {label}" for number, label in enumerate(part.labels))
+        message = f"{items.table.source} was read in Hugging Face's order: {order}."
+        findings.append(notice("gold-order", message))
+    if bad := {text for text, label in meanings.items() if label is None}:
+        remedy = f"Its labels are {listing(part.labels)}. Check that this is the task's gold file."
+        raise refusal(items, texts, bad, f"is not a label of {part.name}", remedy)
+    codes = {text: part.labels.index(label or "") for text, label in meanings.items()}
+    return np.fromiter(map(codes.__getitem__, texts), np.int64, len(texts)), findings
+
+
+def _ids(items: Items) -> list[str]:
+    if items.ids is None:
+        return list(map(str, range(len(items))))
+    first: dict[str, int] = {}
+    for row, key in enumerate(map(id_key, items.ids)):
+        if first.setdefault(key, row) != row:
+            raise GlueDiagError(
+                f"{items.table.place(row)} repeats the idx {quoted(key)} of "
+                f"{items.table.line(first[key])}.",
+                "Use the gold file as it was published, with each example once.",
+            )
+    return items.ids
+
+
+def _numbered(names: Sequence[str], rows: Sequence[int]) -> Ints:
+    numbers: dict[str, int] = {}
+    return np.array([numbers.setdefault(names[row], len(numbers)) for row in rows])
+
+
+def _unlabelled(part: Part, table: Table, *, hidden: bool) -> GlueDiagError:
+    if hidden or part.kind in ("options", "entities") or "test" in table.source.casefold()[-40:]:
+        what = "has -1 for every label" if hidden else "has no labels"
+        return PrivateLabels(
+            f"{table.source} {what}: the test labels of {part.benchmark} are private.",
+            "Score predictions on the dev (validation) set against its files. Test predictions "
+            "can only be uploaded; `glue-diag benchmark check` checks them first.",
+        )
+    return GlueDiagError(
+        f"{table.source} has no column of gold labels; its columns are "
+        f"{listing(map(quoted, table.columns))}.",
+        f"Call it {listing(GOLD_NAMES[:2], joint='or')}. If this is the test set, its labels are "
+        "private: use the dev (validation) set.",
+    )
+
+
+def _doubts(part: Part, items: Items, codes: Ints) -> Iterator[Finding]:
+    source, blank = items.table.source, np.flatnonzero(codes == UNLABELLED)
+    size = len(items) - len(blank)
+    if len(blank):
+        # The first releases of QQP and MNLI have such rows on top of the official number.
+        yield (notice if size == part.dev else warning)(
+            "unlabelled-gold",
+            f"{source} has no label on {counted(len(blank), part.unit)}, first on "
+            f"{items.table.line(int(blank[0]))}. They are not scored.",
+        )
+    if size == part.withdrawn.get("dev"):
+        yield warning(
+            "withdrawn-release",
+            f"{source} has {size:,} rows: it is the withdrawn first release of {part.name}, whose "
+            f"scores do not compare with those on the current one ({part.dev:,} rows).",
+        )

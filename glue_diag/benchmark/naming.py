@@ -1,0 +1,53 @@
+"""What a file's name says: its task and its split, in whichever way people write them."""
+
+import re
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+from glue_diag.benchmark.tasks import Benchmark, Part
+
+DEV = frozenset({"dev", "val", "valid", "validation", "eval"})
+TEST = frozenset({"test"})
+TRAIN = frozenset({"train", "training"})
+MATCHED, MISMATCHED = frozenset({"m", "matched"}), frozenset({"mm", "mismatched"})
+
+_DATA = re.compile(
+    r"(.*)\.(?:tsv|csv|txt|jsonl?|ndjson|parquet|pq|arrow|xlsx|np[yz])(?:\.gz)?", re.I | re.S
+)
+_OTHER_NAMES = {"AX": ("diagnostic", "diagnostics")}
+
+
+def data_stem(path: PurePosixPath) -> str | None:
+    """The name without its extension, if that is one that data is saved under."""
+    match = _DATA.fullmatch(path.name)
+    return match[1] if match else None
+
+
+def words_of(name: str) -> list[str]:
+    """A name's words, with a task's two joined however they were written.
+
+    >>> words_of("super_glue-STS-B_dev"), words_of("SST_2")
+    (['superglue', 'stsb', 'dev'], ['sst2'])
+    """
+    joined = re.sub(
+        r"(?<![a-z])(?:(sst)[\W_](2)|(sts)[\W_](b)|(ax)[\W_]([bg])|(super)[\W_](glue))(?![a-z\d])",
+        lambda match: "".join(filter(None, match.groups())),
+        name.casefold(),
+    )
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=mnli)(?=mm?(?![a-z]))", " ", joined))
+
+
+def part_named(
+    benchmark: Benchmark, words: Sequence[str], nearby: Sequence[str] = ()
+) -> Part | None:
+    """The one part that `words` name. Which half of MNLI it is may stand among those `nearby`."""
+    every = {*words, *nearby}
+    halves = {"MNLI-m": not every & MISMATCHED and every & MATCHED, "MNLI-mm": every & MISMATCHED}
+    named = [
+        part
+        for part in benchmark.parts
+        if not {*words_of(part.task), *_OTHER_NAMES.get(part.name, ())}.isdisjoint(words)
+        and halves.get(part.name, True)
+    ]
+    # In mnli_to_rte or roberta-mnli-AX, nothing but the order says which is the task.
+    return named[0] if len(named) == 1 else None

@@ -1,0 +1,133 @@
+"""Which benchmark a submission is for, and which of its files answers which task."""
+
+import os
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import Any
+
+from glue_diag.benchmark import naming
+from glue_diag.benchmark.bundles import Member, list_members
+from glue_diag.benchmark.items import COLUMN_NAMES
+from glue_diag.benchmark.tasks import Benchmark, Part, benchmarks
+from glue_diag.errors import GlueDiagError, listing, quoted
+from glue_diag.findings import Finding, notice
+from glue_diag.readers.files import expand_home, source_name
+from glue_diag.readers.memory import from_memory
+from glue_diag.readers.table import Table
+from glue_diag.runs.sources import Source
+
+
+@dataclass(frozen=True, eq=False)
+class Submission:
+    """Each of `files` is a Member, or predictions in memory."""
+
+    name: str
+    source: str
+    benchmark: Benchmark
+    files: Mapping[Part, Any]
+    findings: tuple[Finding, ...] = ()
+
+    def table(self, part: Part) -> Table:
+        file = self.files[part]
+        if isinstance(file, Member):
+            return file.table(COLUMN_NAMES)
+        return from_memory(f"{self.name} ({part.name})", file, COLUMN_NAMES)
+
+
+def open_submission(source: Source) -> Submission:
+    value, *seeds = source.seeds
+    if seeds:
+        raise GlueDiagError(
+            f"{quoted(source.name)} names {len(source.seeds)} submissions.",
+            "Give each a name of its own: seeds are not grouped here.",
+        )
+    if isinstance(value, Mapping):
+        return _in_memory(source.name, value)
+    if not isinstance(value, str):
+        raise GlueDiagError(
+            f"The submission {quoted(source.name)} is of type {type(value).__name__}.",
+            'Give the path of a zip or a folder, or a mapping such as {"CoLA": predictions}.',
+        )
+    label = source_name(value)
+    members = [member for member in list_members(value) if not member.hidden]
+    benchmark, claims = claim_files(label, members)
+    for part, rivals in claims.items():
+        if len(rivals) > 1:
+            raise GlueDiagError(
+                f"{label} has {len(rivals)} files for {part.name}: "
+                f"{listing((rival.path for rival in rivals), 3)}.",
+                "Keep one. If these are several submissions, name each one's folder or zip.",
+            )
+    files = {part: rivals[0] for part, rivals in claims.items()}
+    findings = []
+    unused = [m.path for m in members if naming.data_stem(m.path) and m not in files.values()]
+    if unused:
+        findings.append(notice("unused-files", f"{label}: not used: {listing(unused)}."))
+    return Submission(source.name, label, benchmark, files, tuple(findings))
+
+
+def claim_files(
+    label: str, members: Sequence[Member]
+) -> tuple[Benchmark, dict[Part, list[Member]]]:
+    """The benchmark that most files are for, and for each of its parts the files that fit best."""
+    claims = {benchmark: _claims(benchmark, members) for benchmark in benchmarks()}
+
+    def support(benchmark: Benchmark) -> tuple[int, int]:
+        files = [rivals[0] for rivals in claims[benchmark].values()]
+        return len(files), sum(file.path.suffix == benchmark.extension for file in files)
+
+    best = max(claims, key=support)
+    if not claims[best]:
+        held = listing((member.path for member in members), 5) or "nothing"
+        single = len(members) == 1 and members[0].source == label
+        what = (
+            "is not a zip, a folder or a task's file"
+            if single
+            else f"has no task's file: it holds {held}"
+        )
+        raise GlueDiagError(
+            f"{label} {what}.",
+            "A submission is a zip or a folder with a file for each task, such as CoLA.tsv and "
+            "MNLI-m.tsv for GLUE, or BoolQ.jsonl for SuperGLUE.",
+        )
+    return best, claims[best]
+
+
+def _claims(benchmark: Benchmark, members: Sequence[Member]) -> dict[Part, list[Member]]:
+    named: dict[Part, list[Member]] = defaultdict(list)
+    for member in members:
+        if part := naming.part_named(
+            benchmark, naming.words_of(naming.data_stem(member.path) or "")
+        ):
+            named[part].append(member)
+    # Beside files at the top, those in a folder such as old/ are another run's.
+    top = min((len(m.path.parts) for rivals in named.values() for m in rivals), default=0)
+    claims = {}
+    for part in benchmark.parts:
+        if rivals := [member for member in named[part] if len(member.path.parts) == top]:
+            claims[part] = [member for member in rivals if member.path.name == part.file] or rivals
+    return claims
+
+
+def _in_memory(name: str, predictions: Mapping[Any, Any]) -> Submission:
+    members = {}
+    for key in predictions:
+        path = PurePosixPath(str(key))
+        members[
+            Member(path if naming.data_stem(path) else PurePosixPath(f"{key}.npy"), expand_home(""))
+        ] = key
+    benchmark, claims = claim_files(name, list(members))
+    keys = {part: members[rivals[0]] for part, rivals in claims.items()}
+    if unknown := [key for key in predictions if key not in keys.values()]:
+        raise GlueDiagError(
+            f"{name} has predictions for {listing(map(quoted, unknown))}.",
+            f"Name each of {benchmark.name}'s files once: "
+            f"{listing((part.name for part in benchmark.parts), 20)}.",
+        )
+    files = {part: predictions[key] for part, key in keys.items()}
+    for part, value in files.items():
+        if isinstance(value, str | os.PathLike):
+            files[part] = Member(PurePosixPath(os.fspath(value)), expand_home(os.fspath(value)))
+    return Submission(name, name, benchmark, files)

@@ -1,0 +1,157 @@
+"""`glue-diag benchmark`. Each command imports its own work, so that the others start no slower."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from glue_diag.analysis.settings import Settings
+from glue_diag.cli import output
+from glue_diag.cli.options import Scoring, with_scoring
+from glue_diag.cli.score import Format
+from glue_diag.render.escaping import for_terminal
+
+FAILED_CHECK = 2
+
+app = typer.Typer(name="benchmark", no_args_is_help=True)
+
+Gold = Annotated[
+    Path,
+    Option(
+        metavar="DIR",
+        help="The folder of dev files with labels: as downloaded, or Hugging Face exports.",
+    ),
+]
+_STYLES = {"notice": "dim", "warning": "bold yellow", "error": "bold red"}
+_STATISTICS = ("resamples", "seed", "confidence")
+
+
+def _all_but(*offered: str) -> list[str]:
+    return [name for name in vars(Scoring()) if name not in offered]
+
+
+class CheckFormat(StrEnum):
+    table = "table"
+    json = "json"
+
+
+@app.callback()
+def _benchmark() -> None:
+    """Score, check and rank submissions for the GLUE and SuperGLUE tasks.
+
+    \b
+    Example:
+      glue-diag benchmark score submission.zip --gold glue_data
+    """
+
+
+@app.command(no_args_is_help=True)
+@with_scoring(without=_all_but("strict", "baseline", "all_pairs", *_STATISTICS))
+def score(
+    submissions: Annotated[
+        list[str],
+        Argument(
+            metavar="SUBMISSION...",
+            help="A zip or a folder of dev predictions, a file per task. NAME=PATH names one.",
+        ),
+    ],
+    gold: Gold,
+    scoring: Scoring,
+    format: Annotated[Format, Option("--format", "-f", help="How to print them.")] = Format.table,
+) -> None:
+    """Print each task's official metrics and their average, with intervals and comparisons.
+
+    \b
+    Examples:
+      glue-diag benchmark score submission.zip --gold glue_data
+      glue-diag benchmark score old=runs/1 new=runs/2 --gold glue_data --format json
+    """
+    from glue_diag.benchmark.public import score_benchmark, standings_of
+    from glue_diag.render.benchmark import data, latex, tables
+
+    scores = score_benchmark(
+        submissions,
+        gold,
+        strict=scoring.strict,
+        baseline=scoring.baseline,
+        all_pairs=scoring.all_pairs,
+        resamples=scoring.resamples,
+        seed=scoring.seed,
+        confidence=scoring.confidence,
+    )
+    output.findings(scores.findings)
+    standings = standings_of(scores)
+    if format is Format.table:
+        output.show(tables.terminal_view(standings, output.width()), standings.signature)
+    else:
+        writers = {
+            Format.json: data.to_json,
+            Format.csv: data.to_csv,
+            Format.markdown: tables.to_markdown,
+            Format.latex: latex.to_latex,
+        }
+        output.write(writers[format](standings))
+
+
+@app.command(no_args_is_help=True)
+def check(
+    submission: Annotated[str, Argument(help="A zip or a folder of test predictions.")],
+    format: Annotated[
+        CheckFormat, Option("--format", "-f", help="How to print the outcome.")
+    ] = CheckFormat.table,
+) -> None:
+    """List all that is wrong with a submission before you upload it. Exits with 2 on an error.
+
+    The rules come from public toolkits, since the servers' own graders are not public.
+
+    \b
+    Example:
+      glue-diag benchmark check submission.zip
+    """
+    from glue_diag.benchmark.check import check_submission
+    from glue_diag.render.benchmark import check as check_output
+
+    checked = check_submission(submission)
+    if format is CheckFormat.json:
+        output.write(check_output.to_json(checked))
+    else:
+        for severity, style in _STYLES.items():
+            for problem in (p for p in checked.problems if p.severity == severity):
+                cause = for_terminal(f"{problem.file or checked.source}: {problem.message}")
+                output.tell(f"{severity} [{problem.code}]:", style, f"{cause} {problem.remedy}")
+        output.show(check_output.terminal_view(checked))
+    if checked.count("error"):
+        raise typer.Exit(FAILED_CHECK)
+
+
+@app.command(no_args_is_help=True)
+@with_scoring(without=_all_but(*_STATISTICS))
+def leaderboard(
+    folder: Annotated[
+        Path, Argument(metavar="DIR", help="A folder with a zip or a folder for each submission.")
+    ],
+    gold: Gold,
+    scoring: Scoring,
+    site: Annotated[
+        Path, Option("--output", "-o", metavar="SITE", help="The folder to write.")
+    ] = Path("reports/leaderboard"),
+) -> None:
+    """Write a static leaderboard, with a diagnostic report for each entry.
+
+    \b
+    Example:
+      glue-diag benchmark leaderboard submissions --gold glue_data -o site
+    """
+    from glue_diag.benchmark.board import build_board
+    from glue_diag.render.benchmark import tables
+    from glue_diag.render.benchmark.site import write_site
+
+    settings = Settings(scoring.resamples, scoring.seed, scoring.confidence)
+    board = build_board(folder, gold, site, settings)
+    output.findings(board.standings.findings)
+    for name, error in board.broken.items():
+        output.tell("warning [not-scored]:", "bold yellow", f"{for_terminal(name)}: {error}")
+    page = write_site(board, site)
+    output.show(tables.ranks_view(board), board.standings.signature, f"Leaderboard: {page}")

@@ -1,0 +1,1 @@
+"""Benchmark scores, checks and leaderboards, in each output format."""

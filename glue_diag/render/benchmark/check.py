@@ -1,0 +1,53 @@
+"""The outcome of `benchmark check`."""
+
+from collections.abc import Iterator
+
+from rich.console import RenderableType
+
+from glue_diag.analysis.records import as_dict
+from glue_diag.benchmark.check import Checked
+from glue_diag.errors import counted
+from glue_diag.render import terminal
+from glue_diag.render.data import FORMAT_VERSION, json_text
+from glue_diag.render.tables import TextTable
+
+
+def terminal_view(checked: Checked) -> Iterator[RenderableType]:
+    yield terminal.text(f"{checked.source}: a {checked.benchmark.name} submission", "bold")
+    rows = []
+    for part in checked.benchmark.parts:
+        codes = dict.fromkeys(p.code for p in checked.problems if p.file == part.file)
+        found = checked.rows.get(part)
+        rows.append(
+            [
+                part.file,
+                "" if found is None else f"{found:,}",
+                f"{part.test:,}",
+                " " + (", ".join(codes) or "ok"),
+            ]
+        )
+    yield from terminal.drawn(
+        TextTable("", ["File", "Rows", " Test set", " Outcome"], rows, (0, 3))
+    )
+    yield terminal.text("")
+    yield terminal.text(_verdict(checked), "bold")
+
+
+def _verdict(checked: Checked) -> str:
+    errors, warnings = checked.count("error"), checked.count("warning")
+    if errors:
+        return (
+            f"{counted(errors, 'error')} and {counted(warnings, 'warning')}: do not upload it yet."
+        )
+    return f"No errors, and {counted(warnings, 'warning')} to read." if warnings else "No errors."
+
+
+def to_json(checked: Checked) -> str:
+    return json_text(
+        {
+            "format_version": FORMAT_VERSION,
+            "benchmark": checked.benchmark.name,
+            "ok": not checked.count("error"),
+            "findings": list(map(as_dict, checked.problems)),
+        }
+    )

@@ -1,0 +1,54 @@
+"""Benchmark scores as a table for a paper."""
+
+from typing import Any
+
+from glue_diag.benchmark.records import Key, TaskScore
+from glue_diag.benchmark.standings import Standings
+from glue_diag.benchmark.tasks import Benchmark
+from glue_diag.errors import listing
+from glue_diag.render.benchmark import words
+from glue_diag.render.latex.captions import ARROWS
+from glue_diag.render.latex.floats import Caption, tex_file
+from glue_diag.render.latex.grid import Cell, Grid, Heading, grid_floats
+
+
+def to_latex(standings: Standings) -> str:
+    signed: Any = standings  # The file's head needs only a signature and warnings.
+    return tex_file(signed, [f for b in standings.by_benchmark for f in _floats(standings, b)])
+
+
+def _floats(standings: Standings, benchmark: Benchmark) -> list[str]:
+    entries, keys = standings.by_benchmark[benchmark], standings.outline(benchmark)
+    rows = [_heading(key, before) for key, before in zip(keys, [keys[0], *keys], strict=False)]
+    cells = [[_cell(standings, standings.score(entry, key)) for entry in entries] for key in keys]
+    notes = [
+        "A task with two metrics scores their mean.",
+        *(note.translate(ARROWS) for note in words.score_notes(standings, benchmark)),
+    ]
+    if codes := dict.fromkeys(f.code for f in standings.warnings if f.code != "partial"):
+        notes.append(f"The input drew warnings, so these results may mislead: {listing(codes)}.")
+    title = f"{benchmark.name} dev scores × 100, with {standings.settings.percent} intervals."
+    grid = Grid("Task", rows, [Heading(entry.name) for entry in entries], cells)
+    return grid_floats(grid, Caption(benchmark.name.lower(), title, notes))
+
+
+def _heading(key: Key, before: Key) -> Heading:
+    def group(level: str) -> str:
+        return {"partial": "overall", "metric": "task"}.get(level, level)
+
+    under = key.level == "metric" and before.slice == key.slice
+    return Heading(
+        words.metric_title(key.metric) if under else words.row_title(key),
+        bold=key.level == "overall",
+        indented=under,
+        opens_group=group(key.level) != group(before.level),
+    )
+
+
+def _cell(standings: Standings, score: TaskScore | None) -> Cell:
+    if score is None:
+        return Cell("–")
+    ends = [words.points(end) for end in (score.low, score.high) if end is not None]
+    texts = [words.points(score.value), *([f"[{', '.join(ends)}]"] if ends else [])]
+    value, *details = (text.replace("-", "−") for text in texts)
+    return Cell(value, words.marks(standings, score).translate(ARROWS), tuple(details))
