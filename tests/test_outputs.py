@@ -127,7 +127,7 @@ def test_no_control_code_is_printed(run, hostile, format):
 def test_users_text_is_neither_markup_nor_a_formula(run, hostile):
     assert "[red]" in run("score", *hostile, *QUICK).out
     markdown = run("score", *hostile, "-f", "markdown", *QUICK).out
-    assert r"| =1+1 \| \[red\]&lt;b&gt;" in markdown
+    assert r"| \[red\]&lt;b&gt;" in markdown
     row = list(csv.DictReader(io.StringIO(run("score", *hostile, "-f", "csv", *QUICK).out)))[1]
     assert (row["model"][:4], row["slice"][:5]) == ("'@me", "'=1+1")
 

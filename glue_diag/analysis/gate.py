@@ -12,6 +12,7 @@ from glue_diag.analysis.records import Comparison
 from glue_diag.analysis.results import Results
 from glue_diag.analysis.scoring import correct
 from glue_diag.errors import GlueDiagError, counted, listing
+from glue_diag.stats.metrics import Metric
 
 MARGIN = 0.05
 MAX_LOSS = 0.5
@@ -50,7 +51,7 @@ def gate(
     passes if the overall interval rules out a drop beyond `margin`, and is unclear if not.
     """
     results = results_of(analysis)
-    check_limits(margin, max_loss)
+    _check_limits(margin, max_loss, results.metric)
     if len(results.models) != 2:
         raise GlueDiagError(
             f"The gate compares two models, and was given {len(results.models)}.",
@@ -75,7 +76,7 @@ def gate(
         c for c in compared if c.level == "phenomenon" and (c.broken - c.fixed) / c.n >= max_loss
     ]
     overall = tested[0]
-    needed = _smallest_margin(overall)
+    needed = _smallest_margin(overall, results.metric)
 
     outcome: Outcome
     if worse or lost:
@@ -100,11 +101,11 @@ def gate(
     return Decision(outcome, tuple(reasons), needed, margin, max_loss, tuple(tested), failed)
 
 
-def check_limits(margin: float, max_loss: float) -> None:
-    if not 0 <= margin < 1:
+def _check_limits(margin: float, max_loss: float, metric: Metric) -> None:
+    if not 0 <= margin < metric.highest:
         raise GlueDiagError(
-            f"--margin is {margin:g}, and must be at least 0 and under 1.",
-            "It is on the JSON's scale, where 5 points are 0.05.",
+            f"--margin is {margin:g}, and must be at least 0 and under {metric.highest:g}.",
+            f"It is on the JSON's scale, where 5 points are {5 / metric.scale:g}.",
         )
     if not 0 < max_loss <= 1:
         raise GlueDiagError(
@@ -113,12 +114,12 @@ def check_limits(margin: float, max_loss: float) -> None:
         )
 
 
-def _smallest_margin(overall: Comparison) -> float | None:
+def _smallest_margin(overall: Comparison, metric: Metric) -> float | None:
     """Rounded up, so that it passes when it is typed back."""
     if overall.low is None:
         return None
     margin = max(math.floor(-overall.low * 1000) + 1, 0) / 1000
-    return margin if margin < 1 else None
+    return margin if margin < metric.highest else None
 
 
 def _change(results: Results, c: Comparison) -> str:

@@ -6,8 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from glue_diag.analysis.records import Calibration, Comparison, Consistency, Score, as_dict
-from glue_diag.analysis.results import Results
+from glue_diag.analysis.records import (
+    Calibration,
+    Comparison,
+    Consistency,
+    Score,
+    Shortcut,
+    as_dict,
+)
+from glue_diag.analysis.results import UNPARSED, Results
 from glue_diag.analysis.summary import summarize
 from glue_diag.errors import GlueDiagError
 from glue_diag.findings import Finding
@@ -15,8 +22,6 @@ from glue_diag.suites.suite import Suite
 
 if TYPE_CHECKING:
     import pandas as pd
-
-UNPARSED = "(unparsed)"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -59,6 +64,11 @@ class Analysis:
     def calibration(self) -> "pd.DataFrame":
         """ECE, Brier score, log loss and reliability bins, for models with probabilities."""
         return _frame(Calibration, self._results.calibration)
+
+    @property
+    def shortcuts(self) -> "pd.DataFrame":
+        """The surface cues that predict each model's errors, the strongest first."""
+        return _frame(Shortcut, self._results.shortcuts)
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -110,13 +120,12 @@ class Analysis:
         suite, run = self.suite, self._results.model(model)
         rows = suite.find_slice(slice, level=level, category=category).rows
         rows = rows[run.answered[rows] & (run.answers[rows] != suite.gold[rows])]
-        names = np.array([*suite.labels, UNPARSED], dtype=object)
         return pd.DataFrame(
             {
                 "id": [suite.ids[row] for row in rows],
                 **{role: [column[row] for row in rows] for role, column in suite.texts.items()},
-                "gold": names[suite.gold[rows]],
-                "prediction": names[run.answers[rows]],
+                "gold": [self._results.gold_text(row) for row in rows],
+                "prediction": [self._results.answer_text(run, row) for row in rows],
                 "confidence": np.nan if run.confidence is None else run.confidence[rows],
             }
         )

@@ -102,6 +102,27 @@ class Consistency(Record):
 
 
 @dataclass(frozen=True)
+class Shortcut(Record):
+    """A cue with which a model errs more, among the rows labelled `gold`; None is any."""
+
+    model: str
+    level: Level
+    category: str | None
+    slice: str
+    gold: str | None
+    n: int
+    families: int
+    error_rate: float
+    other_error_rate: float
+    excess: float
+    """The rise in the error rate, with the gold label and the model's earlier cues held fixed."""
+    low: float
+    high: float
+    p_adjusted: float
+    usual_answer: str | None
+
+
+@dataclass(frozen=True)
 class Calibration(Record):
     """Figures are means over seeds; the bins pool the seeds' rows."""
 

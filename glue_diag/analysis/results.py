@@ -6,15 +6,19 @@ from functools import cached_property
 
 import numpy as np
 
-from glue_diag.analysis.records import Calibration, Comparison, Consistency, Score
+from glue_diag.analysis.records import Calibration, Comparison, Consistency, Score, Shortcut
 from glue_diag.analysis.settings import Settings
+from glue_diag.analysis.shortcuts import find_shortcuts
 from glue_diag.findings import Finding
+from glue_diag.linguistics.cues import cue_slices
 from glue_diag.runs.run import Model
 from glue_diag.runs.sources import require_model
 from glue_diag.stats.arrays import Mask
 from glue_diag.stats.metrics import Metric
 from glue_diag.suites.suite import OVERALL, Slice, SliceKey, Suite
 from glue_diag.version import __version__
+
+UNPARSED, NO_ANSWER, NO_REPLY = "(unparsed)", "(no answer)", "(no text)"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -61,6 +65,9 @@ class Results:
         require_model(name, self.names, "The call")
         return self.models[self.names.index(name)]
 
+    def metric_of(self, record: Score | Comparison) -> Metric:
+        return next(metric for metric in self.metrics if metric.name == record.metric)
+
     def score(self, model: str, key: SliceKey, metric: Metric | None = None) -> Score | None:
         """None where a partial run answers no row of the slice."""
         return self._scores.get((model, (metric or self.metric).name, key))
@@ -101,6 +108,34 @@ class Results:
         """The rows that every model answers, and answers wrongly."""
         wrong = [model.answered & (model.answers != self.suite.gold) for model in self.models]
         return np.asarray(np.all(wrong, axis=0))
+
+    @property
+    def scores_cues(self) -> bool:
+        """Whether the cues were asked for as slices. Then every output has the shortcuts."""
+        return self.suite.slices[-1].level == "cue"
+
+    @cached_property
+    def cues(self) -> Sequence[Slice]:
+        scored = [part for part in self.suite.slices if part.level == "cue"]
+        return scored or cue_slices(self.suite)
+
+    @cached_property
+    def shortcuts(self) -> tuple[Shortcut, ...]:
+        """Found only when asked for, since that needs scikit-learn and, once per suite, spaCy."""
+        each = (find_shortcuts(self.suite, self.cues, m, self.settings) for m in self.models)
+        return tuple(shortcut for found in each for shortcut in found)
+
+    def gold_text(self, row: int) -> str:
+        suite = self.suite
+        return suite.labels[int(suite.gold[row])] if suite.targets is None else suite.targets[row]
+
+    def answer_text(self, model: Model, row: int) -> str:
+        """A label or, on a suite with none, the model's reply."""
+        if not model.answered[row]:
+            return NO_ANSWER
+        if self.suite.targets is None:
+            return (*self.suite.labels, UNPARSED)[int(model.answers[row])]
+        return model.reply(row) or NO_REPLY
 
     @property
     def partial(self) -> list[str]:

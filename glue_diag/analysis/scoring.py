@@ -11,13 +11,14 @@ from threadpoolctl import threadpool_limits
 from glue_diag import progress
 from glue_diag.analysis.records import LOPSIDED_BELOW, Comparison, Score, Verdict
 from glue_diag.analysis.settings import Settings
-from glue_diag.runs.run import Model
+from glue_diag.runs.run import Model, Run
 from glue_diag.stats.arrays import Floats, Ints
 from glue_diag.stats.counts import confusion_matrix, count_groups
 from glue_diag.stats.draws import Draws
 from glue_diag.stats.estimates import estimate_difference, estimate_score
 from glue_diag.stats.intervals import Sample
-from glue_diag.stats.metrics import CONSTANT_GOLD, Metric
+from glue_diag.stats.means import sum_groups
+from glue_diag.stats.metrics import CONSTANT_GOLD, PARITY, Metric
 from glue_diag.stats.significance import below_chance_p, holm, smallest_p
 from glue_diag.suites.suite import Slice, Suite
 
@@ -32,28 +33,47 @@ class _Rows:
     def __init__(self, suite: Suite, rows: Ints) -> None:
         self.rows = rows
         self.gold = suite.gold[rows]
-        self._labels = len(suite.labels)
+        self.labels = len(suite.labels)
+        self._suite = suite
         self._families = np.unique(suite.families[rows], return_inverse=True)[1]
         self._counts: dict[Model, list[Floats]] = {}
 
     def counts(self, model: Model) -> list[Floats]:
         if model not in self._counts:
             self._counts[model] = [
-                count_groups(self.gold, run.answers[self.rows], self._families, self._labels)
+                count_groups(self.gold, run.answers[self.rows], self._families, self.labels)
                 for run in model.runs
             ]
         return self._counts[model]
 
     def sample(self, model: Model, metric: Metric) -> Sample:
-        return Sample(metric, self.counts(model), len(self.rows), model.originals)
+        if metric.per_row:
+            seeds = [sum_groups(self._values(run, metric), self._families) for run in model.runs]
+        else:
+            seeds = self.counts(model)
+        return Sample(metric, seeds, len(self.rows), model.originals)
+
+    def _values(self, run: Run, metric: Metric) -> Floats:
+        twins = self._suite.twins
+        if metric is not PARITY or twins is None:
+            return run.values[metric.name][self.rows]
+        answers, others = run.answers[self.rows], run.answers[twins[self.rows]]
+        return np.asarray((answers == others) & (answers < self.labels), np.float64)
 
     def confusion(self, model: Model) -> Floats | Ints:
         """With the unread answers as a last column; the mean, for seeds."""
-        each = [confusion_matrix(self.gold, r.answers[self.rows], self._labels) for r in model.runs]
+        each = [confusion_matrix(self.gold, r.answers[self.rows], self.labels) for r in model.runs]
         return each[0] if len(each) == 1 else np.mean(each, axis=0)
 
-    def right(self, model: Model) -> Ints:
-        return np.equal(model.answers[self.rows], self.gold).astype(np.int64)
+    def answers_give(self, metric: Metric) -> bool:
+        """A harness's answers are those of its headline metric; another may pick other choices."""
+        return not self._suite.harness or metric.name == self._suite.metrics[0]
+
+    def right(self, model: Model, metric: Metric) -> Ints:
+        if self.answers_give(metric):
+            return np.equal(model.answers[self.rows], self.gold).astype(np.int64)
+        values = np.mean([self._values(run, metric) for run in model.runs], axis=0)
+        return np.asarray(values > metric.middle, np.int64)
 
 
 def score_slices(
@@ -75,11 +95,11 @@ def score_slices(
             whole = _Rows(suite, part.rows)
             for metric in metrics:
                 for model in models:
-                    if rows := _answered(suite, whole, [model]):
+                    if rows := _answered(suite, whole, [model], metric):
                         score = _score(part, rows, model, metric, draws, settings)
                         scores[metric.name, model.name].append(score)
                 for pair in pairs:
-                    if rows := _answered(suite, whole, pair):
+                    if rows := _answered(suite, whole, pair, metric):
                         comparison = _compare(part, rows, pair, metric, draws, settings)
                         comparisons[metric.name, pair].append(comparison)
     return (
@@ -88,8 +108,10 @@ def score_slices(
     )
 
 
-def _answered(suite: Suite, whole: _Rows, models: Iterable[Model]) -> _Rows | None:
+def _answered(suite: Suite, whole: _Rows, models: Iterable[Model], metric: Metric) -> _Rows | None:
     answered = np.logical_and.reduce([model.answered[whole.rows] for model in models])
+    if metric is PARITY and suite.twins is not None:
+        answered &= np.isin(suite.twins[whole.rows], whole.rows[answered])
     if answered.all():
         return whole
     return _Rows(suite, whole.rows[answered]) if answered.any() else None
@@ -100,9 +122,8 @@ def _score(
 ) -> Score:
     sample = rows.sample(model, metric)
     estimate = estimate_score(sample, draws, settings.confidence)
-    confusion = rows.confusion(model)
     n, grouped = len(rows.rows), len(model.runs) > 1
-    return Score(
+    score = Score(
         model.name,
         metric.name,
         *part.key,
@@ -113,14 +134,25 @@ def _score(
         high=estimate.high,
         undefined=sample.undefined,
         no_interval=estimate.no_interval,
+        accuracy=None,
+        confusion=None,
+        unparsed=None,
+        seeds=tuple(sample.values.tolist()) if grouped else None,
+        sd=float((sample.values - sample.values[0]).std(ddof=1)) if grouped else None,
+        lopsided=False,
+        p_below_chance=None,
+        below_chance=False,
+    )
+    if not (rows.labels and rows.answers_give(metric)):
+        return score
+    confusion = rows.confusion(model)
+    return replace(
+        score,
         accuracy=float(confusion.trace() / n),
         confusion=tuple(map(tuple, confusion[:, :-1].tolist())),
         unparsed=tuple(confusion[:, -1].tolist()),
-        seeds=tuple(sample.values.tolist()) if grouped else None,
-        sd=float((sample.values - sample.values[0]).std(ddof=1)) if grouped else None,
         lopsided=bool(n - np.bincount(rows.gold).max() < LOPSIDED_BELOW),
         p_below_chance=below_chance_p([rows.counts(model)[seed] for seed in sample.distinct]),
-        below_chance=False,
     )
 
 
@@ -130,7 +162,7 @@ def _compare(
     baseline, model = pair
     before, after = rows.sample(baseline, metric), rows.sample(model, metric)
     estimate, p = estimate_difference(before, after, draws, settings.confidence)
-    change = rows.right(model) - rows.right(baseline)
+    change = rows.right(model, metric) - rows.right(baseline, metric)
     return Comparison(
         model.name,
         baseline.name,
@@ -181,4 +213,6 @@ def _correct_level(level: list[Comparison], settings: Settings) -> Iterator[Comp
 def _correct_chance(level: list[Score], settings: Settings) -> Iterator[Score]:
     p_values = [1.0 if score.p_below_chance is None else score.p_below_chance for score in level]
     for score, adjusted in zip(level, holm(p_values), strict=True):
-        yield replace(score, p_below_chance=adjusted, below_chance=adjusted <= settings.alpha)
+        if score.p_below_chance is not None:
+            score = replace(score, p_below_chance=adjusted, below_chance=adjusted <= settings.alpha)
+        yield score

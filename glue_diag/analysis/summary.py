@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from glue_diag.analysis.numbers import shown, shown_interval, shown_p
-from glue_diag.analysis.records import Comparison, Score
+from glue_diag.analysis.records import Comparison, Score, Shortcut
 from glue_diag.analysis.results import Results
 from glue_diag.errors import counted, listing
-from glue_diag.stats.metrics import CONSTANT_GOLD
+from glue_diag.linguistics.cues import CUES
+from glue_diag.readers.labels import NOT_ENTAILMENT
+from glue_diag.stats.metrics import CONSTANT_GOLD, PARITY
 from glue_diag.suites.suite import OVERALL, Slice, SliceKey
 
 _MOST_PAIRS = 4
@@ -24,31 +26,83 @@ class Sentence:
     model: str | None = None
     baseline: str | None = None
     outcome: str | None = None
+    gold: str | None = None
 
 
-def summarize(results: Results) -> tuple[Sentence, ...]:
-    return (*_overall(results), *_failures(results), *_differences(results), *_limits(results))
+def summarize(results: Results, *, shortcuts: bool = False) -> tuple[Sentence, ...]:
+    """With `shortcuts`, name them even if the cues were not asked for."""
+    return (
+        *_overall(results),
+        *_failures(results),
+        *(_strongest_shortcuts(results) if shortcuts or results.scores_cues else ()),
+        *_differences(results),
+        *_limits(results),
+    )
+
+
+def shortcut_rows(shortcut: Shortcut) -> str:
+    """Words for the rows that a shortcut was found on."""
+    clause = next(cue.clause for cue in CUES if cue.name == shortcut.slice)
+    gold = "not entailment" if shortcut.gold == NOT_ENTAILMENT else shortcut.gold
+    return f"the gold is {gold} and {clause}" if gold else clause
+
+
+def _strongest_shortcuts(results: Results) -> Iterator[Sentence]:
+    """Each model's first, with those of several models in one sentence if they are the same."""
+    shared: dict[tuple[SliceKey, str | None], list[Shortcut]] = defaultdict(list)
+    for name in results.names:
+        if first := next((found for found in results.shortcuts if found.model == name), None):
+            shared[first.key, first.gold].append(first)
+    for (key, gold), group in list(shared.items())[:_MOST_SLICES]:
+        count = len(group)
+        everyone = "both models" if count == 2 else f"all {count} models"
+        who = everyone if count == len(results.models) > 1 else listing((s.model for s in group), 3)
+        with_cue, without = (
+            "–".join(dict.fromkeys(f"{100 * end(rates):.0f}" for end in (min, max)))
+            for rates in zip(*((s.error_rate, s.other_error_rate) for s in group), strict=True)
+        )
+        answer, *others = {found.usual_answer for found in group}
+        yield Sentence(
+            f"Where {shortcut_rows(group[0])}, {who} {'are' if count > 1 else 'is'} wrong on "
+            f"{with_cue}% of rows, against {without}% without that cue"
+            + f", mostly by answering {answer}" * bool(answer and not others)
+            + ".",
+            key,
+            group[0].model if count == 1 else None,
+            outcome="wrong",
+            gold=gold,
+        )
 
 
 def _overall(results: Results) -> Iterator[Sentence]:
-    metric, settings = results.metric, results.settings
-    scores = [results.overall(name) for name in results.names]
-    if len(scores) == 1:
-        (score,) = scores
-        interval = shown_interval(score.low, score.high, metric)
-        detail = f" ({settings.percent} interval {interval})" * bool(interval)
-        if score.undefined:
-            detail = f" (undefined: {score.undefined})"
+    if len(results.models) == 1:
+        score = results.overall(results.names[0])
+        figures = [_figure(results, results.overall(score.model, m)) for m in results.metrics]
         seeds = f", the mean of {len(score.seeds)} seeds" if score.seeds else ""
         yield Sentence(
-            f"{score.model} scores {metric.title} {shown(score.value, metric)}{detail} on "
-            f"{counted(score.n, 'row')}{seeds}."
+            f"{score.model} scores {listing(figures)} on {counted(score.n, 'row')}{seeds}."
+        )
+    if PARITY in results.metrics:
+        yield Sentence(
+            "Parity is the share of pairs whose answer does not change with the pronoun. A "
+            "constant model has 100, so read it with the accuracy.",
+            OVERALL,
+            outcome="flips",
         )
     if results.partial:
         yield Sentence(
             f"Partial: not every row is answered by {listing(results.partial, 4)}. Scores use the "
             "rows answered, and comparisons the rows shared."
         )
+
+
+def _figure(results: Results, score: Score) -> str:
+    metric = results.metric_of(score)
+    interval = shown_interval(score.low, score.high, metric)
+    detail = f" ({results.settings.percent} interval {interval})" * bool(interval)
+    if score.undefined:
+        detail = f" (undefined: {score.undefined})"
+    return f"{metric.title} {shown(score.value, metric)}{detail}"
 
 
 def _failures(results: Results) -> Iterator[Sentence]:
@@ -69,14 +123,16 @@ def _failures(results: Results) -> Iterator[Sentence]:
     yield from (entry[3] for entry in found[:_MOST_SLICES])
     if others := [entry[2] for entry in found[_MOST_SLICES:]]:
         yield Sentence(f"There are failures of this kind on {listing(others)} too.")
-    if phenomena and not any(entry[0] for entry in found):
-        yield Sentence("No phenomenon is shown to be below chance.")
+    tested = results.suite.labels and not results.suite.adversarial
+    if phenomena and tested and not any(entry[0] for entry in found):
+        noun = "slice" if results.suite.harness else "phenomenon"
+        yield Sentence(f"No {noun} is shown to be below chance.")
 
 
 def _failure(results: Results, part: Slice, failing: Sequence[Score], missed: int) -> str:
     count = len(results.models)
     everyone = "both models" if count == 2 else f"all {count} models"
-    rows = f"miss the same {missed} of its {len(part.rows)} rows"
+    rows = f"miss the same {missed:,} of its {len(part.rows):,} rows"
     if not failing:
         return f"On {part.name}, {everyone} {rows}."
     values = sorted(score.value for score in failing)
@@ -148,7 +204,9 @@ def _limits(results: Results) -> Iterator[Sentence]:
         yield Sentence("There are too few resamples for any phenomenon to reach significance.")
     elif small := sum(not comparison.testable for comparison in phenomena):
         one_label = any(comparison.no_interval == CONSTANT_GOLD for comparison in phenomena)
+        what = "phenomena have too few families of sentences"
+        what = "finest slices have too few items" if results.suite.harness else what
         yield Sentence(
-            f"{small} of the {len(phenomena)} phenomena have too few families of sentences"
+            f"{small} of the {len(phenomena)} {what}"
             f"{', or only one gold label,' * one_label} to show a difference on their own."
         )

@@ -21,7 +21,7 @@ class Format(StrEnum):
     latex = "latex"
 
 
-@with_scoring(without=("metric", "baseline", "all_pairs", "resamples", "seed", "confidence"))
+@with_scoring(without=("baseline", "all_pairs", "resamples", "seed", "confidence"))
 def errors(
     files: Files,
     scoring: Scoring,

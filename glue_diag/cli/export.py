@@ -1,15 +1,23 @@
 """`glue-diag suite export`."""
 
+import shlex
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from glue_diag.cli import output
-from glue_diag.errors import counted
+from glue_diag.errors import GlueDiagError, counted
 from glue_diag.readers.files import expand_home
 from glue_diag.render.export import export_suite
+from glue_diag.render.lm_eval_task import export_task
 from glue_diag.suites.load import load_suite
+from glue_diag.suites.suite import Suite
+
+
+class Harness(StrEnum):
+    lm_eval = "lm-eval"
 
 
 def export(
@@ -17,11 +25,20 @@ def export(
         str, Argument(metavar="SUITE", help="A built-in suite, a data file or a manifest.")
     ],
     out: Annotated[
-        Path, Option("--output", "-o", metavar="OUT", help="A .tsv, .jsonl or .parquet file.")
+        Path,
+        Option(
+            "--output",
+            "-o",
+            metavar="OUT",
+            help="A .tsv, .jsonl or .parquet file; with --for, a folder.",
+        ),
     ],
     gold: Annotated[
         bool, Option("--gold/--no-gold", help="Whether to write the labels and their reasons.")
     ] = True,
+    harness: Annotated[
+        Harness | None, Option("--for", help="Write a task for lm-evaluation-harness.")
+    ] = None,
 ) -> None:
     """Write a suite's examples and tags, to run a model with your own code.
 
@@ -29,8 +46,12 @@ def export(
     Examples:
       glue-diag suite export glue -o glue.jsonl
       glue-diag suite export companion -o inputs.tsv --no-gold
+      glue-diag suite export glue --for lm-eval -o tasks/
     """
     loaded, out = load_suite(suite), expand_home(out)
+    if harness:
+        _export_task(loaded, suite, out, gold)
+        return
     exported = export_suite(loaded, out, gold=gold)
     output.findings((*loaded.findings, *exported.findings))
     named = ", ".join(filter(None, [loaded.name, loaded.about.caveat]))
@@ -38,3 +59,18 @@ def export(
     if exported.manifest:
         lines.append(f"To score against this copy, use its manifest: --suite {exported.manifest}")
     output.show((), *lines)
+
+
+def _export_task(suite: Suite, given: str, folder: Path, gold: bool) -> None:
+    if not gold:
+        raise GlueDiagError("lm-evaluation-harness needs the gold labels.", "Leave --no-gold out.")
+    origin = suite.name if suite.builtin else str(expand_home(given).resolve())
+    task = export_task(suite, origin, folder)
+    output.findings(suite.findings)
+    command = ["lm_eval", "--include_path", str(folder), "--tasks", task, "--log_samples"]
+    output.show(
+        (),
+        f"Wrote the task {task} to {folder / task}",
+        f"Next: {shlex.join(command)} --output_path run --model_args pretrained=MODEL",
+        "Then: glue-diag report run",
+    )

@@ -11,6 +11,7 @@ from glue_diag.cli import output
 from glue_diag.cli.options import Scoring, with_scoring
 from glue_diag.errors import GlueDiagError
 from glue_diag.render.gate import gate_json, gate_markdown, gate_view
+from glue_diag.stats.metrics import PARITY
 
 EXIT_CODES = {"pass": 0, "fail": 1, "unclear": 3}
 
@@ -53,10 +54,9 @@ def gate(
     Example:
       glue-diag gate released.tsv candidate.tsv --slice Negation --format markdown
     """
-    decide.check_limits(margin, max_loss)
     analysis = scoring.analyze([baseline, candidate], quiet=True)
     results = results_of(analysis)
-    if len(results.metrics) > 1:
+    if len(results.metrics) > 1 and results.metric is not PARITY:
         raise GlueDiagError(
             f"The gate tests one metric, and was given {len(results.metrics)}.",
             "Run it once for each --metric.",

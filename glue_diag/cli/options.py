@@ -19,8 +19,8 @@ Files = Annotated[
     list[str],
     Argument(
         metavar="FILE...",
-        help="Predictions, a file per model. NAME=FILE names a model, NAME='seed*.tsv' groups "
-        "seeds, and - is standard input.",
+        help="Predictions or a harness's logs, a file or folder per model. NAME=FILE names a "
+        "model, NAME='seed*.tsv' groups seeds, and - is standard input.",
     ),
 ]
 SuiteName = Annotated[
@@ -63,11 +63,26 @@ class Scoring:
         bool, _flag("--two-way", "Merge neutral and contradiction, and score with MCC.")
     ] = False
     strict: Annotated[bool, _flag("--strict", "Exit with 2 on any warning.")] = False
+    task: Annotated[
+        list[str] | None,
+        Option(metavar="PATTERN", help="Harness logs: only these tasks, such as 'mmlu*'."),
+    ] = None
+    split: Annotated[
+        str | None, Option(metavar="NAME", help="HELM's logs: the split. [default: test]")
+    ] = None
+    slice_by: Annotated[
+        list[str] | None,
+        Option(metavar="FIELD", help="Harness logs: a slice for each value of this field."),
+    ] = None
+    cues: Annotated[bool, _flag("--cues", "Add slices for surface cues, such as word overlap.")] = (
+        False
+    )
     metric: Annotated[
         list[str] | None,
         Option(
             metavar="NAME",
-            help="r3, mcc, accuracy or macro_f1. Repeat it for several. [default: the suite's own]",
+            help="r3, mcc, accuracy, macro_f1 or a harness's own. Repeat it for several. "
+            "[default: the suite's first]",
         ),
     ] = None
     baseline: Annotated[

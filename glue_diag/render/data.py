@@ -44,7 +44,7 @@ def to_json(results: Results) -> str:
             "models": [
                 {
                     "name": model.name,
-                    "files": [run.file for run in model.runs if run.file],
+                    "files": model.files,
                     "answered": int(model.answered.sum()),
                     "columns": list(dict.fromkeys(c for run in model.runs for c in run.columns)),
                 }
@@ -55,6 +55,7 @@ def to_json(results: Results) -> str:
             "comparisons": list(map(as_dict, results.comparisons)),
             "consistency": list(map(as_dict, results.consistency)),
             "calibration": list(map(as_dict, results.calibration)),
+            "shortcuts": list(map(as_dict, results.shortcuts)) if results.scores_cues else None,
             "findings": list(map(as_dict, results.findings)),
         }
     )

@@ -1,6 +1,6 @@
 """Chosen examples with each model's answer, for the terminal, CSV and Markdown."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from rich.console import RenderableType
@@ -8,15 +8,12 @@ from rich.table import Table
 from rich.text import Text
 
 from glue_diag.analysis.examples import Selection, tags_of
-from glue_diag.analysis.public import UNPARSED
-from glue_diag.analysis.results import Results
+from glue_diag.analysis.results import NO_ANSWER, Results
 from glue_diag.errors import counted, listing
 from glue_diag.render import markdown, tables, terminal
 from glue_diag.render.data import csv_text
 from glue_diag.render.escaping import for_markdown
-from glue_diag.runs.run import UNANSWERED
 
-NO_ANSWER = "(no answer)"
 SEEDS_NOTE = "A model with seeds shows their commonest answer."
 
 
@@ -28,29 +25,28 @@ class Example:
     gold: str
     answers: Mapping[str, str]
     """By model."""
+    wrong: Collection[str]
+    """The models whose answers are."""
 
-    def is_wrong(self, answer: str) -> bool:
-        return answer not in (self.gold, NO_ANSWER)
-
-    def by_answer(self) -> dict[str, list[str]]:
-        """The models that give each answer, the wrong answers first."""
-        models: dict[str, list[str]] = {}
+    def by_answer(self) -> dict[tuple[str, bool], list[str]]:
+        """The models that give each answer, and whether it is wrong; the wrong ones first."""
+        models: dict[tuple[str, bool], list[str]] = {}
         for model, answer in self.answers.items():
-            models.setdefault(answer, []).append(model)
-        return dict(sorted(models.items(), key=lambda item: not self.is_wrong(item[0])))
+            models.setdefault((answer, model in self.wrong), []).append(model)
+        return dict(sorted(models.items(), key=lambda item: not item[0][1]))
 
 
 def examples_of(results: Results, selection: Selection) -> list[Example]:
-    suite = results.suite
-    names = dict(enumerate((*suite.labels, UNPARSED))) | {UNANSWERED: NO_ANSWER}
+    suite, models = results.suite, results.models
     tags = tags_of(suite, selection.rows)
     return [
         Example(
             suite.ids[row],
             {role: column[row] for role, column in suite.texts.items()},
             tags[row],
-            names[suite.gold[row]],
-            {model.name: names[model.answers[row]] for model in results.models},
+            results.gold_text(row),
+            {model.name: results.answer_text(model, row) for model in models},
+            {m.name for m in models if m.answered[row] and m.answers[row] != suite.gold[row]},
         )
         for row in selection.rows
     ]
@@ -94,10 +90,11 @@ def examples_view(results: Results, selection: Selection) -> Iterator[Renderable
         block.add_column(min_width=12, no_wrap=True, style="dim")
         block.add_column(overflow="fold")
         for role, sentence in example.texts.items():
-            block.add_row(f"  {role.title()}", terminal.text(sentence))
+            lines = Text("\n").join(map(terminal.text, sentence.splitlines()))
+            block.add_row(f"  {role.title()}", lines)
         block.add_row("  Gold", terminal.text(example.gold, "bold"))
-        for answer, models in example.by_answer().items():
-            verdict, colour = ("Wrong", "red") if example.is_wrong(answer) else ("Right", "green")
+        for (answer, wrong), models in example.by_answer().items():
+            verdict, colour = ("Wrong", "red") if wrong else ("Right", "green")
             if answer == NO_ANSWER:
                 verdict, colour = "Missing", "dim"
             who = terminal.text(", ".join(models))
@@ -129,10 +126,10 @@ def examples_markdown(results: Results, selection: Selection) -> str:
     rows = [
         [
             example.id,
-            *example.texts.values(),
+            *(" ".join(text.splitlines()) for text in example.texts.values()),
             "; ".join(example.tags),
             example.gold,
-            *("✗ " * example.is_wrong(answer) + answer for answer in example.answers.values()),
+            *("✗ " * (name in example.wrong) + text for name, text in example.answers.items()),
         ]
         for example in examples_of(results, selection)
     ]

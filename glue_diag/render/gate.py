@@ -7,7 +7,6 @@ from rich.console import RenderableType
 
 from glue_diag.analysis.gate import Decision
 from glue_diag.analysis.numbers import shown
-from glue_diag.analysis.public import UNPARSED
 from glue_diag.analysis.records import Comparison, as_dict
 from glue_diag.analysis.results import Results
 from glue_diag.errors import listing
@@ -126,18 +125,18 @@ def _broken_rows(results: Results, decision: Decision) -> Ints:
 
 def _examples(results: Results, rows: Ints) -> tables.TextTable:
     suite, candidate = results.suite, results.model(results.pairs[0][1])
-    names = (*suite.labels, UNPARSED)
     header = ["Id", *(role.title() for role in suite.texts), "Gold", "Candidate"]
     lines = [
         [
             suite.ids[row],
-            *(
-                column[row][:300] + "…" * (len(column[row]) > 300)
-                for column in suite.texts.values()
-            ),
-            names[suite.gold[row]],
-            names[candidate.answers[row]],
+            *(_clipped(column[row]) for column in suite.texts.values()),
+            _clipped(results.gold_text(row)),
+            _clipped(results.answer_text(candidate, row)),
         ]
         for row in rows
     ]
     return tables.TextTable("", header, lines, words=range(len(header)))
+
+
+def _clipped(text: str) -> str:
+    return " ".join(text[:300].splitlines()) + "…" * (len(text) > 300)

@@ -8,7 +8,7 @@ from glue_diag.analysis.results import Results
 from glue_diag.analysis.summary import summarize
 from glue_diag.render import marks, tables
 from glue_diag.render.escaping import for_markdown
-from glue_diag.stats.metrics import ACCURACY, Metric
+from glue_diag.stats.metrics import Metric
 
 
 def to_markdown(results: Results) -> str:
@@ -24,8 +24,8 @@ def to_markdown(results: Results) -> str:
             blocks += table_blocks(tables.comparison_table(results, comparisons, title))
             listed += comparisons
         blocks += map(for_markdown, marks.comparison_notes(listed) if listed else ())
-    for table in (tables.consistency_table(results), tables.calibration_table(results)):
-        blocks += table_blocks(table) if table else ()
+    for table in tables.behaviour_tables(results):
+        blocks += table_blocks(table)
     return document([*blocks, signature(results)])
 
 
@@ -60,7 +60,7 @@ def score_table(results: Results, metric: Metric) -> tables.TextTable:
 
     def cells(name: str, score: Score | None) -> list[str]:
         if score is None:
-            return ["-", ""][: 1 + (metric != ACCURACY)]
+            return ["-", ""][: 1 + metric.beside_accuracy]
         details = [
             shown_interval(score.low, score.high, metric),
             "" if score.sd is None else f"SD {shown(score.sd, metric)}",
@@ -69,18 +69,18 @@ def score_table(results: Results, metric: Metric) -> tables.TextTable:
         detail = "; ".join(filter(None, details))
         value = shown(score.value, metric) + marks.score_marks(results, score)
         both = [value + f" ({detail})" * bool(detail), tables.accuracy_text(score.accuracy, 1)]
-        return both[: 1 + (metric != ACCURACY)]
+        return both[: 1 + metric.beside_accuracy]
 
     header = ["Slice", "n"]
     for name in results.names:
         header += [name + " (partial)" * (name in results.partial), "Acc."][
-            : 1 + (metric != ACCURACY)
+            : 1 + metric.beside_accuracy
         ]
     rows = [
         [part.name, f"{len(part.rows):,}"]
         + [c for name in results.names for c in cells(name, results.score(name, part.key, metric))]
         for part in results.outline
     ]
-    title = f"{metric.title} × {metric.scale:g}, with {results.settings.percent} intervals"
+    title = f"{metric.unit}, with {results.settings.percent} intervals"
     notes = marks.score_notes(results, (s for s in results.scores if s.metric == metric.name))
     return tables.TextTable(title, header, rows, keys=[p.key for p in results.outline], notes=notes)

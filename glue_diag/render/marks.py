@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from glue_diag.analysis.records import LOPSIDED_BELOW, Comparison, Score
 from glue_diag.analysis.results import Results
 from glue_diag.errors import listing
-from glue_diag.stats.metrics import CONSTANT_GOLD, METRICS
+from glue_diag.stats.metrics import CONSTANT_GOLD
 
 UNDEFINED, LOPSIDED, BELOW_CHANCE, BETTER, WORSE, UNADJUSTED = "†‡!▲▼°"
 
 
 def score_marks(results: Results, score: Score) -> str:
     """Marks for undefined or fragile, for below chance, and for a verdict on the baseline."""
-    metric = METRICS[score.metric]
+    metric = results.metric_of(score)
     comparison = results.against_baseline(score.model, score.key, metric)
     fragile = score.lopsided and metric.chance is not None
     return (

@@ -13,6 +13,7 @@ _METRICS = {
     "mcc": "the Matthews correlation (MCC)",
     "accuracy": "accuracy",
     "macro_f1": "macro-F1",
+    "parity": "parity (the share of minimal pairs that get the same answer)",
 }
 
 
@@ -56,9 +57,13 @@ def _scoring(results: Results) -> Iterator[str]:
     )
     if suite.labels == TWO_WAY:
         yield "Labels are two-way: neutral and contradiction both count as not entailment."
-    names = listing(_METRICS[metric.name] for metric in results.metrics)
     where = ", overall and on each slice" * (len(suite.slices) > 1)
-    yield f"We report {names} × {results.metric.scale:g}{where}."
+    if suite.harness:
+        names = listing(metric.unit for metric in results.metrics)
+        yield f"We report the mean of {suite.harness}'s own score for each item, {names}{where}."
+    else:
+        names = listing(_METRICS[metric.name] for metric in results.metrics)
+        yield f"We report {names} × {results.metric.scale:g}{where}."
     if any(score.undefined for score in results.scores):
         yield (
             "Where every gold label or every answer in a slice is the same, the correlation is "

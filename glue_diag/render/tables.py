@@ -1,6 +1,6 @@
 """The tables that the terminal, Markdown and the report share, as rows of text."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from glue_diag.analysis.numbers import shown, shown_count, shown_interval, shown_p
@@ -8,7 +8,7 @@ from glue_diag.analysis.records import Comparison
 from glue_diag.analysis.results import Results
 from glue_diag.errors import counted
 from glue_diag.render.marks import score_marks, verdict_text
-from glue_diag.stats.metrics import ACCURACY, METRICS, Metric
+from glue_diag.stats.metrics import ACCURACY, Metric
 from glue_diag.suites.suite import OVERALL, SliceKey
 
 
@@ -42,7 +42,7 @@ def overview(results: Results, metric: Metric) -> TextTable:
             shown_interval(s.low, s.high, metric) for s in scores
         ],
     }
-    if metric != ACCURACY:
+    if metric.beside_accuracy:
         columns["Accuracy"] = [accuracy_text(score.accuracy, 1) for score in scores]
     if any(score.seeds for score in scores):
         columns["Seeds"] = [str(len(score.seeds or [0])) for score in scores]
@@ -60,7 +60,7 @@ def accuracy_text(accuracy: float | None, digits: int = 0) -> str:
 def comparison_table(
     results: Results, comparisons: Sequence[Comparison], title: str, digits: int = 1
 ) -> TextTable:
-    metric = METRICS[comparisons[0].metric]
+    metric = results.metric_of(comparisons[0])
     header = ["Slice", f"Δ {metric.title}", "Interval", "Fixed", "Broken", "p", "Verdict"]
     rows = [
         [
@@ -87,7 +87,31 @@ def telling_comparisons(
     return [c for c in every if c.key == OVERALL or c.verdict != "unclear"]
 
 
-def consistency_table(results: Results) -> TextTable | None:
+def behaviour_tables(results: Results) -> list[TextTable]:
+    """Those that apply to these results."""
+    each = (_shortcut_table(results), _consistency_table(results), _calibration_table(results))
+    return [table for table in each if table]
+
+
+def _shortcut_table(results: Results) -> TextTable | None:
+    rows = [
+        [
+            s.model,
+            s.slice,
+            s.gold or "any",
+            f"{s.n:,}",
+            accuracy_text(s.error_rate),
+            accuracy_text(s.other_error_rate),
+            shown_p(s.p_adjusted),
+        ]
+        for s in (results.shortcuts if results.scores_cues else ())
+    ]
+    header = ["Model", "Cue", "Gold", "n", "Wrong", "Others", "p"]
+    note = "The % wrong with the cue, and among the other rows with that gold. p is corrected."
+    return TextTable("Shortcuts", header, rows, (0, 1, 2), notes=[note]) if rows else None
+
+
+def _consistency_table(results: Results) -> TextTable | None:
     records = [record for record in results.consistency if record.key == OVERALL]
     rows = [
         [
@@ -109,11 +133,9 @@ def consistency_table(results: Results) -> TextTable | None:
     return TextTable("Both directions", header[:width], rows, notes=notes[: width - 2])
 
 
-def calibration_table(results: Results, levels: Iterable[str] = ("overall",)) -> TextTable | None:
-    records = [record for record in results.calibration if record.level in levels]
-    rows = [
-        [r.model, r.slice, f"{r.ece:.4f}", f"{r.brier:.4f}", f"{r.log_loss:.4f}"] for r in records
-    ]
+def _calibration_table(results: Results) -> TextTable | None:
+    records = [record for record in results.calibration if record.key == OVERALL]
+    rows = [[r.model, f"{r.ece:.4f}", f"{r.brier:.4f}", f"{r.log_loss:.4f}"] for r in records]
     note = "Lower is better. ECE is for the top label, in 10 equal-width bins."
-    header = ["Model", "Slice", "ECE", "Brier", "Log loss"]
-    return TextTable("Calibration", header, rows, (0, 1), notes=[note]) if rows else None
+    header = ["Model", "ECE", "Brier", "Log loss"]
+    return TextTable("Calibration", header, rows, notes=[note]) if rows else None

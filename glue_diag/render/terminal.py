@@ -15,10 +15,10 @@ from glue_diag.analysis.results import Results
 from glue_diag.analysis.summary import summarize
 from glue_diag.render import marks, tables
 from glue_diag.render.escaping import for_terminal
-from glue_diag.stats.metrics import ACCURACY, Metric
+from glue_diag.stats.metrics import Metric
 from glue_diag.suites.suite import SliceKey
 
-_NAME_WIDTH = 28
+_NAME_WIDTH = 32
 _GAP = Text()
 
 
@@ -35,23 +35,23 @@ def full_view(results: Results, width: int) -> Iterator[RenderableType]:
         scores = [score for score in results.scores if score.metric == metric.name]
         yield from notes([_legend(results, metric), *marks.score_notes(results, scores)])
         yield from _comparison_tables(results, metric, width)
-    for table in (tables.consistency_table(results), tables.calibration_table(results)):
-        if table:
-            yield from drawn(table)
-    yield from _conclusion(results)
+    for table in tables.behaviour_tables(results):
+        yield from drawn(table)
+    yield from _conclusion(results, shortcuts=False)
 
 
 def short_view(results: Results) -> Iterator[RenderableType]:
     yield text(tables.heading(results), "bold")
-    yield from _conclusion(results)
+    yield from _conclusion(results, shortcuts=True)
 
 
-def _conclusion(results: Results) -> Iterator[RenderableType]:
+def _conclusion(results: Results, *, shortcuts: bool) -> Iterator[RenderableType]:
     if len(results.models) > 1:
-        yield from drawn(tables.overview(results, results.metric))
+        for metric in results.metrics:
+            yield from drawn(tables.overview(results, metric))
         yield from notes(marks.score_notes(results, map(results.overall, results.names)))
     yield _GAP
-    yield bullets([sentence.text for sentence in summarize(results)])
+    yield bullets([sentence.text for sentence in summarize(results, shortcuts=shortcuts)])
     yield _GAP
 
 
@@ -101,8 +101,8 @@ def _slice_name(key: SliceKey) -> Text:
 
 
 def _legend(results: Results, metric: Metric) -> str:
-    parts = [f"{metric.title} × {metric.scale:g}", f"its {results.settings.percent} interval"]
-    if metric != ACCURACY:
+    parts = [metric.unit, f"its {results.settings.percent} interval"]
+    if metric.beside_accuracy:
         parts.append("accuracy in %")
     if any(len(model.runs) > 1 for model in results.models):
         parts.append("the standard deviation over seeds")
@@ -180,7 +180,7 @@ def _parts(
         shown(score.value, metric),
         marks.score_marks(results, score),
         shown_interval(score.low, score.high, metric, digits),
-        "" if metric == ACCURACY else tables.accuracy_text(score.accuracy, digits),
+        tables.accuracy_text(score.accuracy, digits) * metric.beside_accuracy,
         "" if score.sd is None else shown(score.sd, metric),
         f"{score.n:,}" * partial,
     ]

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from glue_diag.errors import GlueDiagError
 from glue_diag.findings import Finding, notice, warning
 from glue_diag.readers.files import STDIN, read_table
 from glue_diag.readers.memory import from_memory
-from glue_diag.readers.predictions import HEADER_NAMES, find_predictions, id_columns
+from glue_diag.readers.predictions import HEADER_NAMES, find_predictions
 from glue_diag.readers.table import Table
 from glue_diag.runs.align import align, refuse_conflicts
 from glue_diag.runs.answers import Decoder
@@ -21,8 +21,18 @@ from glue_diag.runs.options import Reading
 from glue_diag.runs.run import UNANSWERED, Model, Run
 from glue_diag.runs.sources import Source
 from glue_diag.runs.verify import verify
-from glue_diag.suites.manifest import DEFAULT_SUITE, builtin_manifests
+from glue_diag.stats.metrics import Metric
+from glue_diag.suites.manifest import DEFAULT_SUITE, TWO_WAY_SUITE, builtin_manifests
 from glue_diag.suites.suite import UNLABELLED, Suite
+
+
+class Inputs(NamedTuple):
+    """Everything that was read, ready to be scored."""
+
+    suite: Suite
+    models: list[Model]
+    metrics: tuple[Metric, ...]
+    findings: list[Finding]
 
 
 class Tables:
@@ -34,6 +44,8 @@ class Tables:
 
     def open(self, source: Source, seed: int, suite: Suite | None = None) -> Table:
         value = source.seeds[seed]
+        if isinstance(value, Table):
+            return value
         if not isinstance(value, str):
             label = source.name + f" (seed {seed + 1})" * (len(source.seeds) > 1)
             return from_memory(label, value, self._names)
@@ -48,28 +60,15 @@ class Tables:
 def _submission_files(suite: Suite | None) -> list[str]:
     """What the file for this suite is called in a whole submission."""
     manifests = builtin_manifests()
-    manifest = manifests[suite.name if suite and suite.builtin else DEFAULT_SUITE]
-    return [manifest.identity.submission_file] if manifest.identity.submission_file else []
+    # Before the suite is known, a submission may be GLUE's or SuperGLUE's.
+    names = [suite.name] if suite and suite.builtin else [DEFAULT_SUITE, TWO_WAY_SUITE]
+    return [file for name in names if (file := manifests[name].identity.submission_file)]
 
 
 def _in_folder(path: str, members: Sequence[str]) -> str:
     """An unpacked submission stands for the file in it, as a zipped one does."""
     inside = (str(Path(path, member)) for member in members)
     return next(filter(os.path.isfile, inside), path)
-
-
-def guess_suite(table: Table) -> str:
-    """The built-in suite that a file's ids or row count point to, from the manifests alone."""
-    ids = [cell for column in id_columns(table) for cell in table.text(column, 1)]
-    identities = {name: manifest.identity for name, manifest in builtin_manifests().items()}
-    for name, identity in identities.items():
-        if identity.id_prefix and any(text.startswith(identity.id_prefix) for text in ids):
-            return name
-    # With ids, a file of another suite's length is more likely one with rows missing.
-    sized = (
-        name for name, i in identities.items() if i.rows == len(table) and not (ids and i.id_prefix)
-    )
-    return next(sized, DEFAULT_SUITE)
 
 
 def load_model(
@@ -132,6 +131,8 @@ def load_run(
         probabilities = np.full((len(suite), len(suite.labels)), np.nan)
         probabilities[rows] = given_probabilities
     if fault := diagnose(table.source, answers, suite):
-        findings.append(fault)
-    name = table.source if isinstance(origin, str) else None
-    return Run(answers, probabilities, name, file.columns), findings
+        varied = len(np.unique(given)) > 1
+        expected = suite.adversarial and fault.code in ("chance", "constant") and varied
+        findings.append(replace(fault, severity="notice") if expected else fault)
+    files = (table.source,) * isinstance(origin, str | Table)
+    return Run(answers, probabilities, files, file.columns), findings

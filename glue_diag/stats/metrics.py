@@ -9,6 +9,7 @@ from glue_diag.errors import GlueDiagError, listing, quoted, suggestion
 from glue_diag.stats.arrays import Floats
 from glue_diag.stats.counts import any_answer_prior, rare_label_prior, split_counts
 from glue_diag.stats.draws import PseudoRows
+from glue_diag.stats.means import mean, prior_at_ends
 
 CONSTANT_GOLD = "every gold label is the same"
 CONSTANT_ANSWER = "every answer is the same"
@@ -27,6 +28,33 @@ class Metric:
     """What guessing scores, where that is the same for any mix of labels."""
     scale: float = 100.0
     """Displays multiply by this."""
+    per_row: bool = False
+    """Whether it is the mean of a score per row, and not a function of label counts."""
+    beside_accuracy: bool = True
+    """Whether displays keep the accuracy within reach of it."""
+
+    @property
+    def unit(self) -> str:
+        return self.title + f" × {self.scale:g}" * (self.scale != 1)
+
+    @property
+    def middle(self) -> float:
+        return (self.lowest + self.highest) / 2
+
+
+def mean_metric(name: str, title: str, lowest: float = 0.0, highest: float = 1.0) -> Metric:
+    """The mean of a score per row that lies in this range."""
+    return Metric(
+        name,
+        title,
+        mean,
+        prior_at_ends(lowest, highest),
+        lowest=lowest,
+        highest=highest,
+        scale=100.0 if highest <= 1 else 1.0,
+        per_row=True,
+        beside_accuracy=False,
+    )
 
 
 def _ratio(above: Floats, below: Floats) -> Floats:
@@ -69,10 +97,12 @@ def macro_f1(counts: Floats) -> Floats:
 
 R3 = Metric("r3", "R3", matthews, undefined=_matthews_undefined, lowest=-1.0, chance=0.0)
 MCC = replace(R3, name="mcc", title="MCC")
-ACCURACY = Metric("accuracy", "Accuracy", accuracy)
+ACCURACY = Metric("accuracy", "Accuracy", accuracy, beside_accuracy=False)
 MACRO_F1 = Metric("macro_f1", "Macro-F1", macro_f1, rare_label_prior)
+PARITY = replace(mean_metric("parity", "Parity"), beside_accuracy=True)
+"""The share of minimal pairs that get one answer. A constant model has all of it."""
 
-METRICS = {metric.name: metric for metric in (R3, MCC, ACCURACY, MACRO_F1)}
+METRICS = {metric.name: metric for metric in (R3, MCC, ACCURACY, MACRO_F1, PARITY)}
 
 
 def default_metrics(labels: int) -> tuple[str, ...]:
@@ -80,14 +110,16 @@ def default_metrics(labels: int) -> tuple[str, ...]:
     return R3.name if labels == 3 else MCC.name, ACCURACY.name, MACRO_F1.name
 
 
-def metric_named(name: str, labels: int) -> Metric:
+def metric_named(name: str, labels: int, *, paired: bool = False) -> Metric:
     """The metric that a user means by `name`, on a suite with this many labels."""
     key = name.strip().casefold().replace("-", "_").replace(" ", "_")
-    offered = default_metrics(labels)
-    key = {"acc": ACCURACY.name, "f1_macro": MACRO_F1.name, MCC.name: offered[0]}.get(key, key)
+    offered = default_metrics(labels) + (PARITY.name,) * paired
+    aliases = {"acc": ACCURACY, "f1_macro": MACRO_F1, "gender_parity": PARITY}
+    key = offered[0] if key == MCC.name else aliases[key].name if key in aliases else key
     if key not in offered:
         raise GlueDiagError(
-            f"{quoted(name)} is not a metric for a suite with {labels} labels.",
+            f"{quoted(name)} is not a metric for a suite with {labels} labels"
+            f"{' and no minimal pairs' * (key == PARITY.name)}.",
             f"{suggestion(key, offered)}Choose {listing(offered, joint='or')}.",
         )
     return METRICS[key]

@@ -1,7 +1,6 @@
 """Where downloaded suites are kept, and the checks that let a file in."""
 
 import codecs
-import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import suppress
@@ -29,7 +28,7 @@ def is_offline() -> bool:
 def cached_data(manifest: Manifest) -> bytes | None:
     """The cached file, if it is there and still whole."""
     try:
-        return _verified(manifest, _cache_path(manifest).read_bytes())
+        return verified(manifest, _cache_path(manifest).read_bytes())
     except OSError:
         return None
 
@@ -43,7 +42,7 @@ def fetch(manifest: Manifest) -> bytes:
         why = "is not in the cache, and GLUE_DIAG_OFFLINE forbids downloading it from"
         raise _unavailable(manifest, why, list(urls))
     try:
-        data = download(manifest.file.name, urls, lambda content: _verified(manifest, content))
+        data = download(manifest.file.name, urls, lambda content: verified(manifest, content))
     except DownloadFailed as failure:
         lines = [f"{url}\n    {reason}" for url, reason in failure.reasons.items()]
         raise _unavailable(manifest, "could not be downloaded from", lines) from None
@@ -54,7 +53,7 @@ def fetch(manifest: Manifest) -> bytes:
 def add(manifest: Manifest, file: str | Path) -> Path:
     """Check a local copy of the suite's data, and put it in the cache."""
     urls = _source(manifest).urls
-    data = _verified(manifest, read_bytes(file))
+    data = verified(manifest, read_bytes(file))
     if data is None:
         raise GlueDiagError(
             f"{file} is not the data of the suite {manifest.name}: its checksum differs.",
@@ -74,14 +73,12 @@ def _source(manifest: Manifest) -> Download:
 
 
 def _cache_path(manifest: Manifest) -> Path:
-    return cache_folder() / "suites" / _source(manifest).sha256[:16] / manifest.file.name
+    return cache_folder() / "suites" / _source(manifest).checksum[:16] / manifest.file.name
 
 
-def _verified(manifest: Manifest, content: bytes) -> bytes | None:
+def verified(manifest: Manifest, content: bytes) -> bytes | None:
     """The data file in `content`, in the form that has the right checksum."""
-    expected = _source(manifest).sha256
-    forms = _forms(content, manifest.file.name)
-    return next((form for form in forms if hashlib.sha256(form).hexdigest() == expected), None)
+    return next(filter(_source(manifest).matches, _forms(content, manifest.file.name)), None)
 
 
 def _forms(content: bytes, member: str) -> Iterator[bytes]:

@@ -6,15 +6,17 @@ from pathlib import Path
 
 from glue_diag.errors import GlueDiagError, listing, quoted, suggestion
 from glue_diag.findings import Finding, notice
-from glue_diag.readers.files import expand_home, parse_table, read_table, source_name
+from glue_diag.readers.files import expand_home, parse_table, read_bytes, read_table, source_name
 from glue_diag.readers.ids import id_key, read_ids
 from glue_diag.readers.table import ROW_NUMBERS, Table, plain_number
-from glue_diag.stats.metrics import default_metrics, metric_named
+from glue_diag.stats.metrics import PARITY, default_metrics, metric_named
 from glue_diag.suites import cache
+from glue_diag.suites.automatic import automatic_columns, with_automatic_tags
 from glue_diag.suites.cells import MISSING
 from glue_diag.suites.columns import header_names, resolve_columns
 from glue_diag.suites.gold import read_gold
 from glue_diag.suites.manifest import Columns, Manifest, builtin_manifests, read_manifest
+from glue_diag.suites.pairs import adjacent_twins
 from glue_diag.suites.suite import Suite
 from glue_diag.suites.tags import read_slices
 
@@ -27,12 +29,20 @@ def load_suite(source: str | os.PathLike[str] | Suite = "glue") -> Suite:
     if isinstance(source, Suite):
         return source
     manifest = find_manifest(source)
+    return suite_from(read_data(manifest), manifest)
+
+
+def read_data(manifest: Manifest) -> Table:
     names = header_names(manifest.columns)
     if manifest.download:
-        table = parse_table(manifest.file.name, cache.fetch(manifest), names, [manifest.file.name])
-    else:
-        table = read_table(manifest.file, names)
-    return (manifest.path is None and _as_builtin(table)) or build_suite(table, manifest)
+        return parse_table(manifest.file.name, cache.fetch(manifest), names, [manifest.file.name])
+    return read_table(manifest.file, names)
+
+
+def suite_from(table: Table, manifest: Manifest) -> Suite:
+    return (manifest.path is None and _as_builtin(table, manifest.file)) or build_suite(
+        table, manifest
+    )
 
 
 def find_manifest(source: str | os.PathLike[str]) -> Manifest:
@@ -63,8 +73,11 @@ def build_suite(table: Table, manifest: Manifest) -> Suite:
     ids = _unique_ids(table, columns.id)
     gold = read_gold(table, columns, manifest)
     slices, findings = read_slices(table, columns, manifest, gold.names)
-    metrics = (metric_named(name, len(gold.labels)).name for name in manifest.metrics or ())
-    return Suite(
+    paired = manifest.adjacent_pairs
+    metrics = (
+        metric_named(name, len(gold.labels), paired=paired).name for name in manifest.metrics or ()
+    )
+    suite = Suite(
         name=manifest.name,
         source=table.source,
         ids=ids,
@@ -73,13 +86,15 @@ def build_suite(table: Table, manifest: Manifest) -> Suite:
         texts={role: table.text(column) for role, column in roles.items() if column},
         slices=slices,
         metrics=tuple(dict.fromkeys(metrics if gold.labels else ()))
-        or default_metrics(len(gold.labels)),
+        or default_metrics(len(gold.labels)) + (PARITY.name,) * paired,
         about=manifest.about,
         builtin=manifest.builtin,
         family_names=_family_names(table, columns.family) if columns.family else None,
         reasons=table.text(columns.reason) if columns.reason else None,
         id_column=columns.id,
         spellings=gold.spellings,
+        adversarial=manifest.adversarial,
+        twins=adjacent_twins(table, gold.codes) if paired else None,
         findings=(
             *table.findings,
             *_column_notices(table, columns, manifest, ids),
@@ -87,12 +102,13 @@ def build_suite(table: Table, manifest: Manifest) -> Suite:
             *findings,
         ),
     )
+    return with_automatic_tags(suite, table)
 
 
 def _column_notices(
     table: Table, columns: Columns, manifest: Manifest, ids: list[str]
 ) -> Iterator[Finding]:
-    used = {*columns.named(), ROW_NUMBERS}
+    used = {*columns.named(), ROW_NUMBERS, *automatic_columns(table)}
     unused = [column for column in table.columns if column not in used]
     if unused and not manifest.columns.named() and not manifest.builtin:
         yield notice(
@@ -130,7 +146,7 @@ def _unique_ids(table: Table, column: str | None) -> list[str]:
     return ids
 
 
-def _as_builtin(table: Table) -> Suite | None:
+def _as_builtin(table: Table, file: Path) -> Suite | None:
     """The built-in suite that has this file's content, however the file was saved."""
     for manifest in builtin_manifests().values():
         if manifest.identity.rows != len(table):
@@ -139,6 +155,9 @@ def _as_builtin(table: Table) -> Suite | None:
             candidate = build_suite(table, manifest)
         except GlueDiagError:
             continue
-        if candidate.fingerprint == manifest.identity.fingerprint:
+        if manifest.identity.fingerprint is None and file.is_file():
+            if cache.verified(manifest, read_bytes(file)):
+                return candidate
+        elif candidate.fingerprint == manifest.identity.fingerprint:
             return candidate
     return None

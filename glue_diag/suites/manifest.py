@@ -1,5 +1,6 @@
 """The TOML file that describes a suite. docs/suites.md lists its keys."""
 
+import hashlib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
@@ -16,6 +17,8 @@ from glue_diag.suites.toml_file import Section, read_toml
 
 FORMAT_VERSION = 1
 DEFAULT_SUITE = "glue"
+TWO_WAY_SUITE = "ax-b"
+"""The same rows as the default, with two labels."""
 SEVERAL = ("tags", "categories", "attributes", "cross")
 """The roles that take a list of columns."""
 
@@ -45,8 +48,13 @@ class Columns:
 @dataclass(frozen=True)
 class Download:
     urls: tuple[str, ...]
-    sha256: str
-    """Of the data file. A copy with other line ends or a byte-order mark is the same data."""
+    checksum: str
+    """The data file's SHA-256, or where none is published, the 40 digits of its git blob id."""
+
+    def matches(self, data: bytes) -> bool:
+        if len(self.checksum) == 40:
+            return hashlib.sha1(b"blob %d\0%b" % (len(data), data)).hexdigest() == self.checksum
+        return hashlib.sha256(data).hexdigest() == self.checksum
 
 
 @dataclass(frozen=True)
@@ -70,6 +78,8 @@ class Manifest:
     spellings: Mapping[str, str] = field(default_factory=dict)
     metrics: tuple[str, ...] | None = None
     taxonomy: tuple[Term, ...] = ()
+    adjacent_pairs: bool = False
+    adversarial: bool = False
     download: Download | None = None
     identity: Identity = field(default_factory=Identity)
     builtin: bool = False
@@ -123,6 +133,8 @@ def read_manifest(path: Path, *, builtin: bool = False) -> Manifest:
         spellings={key: spellings.text(key) or "" for key in spellings.values},
         metrics=top.texts("metrics"),
         taxonomy=read_taxonomy(taxonomy) if taxonomy else (),
+        adjacent_pairs=_pairs(top),
+        adversarial=top.flag("adversarial"),
         download=_download(top.section("download")),
         identity=_identity(top.section("identity")) if builtin else Identity(),
         builtin=builtin,
@@ -169,6 +181,12 @@ def _labels(top: Section) -> tuple[str, ...] | None:
     return labels
 
 
+def _pairs(top: Section) -> bool:
+    if top.text("pairs") not in (None, "", "adjacent"):
+        raise top.wrong("pairs", '"adjacent"')
+    return bool(top.text("pairs"))
+
+
 def _columns(section: Section) -> Columns:
     roles: dict[str, Any] = {
         role.name: section.texts(role.name) if role.name in SEVERAL else section.text(role.name)
@@ -183,10 +201,14 @@ def _columns(section: Section) -> Columns:
 def _download(section: Section) -> Download | None:
     if not section.values:
         return None
-    urls, sha256 = section.texts("urls"), section.text("sha256")
+    urls, sha256, blob = section.texts("urls"), section.text("sha256"), section.text("git_blob")
     section.refuse_unread()
     if not urls or not all(url.startswith(("https://", "http://")) for url in urls):
         raise section.wrong("urls", "a list of https:// or http:// addresses")
+    if blob and not sha256:
+        if not re.fullmatch("[0-9a-fA-F]{40}", blob):
+            raise section.wrong("git_blob", "what `git hash-object` prints, 40 hexadecimal digits")
+        return Download(urls, blob.lower())
     if not sha256 or not re.fullmatch("[0-9a-fA-F]{64}", sha256):
         raise section.wrong("sha256", "the data file's SHA-256, 64 hexadecimal digits")
     return Download(urls, sha256.lower())

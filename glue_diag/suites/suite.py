@@ -14,7 +14,7 @@ from glue_diag.findings import Finding
 from glue_diag.readers.ids import id_key
 from glue_diag.readers.labels import ENTAILMENT, TWO_WAY, Vocabulary, is_nli
 from glue_diag.stats.arrays import Ints
-from glue_diag.stats.metrics import default_metrics
+from glue_diag.stats.metrics import PARITY, default_metrics
 from glue_diag.suites.families import codes_of, link_families, reversed_partners
 from glue_diag.suites.taxonomy import tag_key
 
@@ -70,9 +70,9 @@ class Suite:
     ids: Sequence[str]
     labels: tuple[str, ...]
     gold: Ints
-    """Each row's position in `labels`, or UNLABELLED."""
+    """Each row's position in `labels`, or UNLABELLED. With `targets` in place of labels, 0."""
     texts: Mapping[str, Sequence[str]]
-    """Any of "premise", "hypothesis" and "text"."""
+    """Any of "premise", "hypothesis" and "text"; from a harness, "question" and "choices"."""
     slices: tuple[Slice, ...]
     metrics: tuple[str, ...]
     about: About = field(default_factory=About)
@@ -83,6 +83,14 @@ class Suite:
     id_column: str | None = None
     spellings: Mapping[str, str] = field(default_factory=dict)
     findings: tuple[Finding, ...] = ()
+    adversarial: bool = False
+    """Whether it is built so that sound models score at chance."""
+    twins: Ints | None = None
+    """In a suite of minimal pairs, the other row of each row's pair, or -1."""
+    targets: Sequence[str] | None = None
+    """What each row's answer should be, in a suite that has no labels and is scored by others."""
+    harness: str = ""
+    """The program that scored the rows, if the suite comes from its logs."""
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -112,6 +120,13 @@ class Suite:
     @cached_property
     def families(self) -> Ints:
         """Each row's family, numbered from 0."""
+        if self.twins is None:
+            return self._families_of_rows()
+        first = np.where(self.twins >= 0, np.minimum(self.twins, np.arange(len(self))), -1)
+        pairs = np.where(first >= 0, first + len(self), -1)
+        return link_families(len(self), [self._families_of_rows(), pairs])
+
+    def _families_of_rows(self) -> Ints:
         if self.family_names is None:
             return link_families(len(self), self.sentences)
         (named,) = codes_of(self.family_names)
@@ -128,7 +143,9 @@ class Suite:
 
     @cached_property
     def partners(self) -> Ints:
-        """The row that has each row's two sentences the other way round, or -1."""
+        """Each row's twin, or else the row with its two sentences the other way round, or -1."""
+        if self.twins is not None:
+            return self.twins
         sentences = dict(zip(self.texts, self.sentences, strict=True))
         if not {"premise", "hypothesis"} <= sentences.keys():
             return np.full(len(self), -1)
@@ -145,9 +162,10 @@ class Suite:
             for start in range(0, len(column), 50_000):
                 digest.update("\0".join(column[start : start + 50_000]).encode() + b"\1")
         digest.update(self.gold.astype("<i8").tobytes())
-        for part in sorted(
-            self.slices, key=lambda part: (part.level, part.category or "", part.name)
-        ):
+        if self.twins is not None:
+            digest.update(self.twins.astype("<i8").tobytes())
+        own = (part for part in self.slices if part.level != "cue")
+        for part in sorted(own, key=lambda part: (part.level, part.category or "", part.name)):
             digest.update(f"{part.level}\0{part.category or ''}\0{part.name}\0".encode())
             digest.update(part.rows.astype("<i8").tobytes())
         return digest.hexdigest()[:12]
@@ -193,7 +211,8 @@ class Suite:
 
     def take(self, rows: Ints) -> "Suite":
         """The suite of these rows, which are ascending."""
-        position = np.full(len(self), -1)
+        # One place more than there are rows, so that -1, for no twin, maps to itself.
+        position = np.full(len(self) + 1, -1)
         position[rows] = np.arange(len(rows))
         moved = ((part, position[part.rows]) for part in self.slices)
         slices = (replace(part, rows=new[new >= 0]) for part, new in moved)
@@ -210,6 +229,8 @@ class Suite:
             slices=tuple(part for part in slices if len(part.rows)),
             family_names=self.family_names and pick(self.family_names),
             reasons=self.reasons and pick(self.reasons),
+            twins=None if self.twins is None else position[self.twins[rows]],
+            targets=self.targets and pick(self.targets),
         )
 
     def two_way(self) -> "Suite":
@@ -227,5 +248,5 @@ class Suite:
             self,
             labels=TWO_WAY,
             gold=np.where(self.gold == UNLABELLED, UNLABELLED, merged),
-            metrics=default_metrics(2),
+            metrics=default_metrics(2) + (PARITY.name,) * (PARITY.name in self.metrics),
         )

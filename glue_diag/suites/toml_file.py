@@ -40,6 +40,9 @@ class Section:
         value: int | None = self._get(key, int, "a whole number")
         return value
 
+    def flag(self, key: str) -> bool:
+        return bool(self._get(key, bool, "true or false"))
+
     def texts(self, key: str) -> tuple[str, ...] | None:
         """A list of names, where one name alone may stand for a list."""
         if isinstance(self.values.get(key), str):

@@ -7,11 +7,8 @@ from glue_diag.analysis.results import Results
 from glue_diag.errors import listing
 from glue_diag.render.figures.sheet import Sheet
 from glue_diag.render.marks import LOPSIDED, UNDEFINED
-from glue_diag.stats.metrics import Metric
-
-
-def unit(metric: Metric) -> str:
-    return metric.title + f" × {metric.scale:g}" * (metric.scale != 1)
+from glue_diag.render.tables import accuracy_text
+from glue_diag.stats.metrics import PARITY
 
 
 def on_suite(results: Results) -> str:
@@ -63,6 +60,10 @@ def explain_gaps(sheet: Sheet, reasons: Sequence[str | None]) -> None:
 def explain_runs(sheet: Sheet, models: Sequence[str]) -> None:
     """Say which of these are seed groups, and which are partial runs."""
     results = sheet.results
+    if results.metric is PARITY:
+        each = (f"{name} {accuracy_text(results.overall(name).accuracy, 1)}%" for name in models)
+        note = f"Accuracy: {listing(each)}."
+        sheet.say(f"A constant model has a parity of 100. {note}", note)
     runs = {name: len(results.model(name).runs) for name in models}
     if grouped := [f"{name} ({count})" for name, count in runs.items() if count > 1]:
         sheet.say(f"Means over seeds: {listing(grouped)}.")

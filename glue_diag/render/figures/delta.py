@@ -11,7 +11,7 @@ from glue_diag.suites.suite import Slice
 
 
 def delta(sheet: Sheet) -> None:
-    results, unit = sheet.results, captions.unit(sheet.results.metric)
+    results, unit = sheet.results, sheet.results.metric.unit
     baseline = results.pairs[0][0] if results.pairs else None
     models = [name for name in selection.asked_models(sheet) if (baseline, name) in results.pairs]
     if baseline is None or not models:

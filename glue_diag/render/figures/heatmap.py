@@ -34,7 +34,7 @@ _SHORT_NOTES = {
 
 def heatmap(sheet: Sheet) -> None:
     results, metric = sheet.results, sheet.results.metric
-    unit, models = captions.unit(metric), selection.asked_models(sheet)
+    unit, models = metric.unit, selection.asked_models(sheet)
     sheet.say(
         f"{unit} {captions.on_suite(results)}, with each slice's number of rows after its name."
     )
@@ -137,7 +137,7 @@ def _interval(sheet: Sheet, score: Score) -> str:
 def _explain(
     sheet: Sheet, models: Sequence[str], scores: Sequence[Score], *, with_intervals: bool
 ) -> None:
-    results, unit = sheet.results, captions.unit(sheet.results.metric)
+    results, unit = sheet.results, sheet.results.metric.unit
     colours = "red is below 0, blue above" if results.metric.lowest < 0 else "darker is higher"
     if with_intervals:
         sheet.say(

@@ -40,7 +40,7 @@ def _draw(
     bars: bool = False,
     with_seeds: bool = False,
 ) -> None:
-    results, unit = sheet.results, captions.unit(sheet.results.metric)
+    results, unit = sheet.results, sheet.results.metric.unit
     sheet.say(
         f"{unit} {captions.on_suite(results)}, with each slice's number of rows in brackets. "
         f"Lines are {captions.interval_method(results, models)}.",

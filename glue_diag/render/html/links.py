@@ -1,16 +1,17 @@
 """URL fragments that open the example browser on some rows. static/state.js reads them."""
 
 from collections import Counter
+from collections.abc import Iterable
 from urllib.parse import urlencode
 
-from glue_diag.suites.suite import OVERALL, SliceKey, Suite
+from glue_diag.suites.suite import OVERALL, Slice, SliceKey
 
 
 class Links:
     """Slices and models go by name, so that a shared link outlives a rerun of the report."""
 
-    def __init__(self, suite: Suite) -> None:
-        self._uses = Counter(part.name for part in suite.slices)
+    def __init__(self, slices: Iterable[Slice]) -> None:
+        self._uses = Counter(part.name for part in slices)
 
     def slice_id(self, key: SliceKey) -> str:
         if key == OVERALL or self._uses[key.name] == 1:
@@ -23,11 +24,13 @@ class Links:
         model: str | None = None,
         baseline: str | None = None,
         outcome: str | None = None,
+        gold: str | None = None,
     ) -> str:
         state = {
             "slice": self.slice_id(key or OVERALL),
             "model": model,
             "baseline": baseline,
             "show": outcome,
+            "gold": gold,
         }
         return "#" + urlencode({name: value for name, value in state.items() if value})

@@ -1,5 +1,6 @@
 """The examples and answers that the report's script filters, in columns."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,9 @@ from glue_diag.analysis.records import Score
 from glue_diag.analysis.results import Results
 from glue_diag.render.html.links import Links
 from glue_diag.render.html.names import short_names
+from glue_diag.runs.run import Model
 from glue_diag.stats.arrays import Ints
+from glue_diag.suites.suite import Slice
 
 MOST_ROWS = 50_000
 MOST_ANSWERS = 2_000_000
@@ -19,12 +22,21 @@ LARGEST_MATRIX = 12
 
 _ROWS_PER_SLICE = 10
 _COMMONEST = 15
+_LONGEST_REPLY = 600
+
+
+def browsed_slices(results: Results) -> list[Slice]:
+    """Those that were scored, and the cues of the shortcuts, which link to their examples."""
+    found = {shortcut.key for shortcut in results.shortcuts}
+    return list(dict.fromkeys([*results.outline, *(c for c in results.cues if c.key in found)]))
 
 
 def embedded_rows(results: Results) -> Ints:
     """All rows, or past the limits a seeded sample with whole pairs and a few of every slice."""
     suite = results.suite
     characters = sum(sum(map(len, column)) for column in suite.texts.values())
+    for model in results.models:
+        characters += sum(min(len(reply), _LONGEST_REPLY) for reply in model.runs[0].replies or ())
     room = min(
         MOST_ROWS,
         MOST_ANSWERS // len(results.models),
@@ -47,13 +59,20 @@ def payload(results: Results, rows: Ints, links: Links) -> dict[str, Any]:
     kept, short = rows.tolist(), short_names(results.names)
     strings: dict[str, int] = {}
 
-    def pooled(column: Any) -> list[int]:
-        return [strings.setdefault(column[row], len(strings)) for row in kept]
+    def pooled(text_of: Callable[[int], str]) -> list[int]:
+        return [strings.setdefault(text_of(row), len(strings)) for row in kept]
+
+    def graded(model: Model) -> dict[str, Any]:
+        values = np.mean([run.values[results.metric.name][rows] for run in model.runs], axis=0)
+        return {
+            "replies": pooled(lambda row: _ends(model.reply(row))),
+            "values": np.nan_to_num(values).round(5).tolist(),
+        }
 
     def among_kept(members: Ints) -> list[int]:
         return [row for row in position[members].tolist() if row >= 0]
 
-    return {
+    document = {
         "suite": suite.name,
         "language": suite.about.language,
         "signature": results.signature,
@@ -62,9 +81,10 @@ def payload(results: Results, rows: Ints, links: Links) -> dict[str, Any]:
         "sampled": len(rows) < len(suite),
         "baseline": results.pairs[0][0] if results.pairs else None,
         "ids": [suite.ids[row] for row in kept],
-        "texts": {role: pooled(column) for role, column in suite.texts.items()},
-        "reasons": pooled(suite.reasons) if suite.reasons else None,
-        "strings": list(strings),
+        "texts": {role: pooled(column.__getitem__) for role, column in suite.texts.items()},
+        "reasons": pooled(suite.reasons.__getitem__) if suite.reasons else None,
+        "targets": None if suite.targets is None else pooled(results.gold_text),
+        "twins": suite.twins is not None,
         "gold": suite.gold[rows].tolist(),
         "partners": position[suite.partners[rows]].tolist(),
         "conflicting": among_kept(np.flatnonzero(conflicting_gold(suite))),
@@ -78,6 +98,7 @@ def payload(results: Results, rows: Ints, links: Links) -> dict[str, Any]:
                 "confidence": None
                 if model.confidence is None
                 else np.nan_to_num(model.confidence[rows], nan=-1).round(5).tolist(),
+                **({} if suite.targets is None else graded(model)),
             }
             for model in results.models
         ],
@@ -93,9 +114,16 @@ def payload(results: Results, rows: Ints, links: Links) -> dict[str, Any]:
                 "rows": among_kept(part.rows),
                 "confusions": [_cells(results.score(name, part.key)) for name in results.names],
             }
-            for part in results.outline
+            for part in browsed_slices(results)
         ],
     }
+    return document | {"strings": list(strings)}
+
+
+def _ends(reply: str) -> str:
+    """A long reply's start, and its end, where the answer is."""
+    half = _LONGEST_REPLY // 2
+    return reply if len(reply) <= _LONGEST_REPLY else f"{reply[:half]} […] {reply[-half:]}"
 
 
 def _cells(score: Score | None) -> list[tuple[int, int, float]] | None:

@@ -8,14 +8,15 @@ from dataclasses import dataclass
 from glue_diag.analysis import doubts
 from glue_diag.analysis.records import Comparison
 from glue_diag.analysis.results import Results
-from glue_diag.analysis.summary import summarize
+from glue_diag.analysis.summary import shortcut_rows, summarize
 from glue_diag.render import marks, tables
 from glue_diag.render.figures.standard import StandardFigure
 from glue_diag.render.html.links import Links
 from glue_diag.render.html.names import short_names
 from glue_diag.render.html.page import embedded_json, render_page
-from glue_diag.render.html.payload import embedded_rows, payload
+from glue_diag.render.html.payload import browsed_slices, embedded_rows, payload
 from glue_diag.render.method import method_paragraph
+from glue_diag.stats.metrics import Metric
 from glue_diag.suites.published import published_scores
 from glue_diag.suites.suite import OVERALL
 
@@ -41,7 +42,7 @@ class Axis:
 
 
 def report_html(results: Results, figures: Sequence[StandardFigure]) -> str:
-    links, rows = Links(results.suite), embedded_rows(results)
+    links, rows = Links(browsed_slices(results)), embedded_rows(results)
     overall = [results.overall(name) for name in results.names]
     landmarks = sorted(
         (p for p in published_scores(results.suite, results.metric.name) if p.landmark),
@@ -63,10 +64,9 @@ def report_html(results: Results, figures: Sequence[StandardFigure]) -> str:
         accuracy_text=tables.accuracy_text,
         overall=overall,
         landmarks=landmarks,
-        score_axis=Axis.around(
-            [results.metric.highest, *(s.low for s in overall), *(s.value for s in overall)]
-        ),
-        summary=summarize(results),
+        score_axes={metric.name: _score_axis(results, metric) for metric in results.metrics},
+        summary=summarize(results, shortcuts=True),
+        shortcut_rows=shortcut_rows,
         compared=compared,
         abridged=len(results.pairs) > _MOST_FULL_PAIRS,
         comparison_notes=marks.comparison_notes(every),
@@ -77,6 +77,11 @@ def report_html(results: Results, figures: Sequence[StandardFigure]) -> str:
         embedded=len(rows),
         data=embedded_json(payload(results, rows, links)),
     )  # fmt: skip
+
+
+def _score_axis(results: Results, metric: Metric) -> Axis:
+    scores = [results.overall(name, metric) for name in results.names]
+    return Axis.around([metric.highest, *(s.low for s in scores), *(s.value for s in scores)])
 
 
 def _compared(results: Results, pair: tuple[str, str]) -> list[Comparison]:

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from glue_diag.analysis.examples import Selection
-from glue_diag.analysis.public import UNPARSED
-from glue_diag.analysis.results import Results
-from glue_diag.render.examples import NO_ANSWER, Example, examples_of, selection_notes
+from glue_diag.analysis.results import NO_ANSWER, UNPARSED, Results
+from glue_diag.render.examples import Example, examples_of, selection_notes
 from glue_diag.render.latex import captions, measure
 from glue_diag.render.latex.escaping import for_latex
 from glue_diag.render.latex.floats import Caption, paginate, table_floats, tabular, tex_file
@@ -74,9 +73,9 @@ class _Layout:
     def _row(self, example: Example) -> str:
         lines = _lines(example, answers=not self.initials)
         cells = [r"\raggedright " + " \\newline\n  ".join(line.latex for line in lines)]
-        for answer in (example.gold, *example.answers.values()) if self.initials else ():
+        for name, answer in [("", example.gold), *example.answers.items()] if self.initials else ():
             cell = for_latex(self.initials[answer])
-            cells.append(rf"\textbf{{\underline{{{cell}}}}}" if example.is_wrong(answer) else cell)
+            cells.append(rf"\textbf{{\underline{{{cell}}}}}" if name in example.wrong else cell)
         return " & ".join(cells) + r" \tabularnewline"
 
 
@@ -102,7 +101,7 @@ def _initials(labels: Sequence[str]) -> dict[str, str]:
     initials = {label: "".join(w[:1] for w in label.upper().split("_")[:2]) for label in labels}
     plain = all(short.isascii() and short.isalnum() for short in initials.values())
     distinct = len(set(initials.values())) == len(labels)
-    return initials | _SIGNS if plain and distinct and len(labels) < 8 else {}
+    return initials | _SIGNS if plain and distinct and 0 < len(labels) < 8 else {}
 
 
 def _header(name: str, width: float) -> str:
@@ -119,9 +118,9 @@ def _lines(example: Example, *, answers: bool) -> list[_Line]:
         lines.append(_Line(_PREFIXES.get(role, ""), text, ""))
     if answers:
         lines.append(_Line(f"Gold: {captions.short(example.gold)}", face=""))
-        for answer, models in example.by_answer().items():
+        for (answer, wrong), models in example.by_answer().items():
             who = measure.clipped(", ".join(map(captions.short, models)), _LONGEST_LIST)
-            face = "textbf" if example.is_wrong(answer) else ""
+            face = "textbf" if wrong else ""
             lines.append(_Line(f"{captions.short(answer)}:", who, face))
     return lines
 

@@ -13,7 +13,7 @@ from glue_diag.render import marks
 from glue_diag.render.latex import captions
 from glue_diag.render.latex.floats import Caption, tex_file
 from glue_diag.render.latex.grid import Cell, Grid, Heading, grid_floats
-from glue_diag.stats.metrics import METRICS, Metric
+from glue_diag.stats.metrics import Metric
 from glue_diag.suites.published import Published, paper_columns, published_scores
 from glue_diag.suites.suite import Slice
 
@@ -138,7 +138,7 @@ def score_floats(
         notes.append(f"Bold marks each slice's highest{among} score{same}, not significance.")
     notes += captions.score_notes(results, scores)
     notes += [*captions.published_notes(published), *captions.input_notes(results)]
-    title = captions.on_suite(results, f"{metric.title} × {metric.scale:g}")
+    title = captions.on_suite(results, metric.unit)
     caption = Caption(f"{label}-{metric.name.replace('_', '-')}", title, notes)
 
     def floats(end_digits: int) -> list[str]:
@@ -170,7 +170,9 @@ def _best(results: Results, part: Slice, scores: Sequence[Score | None], digits:
     answered = {model.answered[part.rows].tobytes() for model in results.models}
     rivals = [s for s in scores if s and (len(answered) == 1 or s.n == len(part.rows))]
     values = {
-        s.model: float(shown(s.value, METRICS[s.metric], digits)) for s in rivals if not s.undefined
+        s.model: float(shown(s.value, results.metric_of(s), digits))
+        for s in rivals
+        if not s.undefined
     }
     top = max(values.values(), default=None)
     return {model for model, value in values.items() if value == top and len(rivals) > 1}
@@ -185,7 +187,7 @@ def _score_cell(
 ) -> Cell:
     if score is None:
         return _NOTHING
-    metric = METRICS[score.metric]
+    metric = results.metric_of(score)
     details = _interval(score, metric, end_digits)
     if score.sd is not None:
         details.append(f"SD {shown(score.sd, metric)}")
@@ -230,7 +232,7 @@ def comparison_floats(results: Results) -> list[str]:
         )
     if any(s.undefined for s in results.scores if s.metric == metric.name):
         notes.append("An undefined score counts as 0.")
-    subject = f"Difference in {metric.title} × {metric.scale:g} from {against}"
+    subject = f"Difference in {metric.unit} from {against}"
     title = captions.on_suite(results, subject)
     caption = Caption("differences", title, [*notes, *captions.input_notes(results)])
     grid = Grid("Slice", list(slices.values()), [Heading("n"), *pairs], cells, pinned=1)

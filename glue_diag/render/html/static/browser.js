@@ -101,7 +101,9 @@ for (const [name, choices] of Object.entries(CHOICES)) {
   form.elements[name].append(...choices.map(({ id, title }) => el("option", { value: id }, title)));
 }
 byId("rows").classList.toggle("many-models", data.models.length > 5);
-byId("shares").parentNode.hidden = data.labels.length > data.largestMatrix;
+byId("rows").classList.toggle("replies", !labelled);
+byId("shares").parentNode.hidden = !labelled || data.labels.length > data.largestMatrix;
+for (const name of ["gold", "answer"]) form.elements[name].parentNode.hidden = !labelled;
 if (byId("definitions") && matchMedia("(max-width: 40rem)").matches) byId("definitions").checked = false;
 draw();
 if (location.hash.includes("=") && fragmentOf({ ...view.state, order: "" }) !== fragmentOf(DEFAULTS)) {

@@ -12,11 +12,14 @@ function downloadRows(rows) {
     ["id", (row) => data.ids[row]],
     ...Object.keys(data.texts).map((role, i) => [role, (row) => textsOf(row)[i]]),
     ["tags", (row) => tagsOf[row].map((slice) => slice.name).join(";")],
-    ["gold", (row) => data.labels[data.gold[row]]],
+    ["gold", goldOf],
   ];
-  for (const { name, answers, confidence } of data.models) {
-    columns.push([name, (row) => answerNames[answers[row]] ?? ""]);
+  for (const model of data.models) {
+    const { name, answers, confidence, values } = model;
+    const ifAnswered = (read) => (row) => (answers[row] === UNANSWERED ? "" : read(row));
+    columns.push([name, ifAnswered((row) => answerOf(model, row))]);
     if (confidence) columns.push([`${name} confidence`, (row) => (confidence[row] < 0 ? "" : confidence[row])]);
+    if (values) columns.push([`${name} score`, ifAnswered((row) => values[row])]);
   }
   const lines = [columns.map(([name]) => name), ...rows.map((row) => columns.map(([, read]) => read(row)))];
   // Excel needs the byte-order mark to read UTF-8.

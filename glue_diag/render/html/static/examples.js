@@ -31,7 +31,7 @@ function exampleRow(row, isSelected) {
     el(
       "ul",
       { class: "answers" },
-      el("li", { class: "gold" }, el("span", {}, "Gold"), answerText("●", "gold", data.gold[row])),
+      el("li", { class: "gold" }, el("span", {}, "Gold"), answerText("●", "gold", goldOf(row))),
       data.models.map((model) => answerLine(model, row)),
     ),
   );
@@ -60,7 +60,10 @@ function sentences(row) {
   const roles = Object.keys(data.texts);
   const texts = textsOf(row);
   const compared = roles[0] === "premise" && roles[1] === "hypothesis";
-  const shown = compared ? [...markDifferences(texts[0], texts[1]), ...texts.slice(2)] : texts;
+  let shown = compared ? [...markDifferences(texts[0], texts[1]), ...texts.slice(2)] : texts;
+  if (data.twins && data.partners[row] >= 0) {
+    shown = textsOf(data.partners[row]).map((other, i) => markDifferences(texts[i], other)[0]);
+  }
   return el(
     "dl",
     { class: "sentences" },
@@ -75,20 +78,20 @@ const modelName = (model) => el("bdi", { title: model.name }, model.short);
 
 function answerText(symbol, meaning, answer) {
   const sign = el("span", { role: "img", "aria-label": meaning }, symbol);
-  return el("span", {}, sign, el("bdi", {}, answerNames[answer]));
+  return el("span", {}, sign, el("bdi", {}, answer));
 }
 
 function answerLine(model, row) {
-  const answer = model.answers[row];
   const name = modelName(model);
-  if (answer === UNANSWERED) return el("li", {}, name, el("span", {}, "not answered"));
+  if (model.answers[row] === UNANSWERED) return el("li", {}, name, el("span", {}, "not answered"));
   const [symbol, meaning] = isRight(model, row) ? ["✓", "right"] : ["✗", "wrong"];
   const confidence = model.confidence?.[row] ?? -1;
   return el(
     "li",
     { class: meaning },
     name,
-    answerText(symbol, meaning, answer),
+    answerText(symbol, meaning, answerOf(model, row)),
+    model.values && el("span", { title: "The harness's score" }, String(Number(model.values[row].toPrecision(3)))),
     confidence >= 0 && el("span", {}, `${(Math.floor(confidence * 1000 + 1e-6) / 10).toFixed(1)}%`),
   );
 }

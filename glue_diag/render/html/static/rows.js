@@ -2,15 +2,20 @@
 
 const data = JSON.parse(byId("data").textContent);
 const UNANSWERED = -1;
-const UNPARSED = data.labels.length;
+// With no labels, an answer is 0 if it is right and 1 if not, and the model's reply is shown.
+const labelled = data.labels.length > 0;
+const UNPARSED = labelled ? data.labels.length : NaN;
 const answerNames = [...data.labels, "(unparsed)"];
 const CONTRADICTION = data.labels.indexOf("contradiction");
+const NOT_ENTAILED = data.labels.includes("entailment") && CONTRADICTION >= 0 ? "not_entailment" : null;
 const conflicting = new Set(data.conflicting);
 const outvoted = new Set(data.outvoted);
 
 const modelNamed = (name) => data.models.find((model) => model.name === name);
 const sliceNamed = (id) => data.slices.find((slice) => slice.id === id);
 const textsOf = (row) => Object.values(data.texts).map((column) => data.strings[column[row]]);
+const goldOf = (row) => (labelled ? data.labels[data.gold[row]] : data.strings[data.targets[row]]);
+const answerOf = (model, row) => (labelled ? answerNames[model.answers[row]] : data.strings[model.replies[row]]);
 const isRight = (model, row) => model.answers[row] === data.gold[row];
 const isWrong = (model, row) => model.answers[row] !== UNANSWERED && !isRight(model, row);
 
@@ -20,7 +25,7 @@ for (const slice of data.slices) {
 }
 
 const several = data.models.length > 1;
-const paired = data.partners.some((partner) => partner >= 0);
+const paired = !data.twins && data.partners.some((partner) => partner >= 0);
 const fixed = (model, row, baseline) => isRight(model, row) && isWrong(baseline, row);
 const broken = (model, row, baseline) => fixed(baseline, row, model);
 
@@ -81,6 +86,13 @@ const OUTCOMES = [
     test: ofPair((answer, reverse) => (answer === CONTRADICTION) !== (reverse === CONTRADICTION)),
   },
   {
+    id: "flips",
+    title: "Answer changes with the pronoun",
+    offered: data.twins,
+    ofPairs: true,
+    test: ofPair((answer, other) => answer !== other),
+  },
+  {
     id: "doubtful",
     title: "Labels worth checking",
     offered: conflicting.size + outvoted.size > 0,
@@ -95,7 +107,10 @@ const SORTS = [
   {
     id: "",
     title: data.models.some((model) => model.confidence) ? "Confident errors" : "Errors first",
-    weight: (model, row) => (isWrong(model, row) ? Math.max(model.confidence?.[row] ?? 0.5, 0.01) : 0),
+    weight: (model, row) => {
+      if (model.values) return -model.values[row];
+      return isWrong(model, row) ? Math.max(model.confidence?.[row] ?? 0.5, 0.01) : 0;
+    },
   },
   { id: "suite", title: "The suite's order", weight: () => 0 },
   { id: "short", title: "Shortest first", weight: (_, row) => -textsOf(row).join("").length },
@@ -106,7 +121,7 @@ function containing(text) {
   const needle = text.trim().toLowerCase();
   if (!needle) return () => true;
   lowerCased ??= data.strings.map((string) => string.toLowerCase());
-  const columns = Object.values(data.texts);
+  const columns = [...Object.values(data.texts), ...data.models.map((model) => model.replies).filter(Boolean)];
   return (row) =>
     data.ids[row].toLowerCase() === needle ||
     columns.some((column) => lowerCased[column[row]].includes(needle));
@@ -118,7 +133,8 @@ function selectRows(state) {
   const models = state.model ? [modelNamed(state.model)] : data.models;
   const baseline = modelNamed(state.baseline);
   const { test } = outcomeNamed(state.show);
-  const [gold, answer] = [data.labels.indexOf(state.gold), answerNames.indexOf(state.answer)];
+  const answer = answerNames.indexOf(state.answer);
+  const hasGold = (row) => (state.gold === NOT_ENTAILED ? goldOf(row) !== "entailment" : goldOf(row) === state.gold);
   const hasText = containing(state.text);
   const meets = (model, row) =>
     model.answers[row] !== UNANSWERED &&
@@ -127,7 +143,7 @@ function selectRows(state) {
   const aboutAnswers = state.model || state.show || answer >= 0;
   const rows = slice.rows.filter(
     (row) =>
-      (gold < 0 || data.gold[row] === gold) &&
+      (!state.gold || hasGold(row)) &&
       (!aboutAnswers || models.some((model) => meets(model, row))) &&
       hasText(row),
   );

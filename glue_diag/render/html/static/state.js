@@ -25,7 +25,7 @@ const CHOICES = {
   model: [{ id: "", title: "Any" }, ...modelChoices],
   show: OUTCOMES,
   baseline: modelChoices,
-  gold: [{ id: "", title: "Any" }, ...plainChoices(data.labels)],
+  gold: [{ id: "", title: "Any" }, ...plainChoices([...data.labels, NOT_ENTAILED].filter(Boolean))],
   answer: [{ id: "", title: "Any" }, ...plainChoices(anyUnparsed ? answerNames : data.labels)],
   sort: SORTS,
 };

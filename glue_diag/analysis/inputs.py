@@ -1,0 +1,185 @@
+"""A command's files to a suite and its models, whether they are predictions or harness logs."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from glue_diag import progress
+from glue_diag.errors import GlueDiagError, listing
+from glue_diag.logs import exported
+from glue_diag.logs.find import STAMP, find_logs
+from glue_diag.logs.load import load_logs
+from glue_diag.logs.models import Logged, read_models, without_collection
+from glue_diag.runs.guess import guess_suite
+from glue_diag.runs.load import Inputs, Tables, load_model
+from glue_diag.runs.options import Reading
+from glue_diag.runs.run import Model
+from glue_diag.runs.sources import PathLike, Source, for_each_model
+from glue_diag.stats.metrics import ACCURACY, PARITY, Metric, metric_named
+from glue_diag.suites.load import load_suite
+from glue_diag.suites.suite import UNLABELLED, Suite
+
+Order = str | Sequence[str]
+
+
+@dataclass(frozen=True)
+class Request:
+    """The arguments of `analyze` that say what to read."""
+
+    suite: PathLike | Suite | None
+    labels: Order | Mapping[str, Order] | None
+    reading: Reading
+    two_way: bool
+    metric: str | Sequence[str] | None
+    tasks: Sequence[str]
+    split: str | None
+    slice_by: Sequence[str]
+
+
+def load_inputs(sources: Sequence[Source], request: Request) -> Inputs:
+    with without_collection():
+        given = [model for source in sources for model in _opened(source, request)]
+        given = _named_by_logs(given, sources)
+        _require_distinct([model.name for model in given])
+        logged = [model for model in given if isinstance(model, Logged)]
+        if not all(exported.is_exported(log) for model in logged for log in model.logs):
+            return _from_logs(given, logged, sources, request)
+    log_options = {
+        "--task": request.tasks and not logged,
+        "--split": request.split,
+        "--slice-by": request.slice_by,
+    }
+    _refuse(log_options, "A suite has slices of its own, and only a harness's logs take")
+    return _from_predictions(given, request)
+
+
+def _opened(source: Source, request: Request) -> Sequence[Source | Logged]:
+    found = [find_logs(seed) if isinstance(seed, str) else [] for seed in source.seeds]
+    if not any(found):
+        return [source]
+    if not all(found):
+        raise GlueDiagError(
+            f"Some of the files of {source.name} are a harness's logs, and some are not.",
+            "Narrow the pattern to the logs.",
+        )
+    return read_models(source.name, found, request.tasks, request.split)
+
+
+def _named_by_logs(
+    given: Sequence[Source | Logged], sources: Sequence[Source]
+) -> list[Source | Logged]:
+    """A harness names its files by the time, and the model's own name says more, if it differs."""
+    stamped = {s.name for s in sources if not s.named_by_user and STAMP.search(s.name)}
+    renamed = [
+        replace(model, name=model.logs[0].model or model.name)
+        if isinstance(model, Logged) and model.name in stamped
+        else model
+        for model in given
+    ]
+    return renamed if len({model.name for model in renamed}) == len(given) else list(given)
+
+
+def _require_distinct(names: Sequence[str]) -> None:
+    if twice := [name for name in dict.fromkeys(names) if names.count(name) > 1]:
+        raise GlueDiagError(
+            f"Two folders have logs of {listing(twice)}, among those of other models.",
+            "Give each run's own folder or file, as in old=PATH new=PATH.",
+        )
+
+
+def _refuse(options: Mapping[str, object], why: str) -> None:
+    if flags := listing(flag for flag, value in options.items() if value):
+        raise GlueDiagError(f"{why} {flags}.", f"Leave out {flags}.")
+
+
+def _from_logs(
+    given: Sequence[Source | Logged],
+    logged: Sequence[Logged],
+    sources: Sequence[Source],
+    request: Request,
+) -> Inputs:
+    own = next(log for m in logged for log in m.logs if not exported.is_exported(log))
+    if len(logged) < len(given) or any(map(exported.is_exported, (m.logs[0] for m in logged))):
+        raise GlueDiagError(
+            f"{own.file} is a log with items of its own, and others here are answers on a suite.",
+            "Score them apart, or choose a task with --task. To run a suite in the harness, use "
+            "`glue-diag suite export SUITE --for lm-eval`.",
+        )
+    reading = request.reading
+    options = {
+        "--labels": request.labels,
+        "--column": any(source.column for source in sources),
+        "--id-column": reading.id_column,
+        "--by-order": reading.by_order,
+        "--extract": reading.extract,
+        "--two-way": request.two_way,
+        "a suite by name": isinstance(request.suite, Suite) or _is_name(request.suite),
+    }
+    _refuse(options, f"{own.harness} has scored its own items, so its logs do not take")
+    return load_logs(
+        logged,
+        metric=request.metric,
+        slice_by=request.slice_by,
+        table=None if request.suite is None else str(request.suite),
+        partial=reading.partial,
+    )
+
+
+def _is_name(suite: object) -> bool:
+    return isinstance(suite, str) and not set(suite) & set("./\\")
+
+
+def _from_predictions(given: Sequence[Source | Logged], request: Request) -> Inputs:
+    orders = for_each_model(request.labels, [model.name for model in given], "--labels")
+    columns = (model.column for model in given if isinstance(model, Source))
+    tables = Tables([name for name in (request.reading.id_column, *columns) if name])
+    named = request.suite
+    if named is None:
+        first = next((model for model in given if isinstance(model, Logged)), given[0])
+        if isinstance(first, Logged):
+            named = exported.suite_of(first.logs[0])
+        else:
+            named = guess_suite(tables.open(first, 0), orders[first.name], two_way=request.two_way)
+    whole = load_suite(named)
+    _require_gold(whole)
+    suite = whole.two_way() if request.two_way else whole
+    metrics = _metrics(suite, request.metric)
+
+    models, findings = [], list(suite.findings)
+    for source in progress.track(given, "Checking predictions"):
+        if isinstance(source, Logged):
+            seeds = tuple(exported.as_predictions(seed, whole) for seed in source.seeds)
+            source = Source(source.name, seeds)
+        reading = replace(request.reading, labels=orders[source.name], column=source.column)
+        model, found = load_model(source, tables, suite, reading)
+        models.append(model)
+        findings += found
+    if len(rows := np.flatnonzero(suite.gold != UNLABELLED)) < len(suite):
+        suite = suite.take(rows)
+        models = [Model(m.name, tuple(run.take(rows) for run in m.runs)) for m in models]
+    return Inputs(suite, models, metrics, findings)
+
+
+def _require_gold(suite: Suite) -> None:
+    if (suite.gold == UNLABELLED).all():
+        raise GlueDiagError(
+            f"{suite.source} has no gold labels, so nothing can be scored against it.",
+            "GLUE's diagnostic.tsv and Hugging Face's glue/ax are the unlabelled copies: use "
+            "--suite glue, or diagnostic-full.tsv. In a file of your own, call the column of gold "
+            "labels `label`, or name it in a manifest.",
+        )
+
+
+def _metrics(suite: Suite, wanted: str | Sequence[str] | None) -> tuple[Metric, ...]:
+    names = wanted.split(",") if isinstance(wanted, str) else wanted or suite.metrics[:1]
+    paired = suite.twins is not None
+    metrics = [metric_named(name, len(suite.labels), paired=paired) for name in names]
+    for metric in metrics:
+        if metric.name not in suite.metrics:
+            raise GlueDiagError(
+                f"The suite {suite.name} does not offer {metric.name}.",
+                f"Choose {listing(suite.metrics, joint='or')}.",
+            )
+    # A constant model has perfect parity, so parity never comes alone.
+    return tuple(dict.fromkeys(metrics + [ACCURACY] * (PARITY in metrics)))

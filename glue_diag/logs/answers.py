@@ -1,0 +1,73 @@
+"""A harness's scores and answers as Runs, with labels where its choices can stand as labels."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from glue_diag.logs.items import Item, letter
+from glue_diag.runs.run import UNANSWERED, Run
+from glue_diag.stats.arrays import Floats, Ints
+
+_MOST_CHOICES = 26
+
+Aligned = Sequence[Item | None]
+
+
+def scores_of(run: Aligned, metric: str) -> Floats:
+    return np.array([item.values[metric] if item else np.nan for item in run], np.float64)
+
+
+def choice_labels(items: Sequence[Item]) -> tuple[str, ...]:
+    """The choices if every item has the same, or else their letters; none if those mean nothing.
+
+    Where the right choice is always in one place, as in TruthfulQA, they mean nothing.
+    """
+    golds, most = {item.gold for item in items}, max(len(item.choices) for item in items)
+    if None in golds or len(golds) < 2 or most > _MOST_CHOICES:
+        return ()
+    first = items[0].choices
+    if len(set(first)) == most and all(item.choices == first for item in items):
+        return tuple(first)
+    return tuple(map(letter, range(most)))
+
+
+def labelled_run(items: Sequence[Item], run: Aligned, metric: str, labels: int) -> Run | None:
+    """None unless the choices made give exactly the harness's scores."""
+    answers: list[int] = []
+    likelihoods: list[Sequence[float]] = []
+    blank = [0.0] * labels
+    for item, own in zip(items, run, strict=True):
+        if own is None:
+            answers.append(UNANSWERED)
+            likelihoods.append(blank)
+            continue
+        _, choice, scores = own.answers[metric]
+        if choice is not None and own.choices != item.choices:
+            if sorted(own.choices) == sorted(item.choices):
+                choice, scores = item.choices.index(own.choices[choice]), None
+            elif len(own.choices) != len(item.choices):
+                return None
+        if (choice == item.gold) != own.values[metric]:
+            return None
+        answers.append(labels if choice is None else choice)
+        if scores:
+            likelihoods.append([*scores, *[-np.inf] * (labels - len(scores))])
+    if answers.count(labels) > len(answers) / 2:
+        return None
+    given: Ints = np.array(answers)
+    return Run(given, softmax(np.array(likelihoods)) if len(likelihoods) == len(run) else None)
+
+
+def softmax(scores: Floats) -> Floats | None:
+    top = scores.max(axis=1, keepdims=True)
+    if not np.isfinite(top).all():
+        return None
+    weights = np.exp(scores - top)
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+
+
+def graded_run(run: Aligned, metric: str, middle: float) -> Run:
+    """An answer is right if it scores above the middle of the metric's range."""
+    scores = scores_of(run, metric)
+    answers = np.where(np.isnan(scores), UNANSWERED, scores <= middle).astype(np.int64)
+    return Run(answers, replies=[item.answers[metric].text if item else "" for item in run])

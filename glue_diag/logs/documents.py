@@ -1,0 +1,63 @@
+"""Parsing a log's JSON, and failing clearly where it is not what its harness writes."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from glue_diag.errors import GlueDiagError, quoted
+from glue_diag.readers import limits
+from glue_diag.readers.decoding import to_utf8
+from glue_diag.readers.files import read_bytes, source_name, unpack
+
+
+def read_text(path: Path) -> bytes:
+    source = source_name(path)
+    data = unpack(source, read_bytes(path))[1]
+    # Checking the encoding of a large file would take as long as parsing it.
+    return data if data.startswith((b'{"', b"{\n", b"[\n")) else to_utf8(source, data)[0]
+
+
+def parse(place: str, data: bytes) -> Any:
+    try:
+        return orjson.loads(data)
+    except orjson.JSONDecodeError:
+        pass  # Harnesses write NaN and halves of surrogate pairs, which only `json` takes.
+    try:
+        text = json.dumps(json.loads(data.decode(errors="replace")), ensure_ascii=False)
+        return json.loads(text.encode(errors="replace"))
+    except RecursionError:
+        raise limits.exceeded(place, "levels of nesting", limits.NESTING) from None
+    except ValueError as error:
+        raise GlueDiagError(
+            f"{place} is not valid JSON: {error}.",
+            "If the file was cut off, copy it again, or let the harness finish.",
+        ) from None
+
+
+def read_document(path: Path) -> Any:
+    return parse(source_name(path), read_text(path))
+
+
+def content_key(value: Any) -> bytes:
+    """Equal for equal JSON values."""
+    try:
+        return orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
+    except orjson.JSONEncodeError:
+        return json.dumps(value, sort_keys=True).encode()
+
+
+@contextmanager
+def written_by(harness: str, path: Path) -> Iterator[None]:
+    """A field that is missing or of another type may raise any of these, at any depth."""
+    try:
+        yield
+    except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
+        fault = f"it lacks {error}" if isinstance(error, KeyError) else quoted(error, 200)
+        raise GlueDiagError(
+            f"{source_name(path)} is not a log as {harness} writes them: {fault}.",
+            "Give the harness's output unedited.",
+        ) from error

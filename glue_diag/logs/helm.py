@@ -1,0 +1,121 @@
+"""HELM: a folder for each run, with the scores in one file and the text in another."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from glue_diag.errors import GlueDiagError, listing, quoted
+from glue_diag.findings import notice
+from glue_diag.logs.documents import content_key, read_document, written_by
+from glue_diag.logs.items import HELM, Answer, Item, TaskLog
+from glue_diag.readers.files import source_name
+
+Record = Mapping[str, Any]
+
+_NOT_SCORES = re.compile(
+    r"(num|finish_reason|training|inference)_.*|batch_size|prompt_truncated|max_prob|logprob|"
+    r"predicted_index|.*(toxic|perplexity|bits_per|_distance|wer|cer)(_.*)?"
+)
+"""Bookkeeping, and what is better when it is lower."""
+
+
+def read(path: Path, split: str | None) -> list[TaskLog]:
+    """A log for each trial. Perturbed copies of an instance are not the benchmark's items."""
+    with written_by(HELM, path):
+        stats = _by_instance(read_document(path))
+        source, spec = source_name(path), _beside(path, "run_spec.json", {})
+        sizes = Counter(part for part, _ in {(part, id) for part, _, id in stats})
+        chosen = split or ("test" if "test" in sizes else max(sizes, key=sizes.__getitem__))
+        if chosen not in sizes:
+            raise GlueDiagError(
+                f"{source} has no split {quoted(chosen)}.", f"It has {listing(sorted(sizes))}."
+            )
+        states: dict[tuple[int, str], Record] = {}
+        for state in _beside(path, "scenario_state.json", {}).get("request_states", ()):
+            if state["instance"]["split"] == chosen and not state["instance"].get("perturbation"):
+                states.setdefault((state["train_trial_index"], state["instance"]["id"]), state)
+        arguments = spec.get("scenario_spec", {}).get("args", {})
+        trials: dict[int, list[Item]] = defaultdict(list)
+        for (part, trial, id), values in stats.items():
+            if part == chosen:
+                trials[trial].append(_item(id, values, states.get((trial, id)), arguments))
+        model = spec.get("adapter_spec", {}).get("model", "")
+        logs = [
+            TaskLog(HELM, source, model, _task(spec), items, trial)
+            for trial, items in sorted(trials.items())
+        ]
+        if len(logs) == 1:
+            logs[0].recorded = {
+                stat["name"]["name"]: stat["mean"]
+                for stat in _beside(path, "stats.json", [])
+                if _is_plain(stat) and stat["name"].get("split") == chosen
+            }
+        if len(sizes) > 1 and not split:
+            others = listing(sorted(sizes.keys() - {chosen}))
+            message = f"HELM's {chosen} split is scored, without {others}; --split picks another."
+            logs[0].findings.append(notice("split", message))
+        return logs
+
+
+def _beside(path: Path, name: str, default: Any) -> Any:
+    return read_document(path.with_name(name)) if path.with_name(name).is_file() else default
+
+
+def _task(spec: Record) -> str:
+    """The scenario with its own arguments. The rest of a run's name is about the model."""
+    arguments = spec.get("scenario_spec", {}).get("args", {})
+    details = ",".join(f"{key}={value}" for key, value in sorted(arguments.items()))
+    return str(spec.get("name", "").partition(":")[0] + f":{details}" * bool(details))
+
+
+def _is_plain(stat: Record) -> bool:
+    name = stat["name"]
+    measured = stat.get("count") and math.isfinite(stat["mean"])
+    return bool(measured) and not name.get("perturbation") and not name.get("sub_split")
+
+
+def _by_instance(entries: list[Record]) -> dict[tuple[str, int, str], dict[str, float]]:
+    """An instance has an entry for each of the run's metric classes."""
+    stats: dict[tuple[str, int, str], dict[str, float]] = defaultdict(dict)
+    for entry in entries:
+        for stat in () if entry.get("perturbation") else entry["stats"]:
+            name = stat["name"]
+            if stat.get("count") and math.isfinite(stat["mean"]) and not name.get("perturbation"):
+                key = name["split"], entry["train_trial_index"], entry["instance_id"]
+                stats[key][name["name"]] = stat["mean"]
+    return stats
+
+
+def _item(id: str, stats: Mapping[str, float], state: Record | None, arguments: Record) -> Item:
+    values = {name: value for name, value in stats.items() if not _NOT_SCORES.fullmatch(name)}
+    if state is None:
+        return Item(id, id, "", (), None, "", arguments, values, dict.fromkeys(values, Answer("")))
+    instance = state["instance"]
+    references = [reference["output"]["text"] for reference in instance["references"]]
+    right = [at for at, r in enumerate(instance["references"]) if "correct" in r["tags"]]
+    choices = references if len(right) < len(references) else []
+    completions = (state.get("result") or {}).get("completions") or [{"text": ""}]
+    reply = completions[0]["text"].strip()
+    if "predicted_index" in stats:
+        reply = references[int(stats["predicted_index"])]
+    elif state.get("reference_index") is not None:
+        reply = ""  # The prompt's own continuation, not an answer.
+    else:
+        reply = (state.get("output_mapping") or {}).get(reply, reply)
+    answer = Answer(reply, choices.index(reply) if reply in choices else None)
+    question = instance["input"]["text"]
+    extra = {"sub_split": instance["sub_split"]} if instance.get("sub_split") else {}
+    return Item(
+        id,
+        content_key([question, sorted(references)]),
+        question,
+        choices,
+        right[0] if choices and len(right) == 1 else None,
+        "; ".join(references[at] for at in right),
+        {**arguments, **extra, **(instance.get("extra_data") or {})},
+        values,
+        dict.fromkeys(values, answer),
+    )

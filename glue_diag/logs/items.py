@@ -1,0 +1,73 @@
+"""What every harness's log is reduced to."""
+
+import re
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from string import ascii_uppercase
+from typing import Any, NamedTuple
+
+from glue_diag.findings import Finding
+
+LM_EVAL, INSPECT, HELM = "lm-evaluation-harness", "Inspect AI", "HELM"
+
+_LETTER = re.compile(r"\s*\(?([A-Z])\)?\.?\s*")
+
+
+class Answer(NamedTuple):
+    text: str
+    choice: int | None = None
+    log_likelihoods: Sequence[float] | None = None
+
+
+@dataclass(slots=True)
+class Item:
+    id: str
+    """The harness's own, which may be no more than a position."""
+    content: Hashable
+    """Equal for the same item in any run."""
+    question: str
+    choices: Sequence[str]
+    gold: int | None
+    """The right choice, if there is exactly one."""
+    target: str
+    fields: Mapping[str, Any]
+    values: dict[str, float]
+    """The harness's scores, by metric."""
+    answers: dict[str, Answer]
+    """By metric, since a filter or a length penalty changes what the answer is taken to be."""
+
+
+@dataclass
+class TaskLog:
+    """One model's one pass over one task."""
+
+    harness: str
+    file: str
+    model: str
+    task: str
+    items: list[Item]
+    trial: int = 0
+    group: str | None = None
+    """The harness's own grouping of the task."""
+    recorded: Mapping[str, float] = field(default_factory=dict)
+    """The harness's own figure for each metric."""
+    expected: int | None = None
+    """How many items the harness was to score."""
+    available: int | None = None
+    """How many the data set has."""
+    findings: list[Finding] = field(default_factory=list)
+
+
+def lettered(text: str, choices: Sequence[str]) -> int | None:
+    """The choice that a bare letter stands for.
+
+    >>> [lettered(text, ["x", "y"]) for text in (" B", "(A)", "C", "A cat")]
+    [1, 0, None, None]
+    """
+    match = _LETTER.fullmatch(text)
+    position = ascii_uppercase.index(match[1]) if match else len(choices)
+    return position if position < len(choices) else None
+
+
+def letter(position: int) -> str:
+    return ascii_uppercase[position] if position < len(ascii_uppercase) else str(position + 1)

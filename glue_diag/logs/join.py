@@ -1,0 +1,75 @@
+"""Lining up several runs by what their items are, and not by where they stand."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+
+from glue_diag.errors import GlueDiagError, counted, listing, quoted
+from glue_diag.findings import Finding
+from glue_diag.logs.items import Item, TaskLog
+from glue_diag.logs.models import Logged
+from glue_diag.logs.topics import Row
+
+Keyed = dict[Hashable, Row]
+
+
+def join(
+    models: Sequence[Logged], metrics: Sequence[str], *, partial: bool
+) -> tuple[list[Row], list[list[list[Item | None]]], list[Finding]]:
+    """Every scored item, and for each model and seed its own record of each, if it has one."""
+    # A samples file that was renamed no longer says which task it is.
+    anonymous = any(not log.task for model in models for log in model.logs)
+    keyed = [[_keyed(seed, metrics, anonymous) for seed in model.seeds] for model in models]
+    every: Keyed = {}
+    for seeds in keyed:
+        for rows in seeds:
+            every |= {key: row for key, row in rows.items() if key not in every}
+    findings = []
+    for model, seeds in zip(models, keyed, strict=True):
+        if lacking := [row for key, row in every.items() if any(key not in own for own in seeds)]:
+            difference = _difference(model, lacking, len(every))
+            if not partial or len(lacking) == len(every):
+                raise GlueDiagError(
+                    f"The runs are on different items. {difference}",
+                    "Run the same tasks with the same limit, choose the shared ones with --task, "
+                    "or add --partial to compare on the items that both have.",
+                )
+            message = f"{difference} Its scores do not compare with those on all the items."
+            findings.append(Finding(model.name, "warning", "partial", message))
+    aligned = [
+        [[own[key][1] if key in own else None for key in every] for own in seeds] for seeds in keyed
+    ]
+    return list(every.values()), aligned, findings
+
+
+def _keyed(logs: Sequence[TaskLog], metrics: Sequence[str], anonymous: bool) -> Keyed:
+    """Data sets repeat some items, and the n-th copy in one run goes with the n-th in another."""
+    rows: Keyed = {}
+    needed = set(metrics)
+    for log in logs:
+        task = "" if anonymous else log.task
+        copies: dict[Hashable, int] = {}
+        for item in log.items:
+            copy = copies[item.content] = copies.get(item.content, 0) + 1
+            while (task, item.content, copy) in rows:
+                copy += 1
+            if needed <= item.values.keys():
+                rows[task, item.content, copy] = log, item
+    return rows
+
+
+def _difference(model: Logged, lacking: Sequence[Row], total: int) -> str:
+    tasks = {log.task for log in model.logs}
+    absent = Counter(log.task for log, _ in lacking if log.task not in tasks and log.task)
+    start = f"{model.name} lacks {len(lacking):,} of the {counted(total, 'item')}"
+    if absent and all(tasks):
+        return f"{start}, and has not run {listing(absent, 5)}."
+    log, item = lacking[0]
+    same_id = (
+        i for own in model.logs if own.task == log.task for i in own.items if i.id == item.id
+    )
+    other = next(same_id, None)
+    instead = ""
+    if other and other.content != item.content:
+        what = "other content" if other.question == item.question else quoted(other.question)
+        instead = f", where it has {what}"
+    return f"{start}, such as {item.id} of {log.file}, {quoted(item.question)}{instead}."

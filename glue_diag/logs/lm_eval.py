@@ -1,0 +1,134 @@
+"""lm-evaluation-harness: a samples file for each task, and the run's totals beside them."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from glue_diag.errors import GlueDiagError, counted
+from glue_diag.findings import notice
+from glue_diag.logs import lm_eval_items
+from glue_diag.logs.documents import parse, read_document, read_text, written_by
+from glue_diag.logs.find import STAMP
+from glue_diag.logs.items import LM_EVAL, Item, TaskLog
+from glue_diag.readers import limits
+from glue_diag.readers.files import source_name
+
+_NOT_METRICS = frozenset({"doc_id", "target", "filter"})
+_NOT_MEANS = frozenset({"perplexity", "word_perplexity", "byte_perplexity", "bypass"})
+_FILE_NAME = re.compile(rf"samples_(.+?)(?:_{STAMP.pattern})?\.jsonl?(?:\.gz)?")
+
+Record = Mapping[str, Any]
+
+
+class Reader:
+    """Reads samples files, and each run's totals only once."""
+
+    def __init__(self) -> None:
+        self._totals: dict[tuple[Path, str], Record] = {}
+
+    def read(self, path: Path) -> list[TaskLog]:
+        with written_by(LM_EVAL, path):
+            totals, task = self._totals_beside(path), task_of(path)
+            if not task and len(totals.get("configs", ())) == 1:
+                (task,) = totals["configs"]
+            config = totals.get("configs", {}).get(task, {})
+            sizes = totals.get("n-samples", {}).get(task, {})
+            log = TaskLog(
+                LM_EVAL,
+                source_name(path),
+                totals.get("model_name") or "",
+                task,
+                [],
+                group=_parent(totals, task),
+                expected=sizes.get("effective"),
+                available=sizes.get("original"),
+            )
+            names = _add_items(log, list(_records(path)), _left_out(totals, task), config)
+            figures = totals.get("results", {}).get(task, {})
+            log.recorded = {
+                name: figures[key] for key, name in names.items() if _is_score(figures.get(key))
+            }
+            return [log]
+
+    def _totals_beside(self, path: Path) -> Record:
+        stamp = STAMP.search(path.name)
+        key = path.parent, f"*{stamp[0]}*.json" if stamp else "results*.json"
+        if key not in self._totals:
+            files = [file for file in path.parent.glob(key[1]) if not task_of(file)]
+            self._totals[key] = read_document(files[0]) if len(files) == 1 else {}
+        return self._totals[key]
+
+
+def task_of(path: Path) -> str:
+    """The task in a samples file's name, or nothing if it was renamed."""
+    match = _FILE_NAME.fullmatch(path.name)
+    return source_name(match[1]) if match else ""
+
+
+def _records(path: Path) -> Iterator[Record]:
+    data, source = read_text(path), source_name(path)
+    if data[:20].lstrip().startswith(b"["):  # As versions before 0.4.3 wrote it.
+        yield from parse(source, data)
+        return
+    for number, line in enumerate(data.split(b"\n"), 1):
+        if line and not line.isspace():
+            limits.enforce(source, "rows", number, limits.ROWS)
+            yield parse(f"{source}, line {number}", line)
+
+
+def _parent(totals: Record, task: str) -> str | None:
+    groups = totals.get("group_subtasks") or {}
+    return next((group for group, members in groups.items() if task in members), None)
+
+
+def _left_out(totals: Record, task: str) -> set[str]:
+    """The metrics that are not a mean over items, and those where less is better."""
+    listed = totals.get("configs", {}).get(task, {}).get("metric_list") or ()
+    better = totals.get("higher_is_better", {}).get(task) or {}
+    return {
+        *_NOT_MEANS,
+        *(name for name, higher in better.items() if higher is False),
+        *(m["metric"] for m in listed if m.get("aggregation") in ("median", "perplexity")),
+    }
+
+
+def _is_score(value: Any) -> bool:
+    return isinstance(value, int | float) and math.isfinite(value)
+
+
+def _add_items(
+    log: TaskLog, records: Sequence[Record], left_out: set[str], config: Record
+) -> dict[str, str]:
+    """Make one item of a document's records, one per filter. Return the metrics' names here."""
+    if not records:
+        raise GlueDiagError(f"{log.file} is empty.", "Let the harness finish, or remove the file.")
+    filters = {record.get("filter", "none") for record in records}
+    layout = lm_eval_items.Layout(log.task, records[0], config.get("target_delimiter", " "))
+    names: dict[str, str] = {}
+    items: dict[Any, Item] = {}
+    seen: set[tuple[Any, str]] = set()
+    repeats = 0
+    for record in records:
+        doc_id, through = record["doc_id"], record.get("filter", "none")
+        item = items.get(doc_id) or items.setdefault(doc_id, layout.item(record))
+        repeats += (again := (doc_id, through) in seen)
+        seen.add((doc_id, through))
+        for metric in record.get("metrics") or [key for key in record if key not in _NOT_METRICS]:
+            if metric in left_out or not _is_score(value := record.get(metric, math.nan)):
+                continue
+            key = f"{metric},{through}"
+            name = names.setdefault(key, metric if len(filters) == 1 else f"{metric}:{through}")
+            if again and (item.values.get(name) != value or item.fields != record["doc"]):
+                raise GlueDiagError(
+                    f"{log.file} has doc_id {doc_id} twice, with different results.",
+                    "If two runs or tasks were written to one file, split them.",
+                )
+            item.values[name] = value
+            item.answers[name] = layout.answer(record, item, metric)
+    if repeats:
+        message = f"{log.file} repeats {counted(repeats, 'record')}. Each is counted once."
+        log.findings.append(notice("repeated-ids", message))
+    log.items = [items[doc_id] for doc_id in sorted(items)]
+    return names

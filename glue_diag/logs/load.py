@@ -1,0 +1,131 @@
+"""Several models' logs to one Suite and their Models."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import takewhile
+from pathlib import Path
+
+import numpy as np
+
+from glue_diag.errors import GlueDiagError, listing
+from glue_diag.findings import Finding, notice
+from glue_diag.logs.answers import Aligned, choice_labels, graded_run, labelled_run, scores_of
+from glue_diag.logs.items import Item, letter
+from glue_diag.logs.join import join
+from glue_diag.logs.metrics import check_logs, choose_metrics
+from glue_diag.logs.models import Logged
+from glue_diag.logs.topics import Row, slice_items
+from glue_diag.runs.load import Inputs
+from glue_diag.runs.run import Model, Run
+from glue_diag.stats.means import round_range
+from glue_diag.stats.metrics import Metric, mean_metric
+from glue_diag.suites.suite import Suite
+
+_TITLES = {"acc": "Accuracy", "choice": "Accuracy"}
+
+
+def load_logs(
+    logged: Sequence[Logged],
+    *,
+    metric: str | Sequence[str] | None,
+    slice_by: Sequence[str],
+    table: str | Path | None,
+    partial: bool,
+) -> Inputs:
+    logs = [log for model in logged for log in model.logs]
+    if len(harnesses := {log.harness: log.file for log in logs}) > 1:
+        raise GlueDiagError(
+            f"These are logs of {listing(f'{name} ({file})' for name, file in harnesses.items())}.",
+            "Harnesses prompt and score in their own ways, so score each one's logs apart.",
+        )
+    names, findings = choose_metrics(logs, metric)
+    for model in logged:
+        found = dict.fromkeys(check_logs(model.logs, names))
+        findings += [replace(finding, model=model.name) for finding in found]
+    rows, aligned, joined = join(logged, names, partial=partial)
+    items, runs = [item for _, item in rows], [run for seeds in aligned for run in seeds]
+    values = [{name: scores_of(run, name) for name in names} for run in runs]
+    every = {name: np.concatenate([own[name] for own in values]) for name in names}
+    every = {name: scores[~np.isnan(scores)] for name, scores in every.items()}
+    metrics = tuple(
+        mean_metric(name, _TITLES.get(name, name), *round_range(every[name])) for name in names
+    )
+    if not np.isin(every[names[0]], (0, 1)).all():
+        findings.append(_graded(metrics[0]))
+
+    labels, answered = _answers(items, runs, metrics[0])
+    files = (tuple(log.file for log in seed) for model in logged for seed in model.seeds)
+    complete = iter(
+        replace(run, files=own_files, values=own_values)
+        for run, own_files, own_values in zip(answered, files, values, strict=True)
+    )
+    models = [Model(m.name, tuple(next(complete) for _ in m.seeds)) for m in logged]
+    slices, sliced = slice_items(rows, slice_by, table)
+    suite = replace(_suite(rows, labels), slices=slices, metrics=tuple(names))
+    return Inputs(suite, models, metrics, [*findings, *joined, *sliced])
+
+
+def _graded(metric: Metric) -> Finding:
+    return notice(
+        "graded",
+        f"{metric.name} is graded, and taken to run from {metric.lowest:g} to {metric.highest:g}. "
+        "Scores are its mean. For errors and the rows fixed or broken, an answer is right above "
+        f"{metric.middle:g}.",
+    )
+
+
+def _answers(
+    items: Sequence[Item], runs: Sequence[Aligned], metric: Metric
+) -> tuple[tuple[str, ...], list[Run]]:
+    if labels := choice_labels(items):
+        each = (labelled_run(items, run, metric.name, len(labels)) for run in runs)
+        if len(labelled := [run for run in takewhile(bool, each) if run]) == len(runs):
+            return labels, labelled
+    return (), [graded_run(run, metric.name, metric.middle) for run in runs]
+
+
+def _suite(rows: Sequence[Row], labels: tuple[str, ...]) -> Suite:
+    tasks, items = sorted({log.task for log, _ in rows}), [item for _, item in rows]
+    texts = {"question": [item.question for item in items]}
+    if labels != tuple(items[0].choices) and any(item.choices for item in items):
+        texts["choices"] = [
+            "\n".join([f"{letter(at)}. {choice}" for at, choice in enumerate(item.choices)])
+            for item in items
+        ]
+    # The same item under two tasks, or twice in one, is not two observations.
+    families: dict[object, str] = {}
+    return Suite(
+        name=_name(tasks),
+        source=rows[0][0].file,
+        ids=_distinct([f"{log.task}/{item.id}" if tasks[1:] else item.id for log, item in rows]),
+        labels=labels,
+        gold=np.array([item.gold if labels else 0 for item in items]),
+        texts={role: column for role, column in texts.items() if any(column)},
+        slices=(),
+        metrics=(),
+        family_names=[families.setdefault(item.content, str(len(families))) for item in items],
+        targets=None if labels else [item.target for item in items],
+        harness=rows[0][0].harness,
+    )
+
+
+def _distinct(ids: list[str]) -> list[str]:
+    """Under --partial, two runs may have one id for different items."""
+    uses: dict[str, int] = {}
+    for position, id in enumerate(ids):
+        if (count := uses.setdefault(id, 0) + 1) > 1:
+            ids[position] = f"{id} ({count})"
+        uses[id] = count
+    return ids
+
+
+def _name(tasks: Sequence[str]) -> str:
+    """What the tasks' names share, or else the first few.
+
+    >>> _name(["mmlu_anatomy", "mmlu_astronomy"]), _name(["arc", "boolq"])
+    ('mmlu', 'arc+boolq')
+    """
+    words = [task.replace(":", "_").split("_") for task in tasks]
+    shared = takewhile(lambda word: len(set(word)) == 1, zip(*words, strict=False))
+    common = "_".join(word[0] for word in shared) if tasks[1:] else tasks[0]
+    return common or ("+".join(tasks) if len(tasks) < 4 else f"{len(tasks)} tasks") or "logs"

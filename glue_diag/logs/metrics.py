@@ -1,0 +1,103 @@
+"""Choosing among a harness's metrics, and checking ours against the figures that it recorded."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+
+from glue_diag.errors import GlueDiagError, counted, listing, quoted, suggestion
+from glue_diag.findings import Finding, notice, warning
+from glue_diag.logs.items import TaskLog
+
+_RIGHT_OR_WRONG = re.compile(r"(.*_)?(acc|accuracy|exact_match|choice)(:.*)?")
+
+
+def choose_metrics(
+    logs: Sequence[TaskLog], wanted: str | Sequence[str] | None
+) -> tuple[list[str], list[Finding]]:
+    """Those asked for, or else the first plain accuracy, among the metrics that every task has."""
+    had = [dict.fromkeys(name for item in log.items for name in item.values) for log in logs]
+    shared = [name for name in had[0] if all(name in names for names in had)]
+    if not shared:
+        raise _nothing_shared(logs, had)
+    usual = min(shared, key=lambda name: not _RIGHT_OR_WRONG.fullmatch(name))
+    if not wanted:
+        others = listing((name for name in shared if name != usual), 12)
+        message = f"The metric is {logs[0].harness}'s {usual}. --metric can pick {others}."
+        return [usual], [notice("metric", message)] * bool(others)
+    names: list[str] = []
+    for given in [wanted] if isinstance(wanted, str) else wanted:
+        # lm-evaluation-harness writes a metric and its filter with a comma between them.
+        for part in re.sub(r",none\b", "", given).split(","):
+            if names and f"{names[-1]}:{part}" in shared:
+                names[-1] += f":{part}"
+            else:
+                names.append(part.strip())
+    if _RIGHT_OR_WRONG.fullmatch(usual):
+        names = [usual if n in ("acc", "accuracy") and n not in shared else n for n in names]
+    for name in names:
+        if name not in shared:
+            lacking = sorted(
+                {log.task for log, own in zip(logs, had, strict=True) if name not in own}
+            )
+            some = any(name in own for own in had)
+            raise GlueDiagError(
+                f"{quoted(name)} is not a score for each item "
+                + (f"of {listing(lacking, 4)}." if some else "in these logs, with higher better."),
+                f"{suggestion(name, shared)}Choose {listing(shared, 20, 'or')}"
+                f"{', or choose tasks with --task' * some}.",
+            )
+    return list(dict.fromkeys(names)), []
+
+
+def _nothing_shared(logs: Sequence[TaskLog], had: Sequence[dict[str, None]]) -> GlueDiagError:
+    tasks: dict[str, dict[str, None]] = {}
+    for log, names in zip(logs, had, strict=True):
+        if not names:
+            return GlueDiagError(
+                f"{log.file} has no metric that is a mean of items' scores, with higher better.",
+                "Perplexity and corpus BLEU are not, and an unscored run has none. Choose other "
+                "tasks with --task.",
+            )
+        tasks.setdefault(listing(names, 3), {})[log.task or log.file] = None
+    lines = "".join(f"\n  {listing(own, 3)}: {names}" for names, own in tasks.items())
+    return GlueDiagError(
+        f"These tasks have no metric in common:{lines}",
+        "Give runs of the same tasks, or choose among them with --task, as in --task 'mmlu*'.",
+    )
+
+
+def check_logs(logs: Sequence[TaskLog], metrics: Sequence[str]) -> Iterator[Finding]:
+    """Say where one model's logs are not the whole run, or do not give the harness's figure."""
+    short, differing = [], []
+    for log in logs:
+        yield from log.findings
+        scored = [item for item in log.items if all(name in item.values for name in metrics)]
+        if len(scored) < max(log.expected or 0, len(log.items)):
+            short.append(f"{log.file} ({len(scored):,} of {log.expected or len(log.items):,})")
+            continue
+        for name in log.recorded.keys() & metrics:
+            ours = fmean(item.values[name] for item in scored)
+            if not math.isclose(ours, log.recorded[name], rel_tol=1e-6, abs_tol=1e-9):
+                differing.append(f"{log.file} ({name} {ours:.4f}, not {log.recorded[name]:.4f})")
+    if short:
+        yield warning(
+            "partial-log",
+            f"Not every item of the run has a score in {listing(short, 3)}. The figures are means "
+            "over those that do. Look for a cut-off file, or for samples that failed.",
+        )
+    if differing:
+        yield warning(
+            "harness-differs",
+            f"The mean of the items is not the figure that {logs[0].harness} recorded, in "
+            f"{listing(differing, 3)}. The task may aggregate otherwise, or the log was edited.",
+        )
+    if limited := [log for log in logs if log.expected and log.expected < (log.available or 0)]:
+        run, available = (
+            sum(getattr(log, n) for log in limited) for n in ("expected", "available")
+        )
+        yield notice(
+            "limited-run",
+            f"{limited[0].file}{' and the logs beside it' * (len(limited) > 1)}: the harness was "
+            f"limited to {run:,} of {counted(available, 'item')}.",
+        )

@@ -1,0 +1,106 @@
+"""Which logs make which model, and which are its seeds."""
+
+import gc
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from glue_diag import progress
+from glue_diag.errors import GlueDiagError, listing, quoted
+from glue_diag.logs import helm, inspect_ai, lm_eval
+from glue_diag.logs.find import Found
+from glue_diag.logs.items import HELM, LM_EVAL, TaskLog
+
+
+@dataclass(frozen=True)
+class Logged:
+    """A model's logs: for each seed, one for each task."""
+
+    name: str
+    seeds: list[list[TaskLog]]
+
+    @property
+    def logs(self) -> list[TaskLog]:
+        return [log for seed in self.seeds for log in seed]
+
+
+def read_models(
+    name: str, paths: Sequence[Sequence[Found]], tasks: Sequence[str], split: str | None
+) -> list[Logged]:
+    """Read what was found under each path given for a name.
+
+    One folder may hold several models. Under several paths, a task that recurs is a new seed.
+    """
+    each = [_read(found, tasks, split) for found in paths]
+    models = dict.fromkeys(log.model for logs in each for log in logs)
+    if len(each) == 1 and len(models) > 1:
+        return [
+            Logged(model or name, _seeds([[log for log in each[0] if log.model == model]]))
+            for model in models
+        ]
+    return [Logged(name, _seeds(each))]
+
+
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """Parsing makes millions of objects and no cycles, so looking for cycles only costs time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+def _read(found: Sequence[Found], tasks: Sequence[str], split: str | None) -> list[TaskLog]:
+    def is_wanted(task: str) -> bool:
+        return not tasks or any(fnmatchcase(task, pattern) for pattern in tasks)
+
+    samples, logs, seen = lm_eval.Reader(), [], set()
+    for harness, path in progress.track(found, "Reading logs"):
+        if harness == HELM:
+            read = helm.read(path, split)
+        elif harness != LM_EVAL:
+            read = inspect_ai.read(path)
+        elif (task := lm_eval.task_of(path)) and not is_wanted(task):
+            seen.add(task)
+            continue
+        else:
+            read = samples.read(path)
+        seen.update(log.task for log in read)
+        logs += [log for log in read if is_wanted(log.task)]
+    if not logs:
+        raise GlueDiagError(
+            f"No task in {found[0][1].parent} matches --task {listing(map(quoted, tasks))}.",
+            f"The tasks are {listing(sorted(seen), 20)}. A pattern such as 'mmlu*' takes several.",
+        )
+    return logs
+
+
+def _seeds(paths: Sequence[Sequence[TaskLog]]) -> list[list[TaskLog]]:
+    passes: dict[str, list[TaskLog]] = defaultdict(list)
+    for logs in paths:
+        first: dict[tuple[str, int], TaskLog] = {}
+        for log in logs:
+            if (earlier := first.setdefault((log.task, log.trial), log)) is not log:
+                raise GlueDiagError(
+                    f"The task {quoted(log.task)} was run twice: {earlier.file} and {log.file}.",
+                    "Name the run that you mean: its log, its results_*.json or its own folder. "
+                    "To score them as seeds, write NAME='PATTERN'.",
+                )
+            passes[log.task].append(log)
+    _require_equal_passes(passes)
+    return [list(seed) for seed in zip(*(passes[task] for task in sorted(passes)), strict=True)]
+
+
+def _require_equal_passes(passes: Mapping[str, Sequence[TaskLog]]) -> None:
+    rarest, *_, commonest = sorted([*passes, *passes], key=lambda task: len(passes[task]))
+    if len(passes[rarest]) < len(passes[commonest]):
+        raise GlueDiagError(
+            f"There are {len(passes[commonest])} runs of {quoted(commonest)} under one name, and "
+            f"{len(passes[rarest])} of {quoted(rarest)} ({passes[rarest][0].file}).",
+            "Seeds must cover the same tasks. Add the missing runs, or choose tasks with --task.",
+        )

@@ -1,0 +1,80 @@
+"""Whether a property of rows goes with more errors, beyond what other properties explain."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from glue_diag.stats.arrays import Floats, Ints, Mask
+
+FEWEST_FAMILIES = 6
+"""With the property, and without it among the rows that it is compared with."""
+
+
+@dataclass(frozen=True)
+class Excess:
+    """How much higher the error rate is with the property, and a one-sided p-value."""
+
+    value: float
+    low: float
+    high: float
+    p: float
+
+
+class ErrorModel:
+    """A logistic regression of errors on the gold label and on the properties in `known`.
+
+    Rows that agree in all of these form a cell, so the fit's cost does not grow with the rows.
+    """
+
+    def __init__(self, errors: Mask, gold: Ints, known: list[Mask], families: Ints) -> None:
+        codes = gold << len(known) | sum(own.astype(int) << i for i, own in enumerate(known))
+        _, first, self._cells = np.unique(codes, return_index=True, return_inverse=True)
+        labels = gold[first, None] == np.unique(gold)
+        self._design = np.column_stack([labels, *(own[first] for own in known)]).astype(np.float64)
+        self._errors, self._families = errors, families
+        self._sizes = np.bincount(self._cells)
+        wrong = np.bincount(self._cells, errors).astype(np.float64)
+        # With the gold label alone, the fit is each label's error rate.
+        self._rates = _fit(self._design, wrong, self._sizes) if known else wrong / self._sizes
+
+    def excess(self, holds: Mask, confidence: float) -> Excess | None:
+        """A score test, with families as the observations; None if there are too few to tell."""
+        from scipy.special import stdtr, stdtrit
+
+        spread = self._rates * (1 - self._rates)
+        novel = self._unexplained(holds, spread)
+        informative = abs(novel) * spread[self._cells] > 1e-6
+        sides = (np.unique(self._families[informative & side]) for side in (holds, ~holds))
+        count = min(map(len, sides))
+        if count < FEWEST_FAMILIES:
+            return None
+        surprise = self._errors - self._rates[self._cells]
+        shares = np.bincount(self._families, novel * surprise)
+        # Where errors are common, a few families that all err would seem to have no variance.
+        variance = max(shares @ shares, np.square(novel) @ spread[self._cells])
+        p = float(stdtr(count - 1, -shares.sum() / np.sqrt(variance)))
+
+        novel = self._unexplained(holds, np.ones(len(spread)))
+        value = float(novel @ self._errors / (novel @ novel))
+        residuals = self._unexplained(self._errors, np.ones(len(spread))) - value * novel
+        pulls = np.bincount(self._families, novel * residuals) / (novel @ novel)
+        error = np.sqrt(pulls @ pulls * count / (count - 1))
+        margin = float(stdtrit(count - 1, (1 + confidence) / 2) * error)
+        return Excess(value, max(value - margin, -1.0), min(value + margin, 1.0), p)
+
+    def _unexplained(self, column: Mask, weights: Floats) -> Floats:
+        """The residuals of a weighted least-squares fit of the column on the design."""
+        root = np.sqrt(weights * self._sizes)
+        means = np.bincount(self._cells, column) / self._sizes
+        slopes = np.linalg.lstsq(self._design * root[:, None], means * root)[0]
+        return np.asarray(column - (self._design @ slopes)[self._cells])
+
+
+def _fit(design: Floats, wrong: Floats, sizes: Ints) -> Floats:
+    from sklearn.linear_model import LogisticRegression
+
+    # The penalty only keeps a cell with no errors, or only errors, from an infinite weight.
+    model = LogisticRegression(C=1e3, fit_intercept=False, solver="newton-cholesky", tol=1e-8)
+    outcomes = np.repeat([True, False], len(design))
+    model.fit(np.vstack([design, design]), outcomes, np.concatenate([wrong, sizes - wrong]))
+    return np.asarray(model.predict_proba(design)[:, 1])
