@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from glue_diag import analyze
+from glue_diag.analysis.audit.artifacts import guess_from_hypotheses
 
 from made import LABELS
 
@@ -109,22 +110,8 @@ def test_no_sentence_shares_eight_words_in_a_row_with_the_official_set(rows, glu
     assert [row["id"] for row in rows if runs_of_eight(row["premise"]) & official] == []
 
 
-def test_the_hypothesis_alone_does_not_give_the_label_away(rows, companion):
-    from sklearn.feature_extraction.text import CountVectorizer
-    from sklearn.linear_model import LogisticRegression
-    from sklearn.metrics import matthews_corrcoef
-    from sklearn.model_selection import GroupKFold, cross_val_predict
-    from sklearn.pipeline import make_pipeline
-
-    gold = [row["label"] for row in rows]
-    model = make_pipeline(
-        CountVectorizer(ngram_range=(1, 2), binary=True), LogisticRegression(max_iter=1000)
-    )
-    hypotheses = [row["hypothesis"] for row in rows]
-    guesses = cross_val_predict(
-        model, hypotheses, gold, groups=companion.families, cv=GroupKFold(5)
-    )
-    assert matthews_corrcoef(gold, guesses) < 0.15
+def test_the_hypothesis_alone_does_not_give_the_label_away(companion):
+    assert guess_from_hypotheses(companion).value < 0.15
 
 
 @pytest.mark.parametrize("column", ["category", "domain"])

@@ -7,7 +7,21 @@ from typing import Annotated
 
 import typer
 
-from glue_diag.cli import errors, export, figure, gate, output, predict, report, score, suite
+from glue_diag.cli import (
+    audit,
+    benchmark,
+    errors,
+    export,
+    figure,
+    gate,
+    init,
+    output,
+    predict,
+    report,
+    score,
+    suite,
+    tag,
+)
 from glue_diag.errors import GlueDiagError
 from glue_diag.version import __version__
 
@@ -26,8 +40,12 @@ app.command(no_args_is_help=True)(figure.figure)
 app.command(no_args_is_help=True)(errors.errors)
 app.command(no_args_is_help=True)(gate.gate)
 app.command(no_args_is_help=True)(predict.predict)
+suite.app.command(no_args_is_help=True)(init.init)
 suite.app.command(no_args_is_help=True)(export.export)
+suite.app.command(no_args_is_help=True)(audit.audit)
+suite.app.command(no_args_is_help=True)(tag.tag)
 app.add_typer(suite.app)
+app.add_typer(benchmark.app)
 
 
 def _show_version(wanted: bool) -> None:

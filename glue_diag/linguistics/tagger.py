@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from glue_diag import progress
-from glue_diag.errors import GlueDiagError, quoted
-from glue_diag.findings import Finding, warning
+from glue_diag.errors import GlueDiagError, counted, listing, quoted
+from glue_diag.findings import Finding, notice, warning
 from glue_diag.linguistics.alignment import align
 from glue_diag.linguistics.rules import RULES
 from glue_diag.linguistics.words import Word, vocabulary, words_of
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from spacy.language import Language
 
 BATCH_SIZE = 256
+LONGEST = 5_000
+"""Characters. The rules compare sentences, and a batch of documents would fill memory."""
 NOTHING = "(nothing)"
 
 _ENGLISH = vocabulary("the and to is are were have had that this with not it she they you")
@@ -34,7 +36,7 @@ class Suggestion(NamedTuple):
 
 
 def english_pairs(suite: Suite) -> tuple[list[tuple[str, str]], list[Finding]]:
-    """A suite's pairs, with a warning if they do not look like English."""
+    """A suite's pairs, with findings about any that the rules do not suit."""
     if not {"premise", "hypothesis"} <= suite.texts.keys():
         raise GlueDiagError(
             f"{suite.source} has no pairs of sentences, and tags come from how two differ.",
@@ -47,15 +49,26 @@ def english_pairs(suite: Suite) -> tuple[list[tuple[str, str]], list[Finding]]:
             "Add tags of your own, in a column named phenomenon.",
         )
     pairs = list(zip(suite.texts["premise"], suite.texts["hypothesis"], strict=True))
+    findings = []
     sample = [" ".join(pair).lower() for pair in pairs[:: len(pairs) // 500 + 1]]
     english = sum(not _ENGLISH.isdisjoint(re.findall(r"\w+", text)) for text in sample)
-    if language or 2 * english >= len(sample):
-        return pairs, []
-    message = (
-        f"{suite.source}: most pairs have none of the commonest English words. The rules are for "
-        "English, and their tags mean nothing in another language."
-    )
-    return pairs, [warning("not-english", message)]
+    if not language and 2 * english < len(sample):
+        message = (
+            f"{suite.source}: most pairs have none of the commonest English words. The rules are "
+            "for English, and their tags mean nothing in another language."
+        )
+        findings.append(warning("not-english", message))
+    if long := [name for name, pair in zip(suite.ids, pairs, strict=True) if not _is_short(*pair)]:
+        message = (
+            f"{suite.source}: no tags for {counted(len(long), 'row')} with a text of over "
+            f"{LONGEST:,} characters: {listing(long)}."
+        )
+        findings.append(notice("long-text", message))
+    return pairs, findings
+
+
+def _is_short(*texts: str) -> bool:
+    return max(map(len, texts)) <= LONGEST
 
 
 def tag_pairs(
@@ -64,7 +77,9 @@ def tag_pairs(
     """Each pair's suggestions, which are the same for the pair the other way round."""
     pairs = list(pairs)
     wanted = {rule.phenomenon for rule in RULES if rule.default or every_rule}
-    distinct = dict.fromkeys((min(a, b), max(a, b)) for a, b in pairs if a and b and a != b)
+    distinct = dict.fromkeys(
+        (min(a, b), max(a, b)) for a, b in pairs if a and b and a != b and _is_short(a, b)
+    )
     found = {
         pair: [suggestion for suggestion in suggest(*parses) if suggestion.phenomenon in wanted]
         for pair, parses in _parsed(list(distinct), nlp)

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from glue_diag.atomic import write_files
 from glue_diag.errors import GlueDiagError, counted, listing, quoted
@@ -14,14 +15,16 @@ from glue_diag.findings import Finding, notice, warning
 from glue_diag.predict.files import spare_suite, to_tsv
 from glue_diag.readers.files import parse_table
 from glue_diag.readers.table import name_key
+from glue_diag.suites import automatic
 from glue_diag.suites.columns import GLUE_CATEGORIES, header_names
 from glue_diag.suites.load import build_suite
 from glue_diag.suites.manifest import FORMAT_VERSION, Columns, Manifest
 from glue_diag.suites.suite import UNLABELLED, Slice, Suite
 
-Cells = Mapping[str, list[str]]
+Cells = Mapping[str, list[Any]]
 
 _FORMULA = re.compile(r"[=+@-](?![\d.]*\Z)")
+_BARE_KEY = re.compile("[A-Za-z_]+")
 _LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
 
 
@@ -34,17 +37,12 @@ class Exported:
 
 def export_suite(suite: Suite, path: Path, *, gold: bool) -> Exported:
     """Write the examples in the format that the name ends with. Text is never altered."""
-    writer = _WRITERS.get(path.suffix.lower())
-    if writer is None:
-        raise GlueDiagError(
-            f"The name {path} does not say which format to write.",
-            f"End it with {listing(_WRITERS, joint='or')}.",
-        )
+    writer = writer_for(path)
     spare_suite(suite, path)
     gold = gold and bool((suite.gold != UNLABELLED).any())
     cells, manifest = _lay_out(suite, path, gold)
     files = {path: writer(cells)}
-    findings = _formulas(path, cells) if writer is to_tsv else []
+    findings = formula_notices(path, cells) if writer is to_tsv else []
     manifest_path = None
     if gold and not _loads_as(suite, files[path], Manifest(suite.name, path)):
         manifest_path = path.with_name(f"{path.name}.toml")
@@ -57,6 +55,15 @@ def export_suite(suite: Suite, path: Path, *, gold: bool) -> Exported:
             findings.append(warning("export-differs", message))
     write_files(files)
     return Exported(manifest_path, tuple(findings))
+
+
+def writer_for(path: Path) -> Callable[[Cells], bytes]:
+    if path.suffix.lower() not in _WRITERS:
+        raise GlueDiagError(
+            f"The name {path} does not say which format to write.",
+            f"End it with {listing(_WRITERS, joint='or')}.",
+        )
+    return _WRITERS[path.suffix.lower()]
 
 
 def _lay_out(suite: Suite, path: Path, gold: bool) -> tuple[Cells, Manifest]:
@@ -103,15 +110,20 @@ def _column(suite: Suite, values: list[tuple[Slice, str]], separator: str = ";")
 
 def _tags(suite: Suite, separator: str) -> dict[str, list[str]]:
     """A column of phenomena for each category, since one name may occur under two."""
+    suggested = automatic.automatic_slices(suite)
+    own = [part for part in suite.slices if part not in suggested]
     grouped: dict[str | None, list[tuple[Slice, str]]] = defaultdict(list)
-    for part in suite.slices:
+    for part in own:
         if part.level == "phenomenon":
             grouped[part.category].append((part, part.name))
     cells, bare = {}, []
+    if suggested:
+        named = [(part, part.name) for part in suggested if part.level == "phenomenon"]
+        cells[automatic.TAGS] = _column(suite, named, automatic.SEPARATOR)
     for category, parts in grouped.items():
         name = category if category in GLUE_CATEGORIES else f"tags.{category}"
         cells[name if category else "tags"] = _column(suite, parts, separator)
-    for part in suite.slices:
+    for part in own:
         if part.level == "category":
             tagged = {row for child, _ in grouped[part.name] for row in child.rows.tolist()}
             if len(rows := part.rows[[row not in tagged for row in part.rows.tolist()]]):
@@ -156,7 +168,7 @@ def _loads_as(suite: Suite, data: bytes, manifest: Manifest) -> bool:
     return same_reading and loaded.fingerprint == suite.fingerprint
 
 
-def _formulas(path: Path, cells: Cells) -> list[Finding]:
+def formula_notices(path: Path, cells: Cells) -> list[Finding]:
     found = [
         cell for column in (list(cells), *cells.values()) for cell in column if _FORMULA.match(cell)
     ]
@@ -186,10 +198,6 @@ def _to_parquet(cells: Cells) -> bytes:
 
 
 def _to_toml(manifest: Manifest) -> bytes:
-    def literal(value: object) -> str:
-        """JSON's strings and lists are TOML's too, once DEL is escaped."""
-        return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
-
     top = {
         "format_version": FORMAT_VERSION,
         "name": manifest.name,
@@ -199,12 +207,24 @@ def _to_toml(manifest: Manifest) -> bytes:
         "metrics": manifest.metrics,
         "separator": manifest.separator,
     }
-    lines = [f"{key} = {literal(value)}" for key, value in top.items()]
-    lines += ["", "[columns]"]
-    lines += [f"{key} = {literal(value)}" for key, value in vars(manifest.columns).items() if value]
-    if manifest.spellings:
-        lines += ["", "[spellings]"]
-        lines += [f"{literal(key)} = {literal(label)}" for key, label in manifest.spellings.items()]
+    columns = {key: value for key, value in vars(manifest.columns).items() if value}
+    return toml_bytes(top | {"columns": columns, "spellings": dict(manifest.spellings)})
+
+
+def toml_bytes(values: Mapping[str, Any]) -> bytes:
+    """A manifest's keys, and its tables but for empty ones."""
+
+    def literal(value: object) -> str:
+        """JSON's strings and lists are TOML's too, once DEL is escaped."""
+        return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+    def line(key: str, value: object) -> str:
+        return f"{key if _BARE_KEY.fullmatch(key) else literal(key)} = {literal(value)}"
+
+    lines = [line(key, value) for key, value in values.items() if not isinstance(value, dict)]
+    for name, table in values.items():
+        if table and isinstance(table, dict):
+            lines += ["", f"[{name}]", *(line(*item) for item in table.items())]
     return "".join(f"{line}\n" for line in lines).encode()
 
 

@@ -33,7 +33,8 @@ _NESTED = re.compile(r"([^\W\d][\w -]*)\.(\S.*)", re.S)
 
 def header_names(wanted: Columns) -> list[str]:
     """The names by which the header row can be told."""
-    return [name for names in USUAL_NAMES.values() for name in names] + wanted.named()
+    # `tags = ""` names no column, and would make a row with empty cells look like the header.
+    return [name for names in (*USUAL_NAMES.values(), wanted.named()) for name in names if name]
 
 
 def resolve_columns(table: Table, wanted: Columns) -> Columns:

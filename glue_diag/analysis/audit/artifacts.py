@@ -1,0 +1,124 @@
+"""The GLUE paper's check for artifacts: can the label be told from the hypothesis alone?"""
+
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from glue_diag import progress
+from glue_diag.analysis.audit.records import HypothesisOnly, Remark
+from glue_diag.analysis.numbers import shown
+from glue_diag.analysis.settings import Settings
+from glue_diag.errors import listing, quoted
+from glue_diag.stats.arrays import Ints
+from glue_diag.stats.counts import count_groups
+from glue_diag.stats.draws import Draws
+from glue_diag.stats.estimates import estimate_score
+from glue_diag.stats.intervals import Sample
+from glue_diag.stats.metrics import METRICS, metric_named
+from glue_diag.suites.suite import UNLABELLED, Suite
+
+FOLDS = 5
+MOST_ROWS = 20_000
+GIVEAWAY = 0.15
+"""A correlation from which the hypothesis alone explains a good part of a weak model's score."""
+
+_WORDS_SHOWN = 3
+_LONGEST_WORD = 15
+"""Where words are longer than this on average, the script does not put spaces between them."""
+
+
+def guess_from_hypotheses(suite: Suite) -> HypothesisOnly:
+    """Logistic regression on words and pairs of words, tested on families it has not seen."""
+    if not {"premise", "hypothesis"} <= suite.texts.keys():
+        return HypothesisOnly(skipped="the suite has no pairs of sentences")
+    settings = Settings()
+    rows = _sampled(suite, np.random.default_rng(settings.seed))
+    gold, families = suite.gold[rows], np.unique(suite.families[rows], return_inverse=True)[1]
+    if len(np.unique(gold)) < 2:
+        return HypothesisOnly(skipped="the rows have fewer than two gold labels")
+    if families.max() + 1 < FOLDS:
+        return HypothesisOnly(skipped=f"the suite has fewer than {FOLDS} families")
+    features, terms = _features([suite.texts["hypothesis"][row] for row in rows])
+    if features is None:
+        return HypothesisOnly(skipped="the hypotheses have no words")
+    with threadpool_limits(1):
+        guesses, weights = _cross_validated(features, gold, families, len(suite.labels))
+    metric = metric_named("mcc", len(suite.labels))
+    sample = Sample(metric, [count_groups(gold, guesses, families, len(suite.labels))], len(rows))
+    estimate = estimate_score(sample, Draws(settings.resamples, settings.seed), settings.confidence)
+    best = np.argsort(-weights, axis=1, kind="stable")[:, :_WORDS_SHOWN]
+    return HypothesisOnly(
+        metric.name,
+        estimate.value,
+        estimate.low,
+        estimate.high,
+        accuracy=float(np.mean(guesses == gold)),
+        majority=float(np.bincount(gold).max() / len(gold)),
+        n=len(rows),
+        words={suite.labels[label]: terms[best[label]].tolist() for label in np.unique(gold)},
+    )
+
+
+def check_artifacts(result: HypothesisOnly) -> Iterator[Remark]:
+    """Above chance beyond doubt is an observation; far above it is a fault."""
+    if result.metric is None or result.value is None or (result.low or 0) <= 0:
+        return
+    metric = METRICS[result.metric]
+    cues = (
+        f"{listing(map(quoted, words))} for {label}"
+        for label, words in (result.words or {}).items()
+    )
+    yield Remark(
+        "hypothesis-only",
+        result.value >= GIVEAWAY,
+        f"A classifier that never sees the premise scores {metric.title} "
+        f"{shown(result.value, metric)}, where chance is 0. Its strongest cues: "
+        f"{'; '.join(list(cues)[:5])}. Use such words with the other labels too.",
+    )
+
+
+def _sampled(suite: Suite, random: np.random.Generator) -> Ints:
+    rows = np.flatnonzero(suite.gold != UNLABELLED)
+    return (
+        rows if len(rows) <= MOST_ROWS else np.sort(random.choice(rows, MOST_ROWS, replace=False))
+    )
+
+
+def _features(texts: list[str]) -> tuple[Any, Any]:
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    spaced = sum(map(len, texts)) <= _LONGEST_WORD * sum(len(text.split()) for text in texts)
+    unspaced = not spaced or sum(" " in text for text in texts) < len(texts) / 2
+    # A word is whatever lies between spaces and punctuation: \w would split at a vowel sign.
+    vectorizer = CountVectorizer(
+        analyzer="char" if unspaced else "word",
+        token_pattern=None if unspaced else r"[^\s.,;:!?\"“”()\[\]]+",
+        ngram_range=(1, 2),
+        binary=True,
+    )
+    try:
+        return vectorizer.fit_transform(texts), vectorizer.get_feature_names_out()
+    except ValueError:
+        return None, None
+
+
+def _cross_validated(features: Any, gold: Ints, families: Ints, labels: int) -> tuple[Ints, Any]:
+    """Each row's guess, and each label's weight on each feature, summed over the folds."""
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import GroupKFold
+
+    guesses, weights = np.empty_like(gold), np.zeros((labels, features.shape[1]))
+    folds = list(GroupKFold(FOLDS).split(features, gold, families))
+    for train, test in progress.track(folds, "Guessing from hypotheses"):
+        if len(seen := np.unique(gold[train])) == 1:
+            guesses[test] = seen[0]
+            continue
+        # A fit that stops short of the optimum, or has many rare classes, still classifies.
+        with warnings.catch_warnings(action="ignore"):
+            model = LogisticRegression(max_iter=300).fit(features[train], gold[train])
+        guesses[test] = model.predict(features[test])
+        weights[seen] += model.coef_ if len(seen) > 2 else [-model.coef_[0], model.coef_[0]]
+    return guesses, weights

@@ -1,0 +1,125 @@
+"""Several labellers' columns: how far they agree, and on which rows they do not."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from glue_diag.analysis.audit.records import Agreement, Remark
+from glue_diag.errors import GlueDiagError, counted, listing, quoted, suggestion
+from glue_diag.readers.labels import CONTRADICTION, NEUTRAL, NO_LABEL, NOT_ENTAILMENT, label_key
+from glue_diag.readers.table import Table
+from glue_diag.stats.arrays import Ints
+from glue_diag.stats.kappa import fleiss_kappa
+from glue_diag.suites.cells import MISSING, read_tags
+from glue_diag.suites.columns import resolve_columns
+from glue_diag.suites.gold import read_gold
+from glue_diag.suites.manifest import Manifest
+from glue_diag.suites.suite import UNLABELLED, Suite
+
+
+class _Vote(NamedTuple):
+    row: int
+    column: str
+    cell: str
+
+
+def measure_agreement(
+    suite: Suite, table: Table, manifest: Manifest, names: Sequence[str]
+) -> tuple[Agreement, list[Remark]]:
+    """A cell is one labeller's label, a list of labels, or empty where nobody gave one."""
+    columns = _columns(table, names)
+    own = set(map(label_key, suite.labels))
+    blank = {*MISSING, *NO_LABEL} - own
+    votes = [
+        vote
+        for column in columns
+        for vote in _votes(table, column)
+        if label_key(vote.cell) not in blank
+    ]
+    labels, codes = _read(suite, table, manifest, votes)
+    tally = np.zeros((len(table), len(labels)), np.int64)
+    np.add.at(tally, (np.array([vote.row for vote in votes], np.int64), codes), 1)
+    sizes, top = tally.sum(axis=1), tally.max(axis=1, initial=0)
+    if not (sizes > 1).any():
+        raise GlueDiagError(
+            f"No row of {table.source} has two labels in {listing(map(quoted, columns))}.",
+            "Repeat --labeller for each labeller's column, or name a column of lists.",
+        )
+    disputed = sorted(np.flatnonzero(top < sizes).tolist(), key=lambda row: top[row] / sizes[row])
+    agreement = Agreement(
+        columns=tuple(columns),
+        n=int((sizes > 1).sum()),
+        kappa=fleiss_kappa(tally[sizes > 1]),
+        labels=labels,
+        disputed={row: tuple(tally[row].tolist()) for row in disputed},
+    )
+    return agreement, [remark for remark in _remarks(suite, tally, disputed) if remark.rows]
+
+
+def _remarks(suite: Suite, tally: Ints, disputed: Sequence[int]) -> Iterator[Remark]:
+    message = f"{counted(len(disputed), 'row')} on which the labellers disagree."
+    yield Remark("disputed-rows", False, message, tuple((row,) for row in disputed))
+    sizes = tally.sum(axis=1)
+    majority = (sizes > 1) & (2 * tally.max(axis=1) > sizes)
+    against = majority & (suite.gold != UNLABELLED) & (tally.argmax(axis=1) != suite.gold)
+    rows = tuple((row,) for row in np.flatnonzero(against).tolist())
+    message = f"{counted(len(rows), 'row')} on which most labellers agree, against the gold label."
+    yield Remark("outvoted-gold", False, message, rows)
+
+
+def _columns(table: Table, names: Sequence[str]) -> list[str]:
+    columns: list[str] = []
+    for name in names:
+        found = [name] if name in table.columns else table.find([name])[:1]
+        if not found:
+            raise GlueDiagError(
+                f"--labeller names the column {quoted(name)}, which {table.source} does not have.",
+                f"{suggestion(name, table.columns)}Its columns are {listing(table.columns, 20)}.",
+            )
+        if found[0] in columns:
+            raise GlueDiagError(
+                f"--labeller names the column {quoted(found[0])} twice.",
+                "Name each once: a labeller always agrees with their own labels.",
+            )
+        columns += found
+    return columns
+
+
+def _votes(table: Table, column: str) -> Iterator[_Vote]:
+    cells = table.text(column)
+    items = {
+        cell: [tag.name for tag in read_tags(cell, None)] if cell.startswith("[") else [cell]
+        for cell in set(cells)
+    }
+    return (_Vote(row, column, item) for row, cell in enumerate(cells) for item in items[cell])
+
+
+def _read(
+    suite: Suite, table: Table, manifest: Manifest, votes: Sequence[_Vote]
+) -> tuple[tuple[str, ...], Ints]:
+    """The suite's labels and each vote's place among them. With no gold, the votes give them."""
+    if not suite.labels:
+        lines = [table.lines[vote.row] for vote in votes]
+        stacked = replace(table, columns={"votes": [vote.cell for vote in votes]}, lines=lines)
+        roles = replace(resolve_columns(table, manifest.columns), label="votes")
+        gold = read_gold(stacked, roles, manifest)
+        return gold.labels, gold.codes
+    spellings = {label_key(key): label for key, label in suite.spellings.items()}
+    places: dict[str, int] = {}
+    for vote in votes:
+        if vote.cell in places:
+            continue
+        label = spellings.get(label_key(vote.cell)) or suite.vocabulary.get(vote.cell)
+        if NOT_ENTAILMENT in suite.labels and label in (NEUTRAL, CONTRADICTION):
+            label = NOT_ENTAILMENT
+        if label not in suite.labels:
+            raise GlueDiagError(
+                f"{table.place(vote.row)} has {quoted(vote.cell)} in the column "
+                f"{quoted(vote.column)}, which is not {listing(suite.labels, joint='or')}.",
+                f"{suggestion(vote.cell, suite.labels)}Correct it, leave the cell empty, or say "
+                "what it means under [spellings] in a manifest.",
+            )
+        places[vote.cell] = suite.labels.index(label)
+    return suite.labels, np.array([places[vote.cell] for vote in votes], np.int64)

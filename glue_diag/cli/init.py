@@ -1,0 +1,32 @@
+"""`glue-diag suite init`."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from glue_diag.cli import output
+from glue_diag.readers.files import expand_home
+from glue_diag.suites.starter import write_starter
+
+
+def init(
+    folder: Annotated[Path, Argument(metavar="DIR", help="Where to write; it names the suite.")],
+) -> None:
+    """Start a suite of your own: a sheet of examples and a commented manifest.
+
+    \b
+    Example:
+      glue-diag suite init legal-nli
+    """
+    sheet, manifest = write_starter(expand_home(folder))
+    named = shlex.quote(manifest.as_posix())
+    output.show(
+        (),
+        f"Wrote {sheet} and {manifest}",
+        "Replace the sheet's examples and the manifest's caveat with your own, then:",
+        f"  glue-diag suite audit {named}",
+        f"  glue-diag predict MODEL --suite {named} -o model.tsv",
+        f"  glue-diag report model.tsv --suite {named}",
+    )

@@ -1,0 +1,156 @@
+"""An audit for the terminal and as JSON."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from rich.console import RenderableType
+
+from glue_diag.analysis.audit.artifacts import FOLDS
+from glue_diag.analysis.audit.records import Agreement, Audit, HypothesisOnly, Remark
+from glue_diag.analysis.numbers import shown, shown_interval
+from glue_diag.analysis.settings import Settings
+from glue_diag.errors import counted, listing
+from glue_diag.render.data import FORMAT_VERSION, json_text
+from glue_diag.render.tables import TextTable
+from glue_diag.render.terminal import bullets, drawn, text
+from glue_diag.stats.metrics import METRICS
+from glue_diag.suites.suite import UNLABELLED, SliceKey
+
+_LISTED = 20
+_MOST_LABEL_COLUMNS = 4
+
+
+def audit_json(audit: Audit) -> str:
+    suite, agreement = audit.suite, audit.agreement
+
+    def remark(found: Remark) -> dict[str, Any]:
+        ids = [[suite.ids[row] for row in rows] for rows in found.rows]
+        return {"code": found.code, "message": found.message, "ids": ids, "slices": found.slices}
+
+    return json_text(
+        {
+            "format_version": FORMAT_VERSION,
+            "suite": {
+                "name": suite.name,
+                "n": len(suite),
+                "families": suite.family_count,
+                "labels": suite.labels,
+                "hash": suite.fingerprint,
+                "caveat": suite.about.caveat or None,
+            },
+            "faults": list(map(remark, audit.faults)),
+            "observations": list(map(remark, audit.observations)),
+            "slices": list(map(asdict, audit.balance)),
+            "hypothesis_only": asdict(audit.hypothesis_only),
+            "agreement": agreement
+            and asdict(agreement)
+            | {
+                "disputed": [
+                    {"id": suite.ids[r], "votes": v} for r, v in agreement.disputed.items()
+                ]
+            },
+            "findings": list(map(asdict, audit.findings)),
+        }
+    )
+
+
+def audit_view(audit: Audit) -> Iterator[RenderableType]:
+    """The faults come last, where the eye is when the output stops."""
+    suite = audit.suite
+    name = suite.name + f" ({suite.about.caveat})" * bool(suite.about.caveat)
+    families = counted(suite.family_count, "family", "families")
+    yield text(f"Suite {name}: {counted(len(suite), 'row')} in {families}", "bold")
+    yield from drawn(_balance_table(audit))
+    yield text("")
+    yield text(_hypothesis_only(audit.hypothesis_only))
+    if audit.agreement:
+        yield text(_kappa(audit.agreement))
+        if audit.agreement.disputed:
+            yield from drawn(_disputed_table(audit, audit.agreement))
+    for noun, remarks, style in (
+        ("observation", audit.observations, "bold"),
+        ("fault", audit.faults, "bold red"),
+    ):
+        if remarks:
+            yield text("")
+            yield text(counted(len(remarks), noun), style)
+            yield bullets([_line(audit, remark) for remark in remarks])
+    if not audit.faults:
+        yield text("")
+        yield text("No fault found.", "bold green")
+
+
+def _balance_table(audit: Audit) -> TextTable:
+    labels = audit.suite.labels
+    wide = len(labels) > _MOST_LABEL_COLUMNS
+    groups = [count.slice for count in audit.balance if count.level == "category"]
+    first, *rest = audit.balance
+    parents = {
+        count: count.slice if count.level == "category" else count.category for count in rest
+    }
+    rest.sort(key=lambda count: groups.index(p) if (p := parents[count]) in groups else len(groups))
+    rows = []
+    for count in (first, *rest):
+        spread = [sum(map(bool, count.gold)), max(count.gold)] if wide else count.gold
+        numbers = (f"{number:,}" for number in (count.n, count.families, *spread))
+        rows.append([count.slice, *numbers, "" if count.testable else "*"])
+    header = ["Slice", "n", "Families", *(["Labels", "Commonest"] if wide else labels), ""]
+    keys = [SliceKey(count.level, count.category, count.slice) for count in (first, *rest)]
+    marked = not all(count.testable for count in audit.balance)
+    notes = ["* A comparison of two models cannot be significant on this slice alone."] * marked
+    return TextTable("", header, rows, keys=keys, notes=notes)
+
+
+def _hypothesis_only(result: HypothesisOnly) -> str:
+    if result.metric is None or result.value is None:
+        return f"Hypothesis-only classifier: not tried, since {result.skipped}."
+    metric = METRICS[result.metric]
+    return (
+        f"Hypothesis-only classifier ({counted(result.n, 'row')}, {FOLDS} folds by family): "
+        f"{metric.title} {shown(result.value, metric)} ({Settings().percent} interval "
+        f"{shown_interval(result.low, result.high, metric)}); accuracy {result.accuracy:.1%}, "
+        f"against {result.majority:.1%} for the commonest label."
+    )
+
+
+def _kappa(agreement: Agreement) -> str:
+    kappa = "undefined, since only one label was given"
+    if agreement.kappa is not None:
+        kappa = f"{agreement.kappa:z.2f}"
+    return (
+        f"Fleiss' kappa of {listing(agreement.columns)} on {counted(agreement.n, 'row')}: {kappa}. "
+        f"Unanimous on {counted(agreement.n - len(agreement.disputed), 'row')}."
+    )
+
+
+def _disputed_table(audit: Audit, agreement: Agreement) -> TextTable:
+    suite, rows = audit.suite, []
+    for row, votes in list(agreement.disputed.items())[:_LISTED]:
+        ranked = sorted(zip(votes, agreement.labels, strict=True), key=lambda vote: -vote[0])
+        gold = "" if suite.gold[row] == UNLABELLED else suite.labels[suite.gold[row]]
+        tally = ", ".join(f"{count} {label}" for count, label in ranked if count)
+        rows.append([_row_name(audit, row), gold, tally])
+    more = len(agreement.disputed) - len(rows)
+    notes = [f"And {more:,} more, which --format json lists."] * bool(more)
+    return TextTable("Disputed rows", ["Row", "Gold", "Votes"], rows, words=(0, 1, 2), notes=notes)
+
+
+def _row_name(audit: Audit, row: int) -> str:
+    """Row numbers count from 0, so a user's file without ids is searched by its lines."""
+    suite = audit.suite
+    return suite.ids[row] if suite.id_column or suite.builtin else audit.places[row]
+
+
+def _line(audit: Audit, remark: Remark) -> str:
+    groups: Sequence[Sequence[str]] = remark.slices or [
+        [_row_name(audit, row) for row in rows] for rows in remark.rows[:_LISTED]
+    ]
+    line = f"[{remark.code}] {remark.message}"
+    if not groups or remark.code == "disputed-rows":
+        return line
+    joint = "; " if any(len(group) > 1 for group in groups) else ", "
+    more = len(remark.slices or remark.rows) - _LISTED
+    listed = joint.join(listing(group) for group in groups[:_LISTED])
+    rest = f"{joint}and {more:,} more in --format json" * (more > 0)
+    return f"{line} {'Slices' if remark.slices else 'Rows'}: {listed}{rest}."
