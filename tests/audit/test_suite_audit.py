@@ -222,6 +222,19 @@ def test_small_slices_are_those_that_a_comparison_calls_untestable(audit, tmp_pa
     assert [s["testable"] for s in report["slices"]] == compared.testable.tolist()
 
 
+def test_a_sheet_that_is_not_labelled_yet_keeps_its_sizes(audit):
+    rows = [[*row[:3], "", row[4]] for row in sound()]
+    report = audit(rows, f"labels = {json.dumps(LABELS)}")
+    assert (found(report), [part["families"] for part in report["slices"]]) == ({}, [24, 12, 12])
+
+
+def test_many_labels_are_summed_up_to_fit_the_terminal(run, tmp_path):
+    rows = [[f"Text {i}", f"class_{min(i, 8)}"] for i in range(20)]
+    outcome = run("suite", "audit", write_rows(tmp_path / "own.tsv", ["text", "label"], rows))
+    assert "n Families Labels Commonest" in outcome.out
+    assert "All 20 20 9 12" in " ".join(outcome.out.split())
+
+
 def test_one_label_is_a_fault_only_where_it_leaves_the_headline_metric_undefined(audit):
     rows = [[*row[:3], E if row[4] == "Time" else row[3], row[4]] for row in sound()]
     assert found(audit(rows)) == {"single-label": [["Time"]]}

@@ -37,13 +37,12 @@ def families_needed(slices: int) -> int:
 
 
 def count_slices(suite: Suite) -> tuple[Balance, ...]:
-    """Each slice as it is scored, which is without its unlabelled rows."""
-    scored = suite.gold != UNLABELLED if suite.labels else np.ones(len(suite), bool)
+    """Each slice as it is scored, without unlabelled rows; whole, if no row has a label yet."""
+    scored = (suite.gold != UNLABELLED) | (suite.gold == UNLABELLED).all()
     kept = [(part, part.rows[scored[part.rows]]) for part in suite.slices]
     per_level = Counter(part.level for part, rows in kept if len(rows))
     families = np.full(len(suite), -1)
-    if scored.any():
-        families[scored] = suite.take(np.flatnonzero(scored)).families
+    families[scored] = suite.take(np.flatnonzero(scored)).families
     balance = []
     for part, rows in kept:
         count = len(np.unique(families[rows]))
