@@ -18,7 +18,7 @@ ITEMS = 14_042
 STAMP = "2026-01-01T00-00-00.000000"
 MMLU = tomllib.loads((Path(__file__).parents[1] / "annotations/mmlu.toml").read_text())
 SUBJECTS = [subject for subjects in MMLU["subjects"].values() for subject in subjects]
-WORDS = "which of the following statements about this theory is best supported by evidence".split()
+WORDS = ["which", "of", "the", "following", "statements", "about", "this", "theory", "is", "true"]
 
 
 def question(dice: random.Random) -> tuple[dict, str]:
@@ -59,11 +59,11 @@ def write_run(folder: Path, seed: int, shots: int, subjects: list[str], items: i
 
 
 def parse_seconds(folders: list[Path]) -> float:
-    """In a function of its own, so that the records are freed between turns."""
-    start, records = time.perf_counter(), []
+    start = time.perf_counter()
     for path in (path for folder in folders for path in folder.iterdir()):
         with path.open(encoding="utf-8") as file:
-            records += map(json.loads, file)
+            for line in file:
+                json.loads(line)
     return time.perf_counter() - start
 
 

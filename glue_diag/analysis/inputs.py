@@ -1,6 +1,8 @@
 """A command's files to a suite and its models, whether they are predictions or harness logs."""
 
-from collections.abc import Mapping, Sequence
+import gc
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,7 +12,7 @@ from glue_diag.errors import GlueDiagError, listing
 from glue_diag.logs import exported
 from glue_diag.logs.find import STAMP, find_logs
 from glue_diag.logs.load import load_logs
-from glue_diag.logs.models import Logged, read_models, without_collection
+from glue_diag.logs.models import Logged, read_models
 from glue_diag.runs.guess import guess_suite
 from glue_diag.runs.load import Inputs, Tables, load_model
 from glue_diag.runs.options import Reading
@@ -37,14 +39,25 @@ class Request:
     slice_by: Sequence[str]
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Reading makes millions of objects and no cycles, so looking for cycles only costs time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+@_without_collection()
 def load_inputs(sources: Sequence[Source], request: Request) -> Inputs:
-    with without_collection():
-        given = [model for source in sources for model in _opened(source, request)]
-        given = _named_by_logs(given, sources)
-        _require_distinct([model.name for model in given])
-        logged = [model for model in given if isinstance(model, Logged)]
-        if not all(exported.is_exported(log) for model in logged for log in model.logs):
-            return _from_logs(given, logged, sources, request)
+    given = _named_by_logs([m for source in sources for m in _opened(source, request)], sources)
+    _require_distinct([model.name for model in given])
+    logged = [model for model in given if isinstance(model, Logged)]
+    if not all(exported.is_exported(log) for model in logged for log in model.logs):
+        return _from_logs(given, logged, sources, request)
     log_options = {
         "--task": request.tasks and not logged,
         "--split": request.split,

@@ -14,11 +14,9 @@ from glue_diag.readers.decoding import to_utf8
 from glue_diag.readers.files import read_bytes, source_name, unpack
 
 
-def read_text(path: Path) -> bytes:
+def _read_text(path: Path) -> bytes:
     source = source_name(path)
-    data = unpack(source, read_bytes(path))[1]
-    # Checking the encoding of a large file would take as long as parsing it.
-    return data if data.startswith((b'{"', b"{\n", b"[\n")) else to_utf8(source, data)[0]
+    return to_utf8(source, unpack(source, read_bytes(path))[1])[0]
 
 
 def parse(place: str, data: bytes) -> Any:
@@ -39,7 +37,23 @@ def parse(place: str, data: bytes) -> Any:
 
 
 def read_document(path: Path) -> Any:
-    return parse(source_name(path), read_text(path))
+    return parse(source_name(path), _read_text(path))
+
+
+def read_records(path: Path) -> Iterator[Any]:
+    """The lines of JSON Lines, one at a time since prompts make them long, or an array's items."""
+    source = source_name(path)
+    with path.open("rb", buffering=1 << 20) as file:
+        as_written = file.peek(2).startswith(b'{"')
+        if not as_written and (data := _read_text(path)).lstrip().startswith(b"["):
+            yield from parse(source, data)
+            return
+        for number, line in enumerate(file if as_written else data.splitlines(), 1):
+            try:
+                yield orjson.loads(line)
+            except orjson.JSONDecodeError:
+                if line.strip():
+                    yield parse(f"{source}, line {number}", line)
 
 
 def content_key(value: Any) -> bytes:
@@ -55,6 +69,10 @@ def written_by(harness: str, path: Path) -> Iterator[None]:
     """A field that is missing or of another type may raise any of these, at any depth."""
     try:
         yield
+    except OSError as error:
+        raise GlueDiagError(
+            f"{source_name(path)} cannot be read: {error.strerror}.", "Check its permissions."
+        ) from error
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
         fault = f"it lacks {error}" if isinstance(error, KeyError) else quoted(error, 200)
         raise GlueDiagError(

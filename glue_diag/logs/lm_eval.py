@@ -2,22 +2,24 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from glue_diag.errors import GlueDiagError, counted
 from glue_diag.findings import notice
 from glue_diag.logs import lm_eval_items
-from glue_diag.logs.documents import parse, read_document, read_text, written_by
+from glue_diag.logs.documents import read_document, read_records, written_by
 from glue_diag.logs.find import STAMP
 from glue_diag.logs.items import LM_EVAL, Item, TaskLog
-from glue_diag.readers import limits
 from glue_diag.readers.files import source_name
 
 _NOT_METRICS = frozenset({"doc_id", "target", "filter"})
 _NOT_MEANS = frozenset({"perplexity", "word_perplexity", "byte_perplexity", "bypass"})
 _FILE_NAME = re.compile(rf"samples_(.+?)(?:_{STAMP.pattern})?\.jsonl?(?:\.gz)?")
+
+_NUMBER = (int, float)
 
 Record = Mapping[str, Any]
 
@@ -45,7 +47,7 @@ class Reader:
                 expected=sizes.get("effective"),
                 available=sizes.get("original"),
             )
-            names = _add_items(log, list(_records(path)), _left_out(totals, task), config)
+            names = _add_items(log, read_records(path), _left_out(totals, task), config)
             figures = totals.get("results", {}).get(task, {})
             log.recorded = {
                 name: figures[key] for key, name in names.items() if _is_score(figures.get(key))
@@ -67,17 +69,6 @@ def task_of(path: Path) -> str:
     return source_name(match[1]) if match else ""
 
 
-def _records(path: Path) -> Iterator[Record]:
-    data, source = read_text(path), source_name(path)
-    if data[:20].lstrip().startswith(b"["):  # As versions before 0.4.3 wrote it.
-        yield from parse(source, data)
-        return
-    for number, line in enumerate(data.split(b"\n"), 1):
-        if line and not line.isspace():
-            limits.enforce(source, "rows", number, limits.ROWS)
-            yield parse(f"{source}, line {number}", line)
-
-
 def _parent(totals: Record, task: str) -> str | None:
     groups = totals.get("group_subtasks") or {}
     return next((group for group, members in groups.items() if task in members), None)
@@ -95,40 +86,45 @@ def _left_out(totals: Record, task: str) -> set[str]:
 
 
 def _is_score(value: Any) -> bool:
-    return isinstance(value, int | float) and math.isfinite(value)
+    return isinstance(value, _NUMBER) and math.isfinite(value)
 
 
 def _add_items(
-    log: TaskLog, records: Sequence[Record], left_out: set[str], config: Record
+    log: TaskLog, records: Iterator[Record], left_out: set[str], config: Record
 ) -> dict[str, str]:
     """Make one item of a document's records, one per filter. Return the metrics' names here."""
-    if not records:
+    if (first := next(records, None)) is None:
         raise GlueDiagError(f"{log.file} is empty.", "Let the harness finish, or remove the file.")
-    filters = {record.get("filter", "none") for record in records}
-    layout = lm_eval_items.Layout(log.task, records[0], config.get("target_delimiter", " "))
-    names: dict[str, str] = {}
+    layout = lm_eval_items.Layout(log.task, first, config.get("target_delimiter", " "))
+    names: dict[tuple[str, str], str] = {}
     items: dict[Any, Item] = {}
-    seen: set[tuple[Any, str]] = set()
-    repeats = 0
-    for record in records:
+    repeats = set()
+    main = first.get("filter", "none")
+    for record in chain([first], records):
         doc_id, through = record["doc_id"], record.get("filter", "none")
         item = items.get(doc_id) or items.setdefault(doc_id, layout.item(record))
-        repeats += (again := (doc_id, through) in seen)
-        seen.add((doc_id, through))
         for metric in record.get("metrics") or [key for key in record if key not in _NOT_METRICS]:
             if metric in left_out or not _is_score(value := record.get(metric, math.nan)):
                 continue
-            key = f"{metric},{through}"
-            name = names.setdefault(key, metric if len(filters) == 1 else f"{metric}:{through}")
-            if again and (item.values.get(name) != value or item.fields != record["doc"]):
-                raise GlueDiagError(
-                    f"{log.file} has doc_id {doc_id} twice, with different results.",
-                    "If two runs or tasks were written to one file, split them.",
-                )
+            if (name := names.get((metric, through))) is None:
+                name = names[metric, through] = metric if through == main else f"{metric}:{through}"
+            if name in item.values:
+                repeats.add(doc_id)
+                if item.values[name] != value or item.fields != record["doc"]:
+                    raise GlueDiagError(
+                        f"{log.file} has doc_id {doc_id} twice, with different results.",
+                        "If two runs or tasks were written to one file, split them.",
+                    )
             item.values[name] = value
             item.answers[name] = layout.answer(record, item, metric)
     if repeats:
-        message = f"{log.file} repeats {counted(repeats, 'record')}. Each is counted once."
+        message = f"{log.file} repeats {counted(len(repeats), 'document')}. Each is counted once."
         log.findings.append(notice("repeated-ids", message))
     log.items = [items[doc_id] for doc_id in sorted(items)]
-    return names
+    if any(through != main for _, through in names):
+        full = {name: f"{metric}:{through}" for (metric, through), name in names.items()}
+        for item in log.items:
+            item.values = {full[name]: value for name, value in item.values.items()}
+            item.answers = {full[name]: answer for name, answer in item.answers.items()}
+        names = {key: full[name] for key, name in names.items()}
+    return {",".join(key): name for key, name in names.items()}

@@ -15,6 +15,7 @@ _QUESTIONS = (
 )  # fmt: skip
 _PROMPT_END = 600
 _FLAGS = ("True", "False")
+_LETTERS = (["A", "B"], ["(A)", "(B)"], ["a", "b"], ["(a)", "(b)"])
 
 Record = Mapping[str, Any]
 
@@ -31,20 +32,19 @@ class Layout:
         self._ranked = _is_likelihood(first["filtered_resps"][0])
 
     def item(self, record: Record) -> Item:
-        doc, requests = record["doc"], _requests(record)
+        doc, target = record["doc"], str(record["target"])
         if self._question:
             question = "\n".join([str(doc[name]).strip() for name in self._question])
         else:
-            prompt = str(requests[0][0])
+            prompt = str(_requests(record)[0][0])
             question = "…" * (len(prompt) > _PROMPT_END) + prompt[-_PROMPT_END:]
-        target = str(record["target"])
         listed = doc.get("choices") or doc.get("options")
         listed = listed.get("text") if isinstance(listed, dict) else listed
-        listed = [str(choice) for choice in listed] if isinstance(listed, list) else []
-        if self._ranked and len(requests) > 1:
+        listed = list(map(str, listed)) if isinstance(listed, list) else []
+        if self._ranked and len(requests := _requests(record)) > 1:
             choices, gold = self._ranked_choices(requests, target)
-            if len(listed) == len(choices) and max(map(len, choices)) < 4:
-                choices = listed  # The model ranked letters.
+            if len(listed) == len(choices) and choices[:2] in _LETTERS:
+                choices = listed
         else:
             choices, gold = listed, lettered(target, listed)
         if self._task.endswith("mc2") and "mc2_targets" in doc:  # Its target is always 0.
@@ -61,7 +61,7 @@ class Layout:
         self, requests: Sequence[Sequence[Any]], target: str
     ) -> tuple[list[str], int | None]:
         choices = [request[1].strip() for request in requests]
-        if len(set(choices)) == 1:
+        if choices[0] == choices[1] and len(set(choices)) == 1:
             # As in WinoGrande: the contexts differ, and the target is only their common ending.
             return [request[0].rpartition("\n")[2] for request in requests], None
         if target.startswith("["):
@@ -102,8 +102,9 @@ def _is_likelihood(response: Any) -> bool:
 
 def _requests(record: Record) -> list[Sequence[Any]]:
     """Each request's context and continuation, less those that only measure a baseline."""
-    given = record["arguments"]
-    if isinstance(given, dict):
-        given = [(request["arg_0"], request.get("arg_1")) for request in given.values()]
-    halved = "acc_mutual_info" in record
-    return list(given[: len(given) // 2] if halved else given)
+    logged = record["arguments"]
+    named = isinstance(logged, dict)
+    given: list[Sequence[Any]] = (
+        [(r["arg_0"], r.get("arg_1")) for r in logged.values()] if named else logged
+    )
+    return given[: len(given) // 2] if "acc_mutual_info" in record else given

@@ -88,10 +88,8 @@ def _suite(rows: Sequence[Row], labels: tuple[str, ...]) -> Suite:
     tasks, items = sorted({log.task for log, _ in rows}), [item for _, item in rows]
     texts = {"question": [item.question for item in items]}
     if labels != tuple(items[0].choices) and any(item.choices for item in items):
-        texts["choices"] = [
-            "\n".join([f"{letter(at)}. {choice}" for at, choice in enumerate(item.choices)])
-            for item in items
-        ]
+        marks = [f"{letter(at)}. " for at in range(max(len(item.choices) for item in items))]
+        texts["choices"] = ["\n".join(map(str.__add__, marks, item.choices)) for item in items]
     # The same item under two tasks, or twice in one, is not two observations.
     families: dict[object, str] = {}
     return Suite(

@@ -1,9 +1,7 @@
 """Which logs make which model, and which are its seeds."""
 
-import gc
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
@@ -41,18 +39,6 @@ def read_models(
             for model in models
         ]
     return [Logged(name, _seeds(each))]
-
-
-@contextmanager
-def without_collection() -> Iterator[None]:
-    """Parsing makes millions of objects and no cycles, so looking for cycles only costs time."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
 
 
 def _read(found: Sequence[Found], tasks: Sequence[str], split: str | None) -> list[TaskLog]:

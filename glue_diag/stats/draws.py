@@ -1,5 +1,6 @@
 """Random numbers, drawn once and shared by every slice and model."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -9,6 +10,7 @@ from glue_diag.stats.arrays import Floats
 
 PRIOR_FAMILIES = 0.5
 _PSEUDO_ROWS = 8
+_USUAL_ROWS = 512
 _WEIGHTS, _SIGNS, _NORMALS, _PRIOR, _SEEDS = range(5)
 
 
@@ -25,46 +27,65 @@ class PseudoRows:
     memo: dict[bytes, Floats] = field(default_factory=dict)
 
 
-class Draws:
-    """Pools with a column per resample.
+class Pool:
+    """Rows of random numbers, a column per resample, drawn when they are first needed.
 
-    Each pool is a stream of its own and grows at the end, so no draw depends on which slices or
-    models asked before.
+    It is a stream of its own and grows at the end, so no draw depends on who asked before.
     """
+
+    def __init__(self, resamples: int, fill: Callable[[Floats], object]) -> None:
+        self._fill = fill
+        self._rows = self._totals = np.empty((0, resamples))
+        self._drawn = self._added = 0
+
+    def __call__(self, count: int) -> Floats:
+        if count > self._drawn:
+            self._rows = _with_room(self._rows, self._drawn, count)
+            self._fill(self._rows[self._drawn : count])
+            self._drawn = count
+        return self._rows[:count]
+
+    def weigh(self, tables: Floats) -> Floats:
+        """`tables @ rows`. Runs of equal columns, as right-or-wrong scores give, cost one row."""
+        count = tables.shape[1]
+        ends = np.append(np.flatnonzero((tables[:, 1:] != tables[:, :-1]).any(axis=0)), count - 1)
+        if len(ends) > count / 8:
+            return tables @ self(count)
+        rows = self(count)
+        self._totals = totals = _with_room(self._totals, self._added, count)
+        for row in range(self._added, count):
+            np.add(rows[row], totals[row - 1] if row else 0, out=totals[row])
+        self._added = max(self._added, count)
+        return tables[:, ends] @ np.diff(totals[ends], axis=0, prepend=0)
+
+
+def _with_room(rows: Floats, filled: int, count: int) -> Floats:
+    if count <= len(rows):
+        return rows
+    # Rows that are never written take no memory.
+    larger = np.empty((max(count, 2 * len(rows), _USUAL_ROWS), rows.shape[1]))
+    larger[:filled] = rows[:filled]
+    return larger
+
+
+class Draws:
+    """The pools of one analysis."""
 
     def __init__(self, resamples: int, seed: int) -> None:
         self.resamples = resamples
         self._seed = seed
-        self._pools: dict[int, tuple[np.random.Generator, Floats]] = {}
+        weights, signs, normals = map(self._stream, (_WEIGHTS, _SIGNS, _NORMALS))
+        self.centred_weights = Pool(
+            resamples, lambda out: np.subtract(weights.standard_exponential(out=out), 1, out=out)
+        )
+        """Exponential(1) draws, less their mean."""
+        self.signs = Pool(
+            resamples, lambda out: np.copysign(1.0, signs.random(out.shape) - 0.5, out=out)
+        )
+        self.normals = Pool(resamples, lambda out: normals.standard_normal(out=out))
 
     def _stream(self, *name: int) -> np.random.Generator:
         return np.random.default_rng([self._seed, *name])
-
-    def _rows(self, pool: int, count: int) -> Floats:
-        if pool not in self._pools:
-            self._pools[pool] = self._stream(pool), np.empty((0, self.resamples))
-        random, drawn = self._pools[pool]
-        if count > len(drawn):
-            shape = count - len(drawn), self.resamples
-            if pool == _WEIGHTS:
-                new = random.standard_exponential(shape) - 1
-            elif pool == _SIGNS:
-                new = np.copysign(1.0, random.random(shape) - 0.5)
-            else:
-                new = random.standard_normal(shape)
-            drawn = np.vstack([drawn, new]) if len(drawn) else new
-            self._pools[pool] = random, drawn
-        return drawn[:count]
-
-    def centred_weights(self, count: int) -> Floats:
-        """Exponential(1) draws, less their mean."""
-        return self._rows(_WEIGHTS, count)
-
-    def signs(self, count: int) -> Floats:
-        return self._rows(_SIGNS, count)
-
-    def normals(self, count: int) -> Floats:
-        return self._rows(_NORMALS, count)
 
     def student(self, degrees: int, side: int) -> Floats:
         """Draws of Student's t, independent for the two sides of a comparison."""

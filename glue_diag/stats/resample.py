@@ -1,17 +1,15 @@
 """Randomly weighted sums of families: the one step behind every interval and test."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from glue_diag.stats.arrays import Floats
-from glue_diag.stats.draws import Draws
+from glue_diag.stats.draws import Draws, Pool
 
 EXACT_FAMILIES = 512
 """The most families that get a draw of their own; see `weighted_sums`."""
 
 
-def weighted_sums(tables: Floats, pool: Callable[[int], Floats], draws: Draws) -> Floats:
+def weighted_sums(tables: Floats, pool: Pool, draws: Draws) -> Floats:
     """Sum the columns of `tables`, one per family, under weights of mean 0 and variance 1.
 
     The families are sorted first, so that the result does not depend on the order of the rows.
@@ -20,7 +18,7 @@ def weighted_sums(tables: Floats, pool: Callable[[int], Floats], draws: Draws) -
     is drawn from the normal distribution with its exact covariance, at a cost that does not grow.
     """
     if tables.shape[1] <= EXACT_FAMILIES:
-        return tables[:, np.lexsort(tables)] @ pool(tables.shape[1])
+        return pool.weigh(tables[:, np.lexsort(tables)])
     moments = tables @ tables.T
     variances, axes = _principal_axes(moments)
     # Single precision, so that rounding cannot rank equal families apart.
@@ -33,7 +31,7 @@ def weighted_sums(tables: Floats, pool: Callable[[int], Floats], draws: Draws) -
     # A count that is 0 must stay exactly 0, or macro-F1 would take rounding error for a label.
     axes[rest.diagonal() == 0] = 0
     root: Floats = (axes * np.sqrt(variances)) @ axes.T
-    return influential @ pool(EXACT_FAMILIES) + root @ draws.normals(len(tables))
+    return pool.weigh(influential) + root @ draws.normals(len(tables))
 
 
 def _principal_axes(moments: Floats) -> tuple[Floats, Floats]:

@@ -1,0 +1,106 @@
+"""The real harnesses, run on a few local items: glue-diag's figure must be theirs."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from glue_diag import analyze
+
+from made import LABELS, write_rows
+from made_logs import questions
+
+pytestmark = pytest.mark.harness
+
+MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+SUBJECTS = {"anatomy": 6, "philosophy": 9}
+INSPECT_TASK = """
+from inspect_ai import Task, eval
+from inspect_ai.dataset import Sample
+from inspect_ai.model import ModelOutput, ModelUsage, get_model
+from inspect_ai.scorer import choice
+from inspect_ai.solver import multiple_choice
+
+subjects = [{"subject": "anatomy"}, {"subject": "virology"}]
+samples = [Sample(f"Q{n}", list("wxyz"), "ABCD"[n % 4], metadata=subjects[n % 2]) for n in range(7)]
+for name, kind, epochs in (("once", "eval", 1), ("thrice", "json", 3)):
+    replies = [ModelOutput.from_content("mock", f"ANSWER: {'ABC'[n % 3]}") for n in range(21)]
+    for reply in replies:
+        reply.usage = ModelUsage()  # Or the mock would download a tokenizer.
+    task = Task(samples, solver=multiple_choice(), scorer=choice(), name="mmlu", epochs=epochs)
+    model = get_model("mockllm/model", custom_outputs=replies)
+    (log,) = eval(task, model=model, log_dir=name, log_format=kind, display="none")
+    print(log.results.scores[0].metrics["accuracy"].value)
+"""
+
+
+def python(*arguments, folder):
+    """The harnesses may be in an environment of their own."""
+    command = [os.environ.get("HARNESS_PYTHON", sys.executable), *map(str, arguments)]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr[-3000:]
+    return done.stdout
+
+
+def write_mmlu_tasks(folder):
+    for subject, count in SUBJECTS.items():
+        data = folder / f"{subject}.jsonl"
+        docs = (doc | {"subject": subject} for doc in questions(count, subject))
+        data.write_text("".join(json.dumps(doc) + "\n" for doc in docs))
+        config = {
+            "task": f"mmlu_local_{subject}",
+            "dataset_path": "json",
+            "dataset_kwargs": {"data_files": {"test": str(data)}},
+            "test_split": "test",
+            "output_type": "multiple_choice",
+            "doc_to_text": "{{question}} {{choices | join(' ')}}\nAnswer:",
+            "doc_to_choice": list("ABCD"),
+            "doc_to_target": "answer",
+            "metric_list": [{"metric": "acc"}, {"metric": "acc_norm"}],
+        }
+        (folder / f"{subject}.yaml").write_text(json.dumps(config))
+    group = {
+        "group": "mmlu_local",
+        "task": [f"mmlu_local_{subject}" for subject in SUBJECTS],
+        "aggregate_metric_list": [{"metric": "acc", "weight_by_size": True}],
+    }
+    (folder / "group.yaml").write_text(json.dumps(group))
+
+
+def test_lm_eval_round_trip_and_two_mmlu_subjects(run, tmp_path, companion):
+    golds = [LABELS[gold] for gold in companion.gold]
+    rows = list(zip(*companion.texts.values(), golds, strict=True))
+    write_rows(tmp_path / "mine.tsv", ["premise", "hypothesis", "label"], rows[::70])
+    assert run("suite", "export", "mine.tsv", "--for", "lm-eval", "-o", "made").code == 0
+    tasks = Path("made").rename(tmp_path / "moved")
+    write_mmlu_tasks(tasks)
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    python(
+        "-m", "lm_eval", "--model", "hf", "--model_args", f"pretrained={MODEL},dtype=float32",
+        "--device", "cpu", "--include_path", tasks, "--tasks", "glue_diag_mine,mmlu_local",
+        "--log_samples", "--output_path", "run", folder=elsewhere,
+    )  # fmt: skip
+    (totals,) = elsewhere.glob("run/*/results_*.json")
+    theirs = json.loads(totals.read_text())["results"]
+
+    ours = analyze([elsewhere / "run"], task="glue_diag*")
+    assert (ours.suite.name, ours.scores.metric[0], ours.scores.n[0]) == ("mine", "r3", 16)
+    assert ours.scores.accuracy[0] == pytest.approx(theirs["glue_diag_mine"]["acc,none"])
+
+    scores = analyze([elsewhere / "run"], task="mmlu*", strict=True).scores.set_index("slice")
+    assert scores.value["All"] == pytest.approx(theirs["mmlu_local"]["acc,none"])
+    assert scores.confusion.notna().all()
+    for subject, count in SUBJECTS.items():
+        assert scores.n[subject] == count
+        assert scores.value[subject] == pytest.approx(theirs[f"mmlu_local_{subject}"]["acc,none"])
+
+
+def test_inspect_with_and_without_epochs(tmp_path):
+    figures = python("-c", INSPECT_TASK, folder=tmp_path).split()
+    for name, figure in zip(("once", "thrice"), figures, strict=True):
+        scores = analyze([tmp_path / name], strict=True).scores.set_index("slice")
+        assert scores.value["All"] == pytest.approx(float(figure))
+        assert scores.n[["All", "anatomy", "virology"]].tolist() == [7, 4, 3]
