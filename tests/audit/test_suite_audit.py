@@ -5,6 +5,7 @@ import json
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
 from glue_diag import analyze, load_suite
 from glue_diag.suites.manifest import annotations_folder
@@ -68,13 +69,11 @@ def test_the_companion_has_no_fault_and_its_classifier_is_the_plain_one(run, com
     outcome = run("suite", "audit", "companion", "--strict", "-f", "json")
     assert (outcome.code, outcome.json["faults"]) == (0, [])
     plain = make_pipeline(CountVectorizer(ngram_range=(1, 2), binary=True), LogisticRegression())
-    guesses = cross_val_predict(
-        plain,
-        companion.texts["hypothesis"],
-        companion.gold,
-        groups=companion.families,
-        cv=GroupKFold(5),
-    )
+    hypotheses, families = companion.texts["hypothesis"], companion.families
+    with threadpool_limits(1):
+        guesses = cross_val_predict(
+            plain, hypotheses, companion.gold, groups=families, cv=GroupKFold(5)
+        )
     expected = matthews_corrcoef(companion.gold, guesses)
     assert outcome.json["hypothesis_only"]["value"] == pytest.approx(expected, abs=0.03)
 
