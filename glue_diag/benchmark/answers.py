@@ -1,5 +1,6 @@
 """A task's predictions, read and put in the order of its gold."""
 
+from collections.abc import Iterator
 from itertools import repeat
 from typing import Any
 
@@ -11,7 +12,7 @@ from glue_diag.benchmark.gold import Gold
 from glue_diag.benchmark.items import Items, predicted_items
 from glue_diag.benchmark.tasks import Part
 from glue_diag.errors import GlueDiagError, counted, listing, quoted
-from glue_diag.findings import Finding, notice
+from glue_diag.findings import Finding, notice, warning
 from glue_diag.readers.ids import id_key
 from glue_diag.readers.table import Table
 from glue_diag.runs.align import refuse_conflicts
@@ -39,7 +40,17 @@ def read_answers(table: Table, gold: Gold) -> tuple[NDArray[Any], list[Finding]]
     repeats = refuse_conflicts(items.table, rows, given, gold.suite)
     answers = np.empty(len(gold.suite), given.dtype)
     answers[rows] = given
-    return answers[gold.labelled], [*table.findings, *aligned, *repeats]
+    return answers[gold.labelled], [*table.findings, *aligned, *repeats, *_blanks(items, given)]
+
+
+def _blanks(items: Items, given: NDArray[Any]) -> Iterator[Finding]:
+    """A model that generates its entity may generate nothing, so that is no error."""
+    if given.dtype == object and len(blank := np.flatnonzero(given == "")):
+        yield warning(
+            "unparsed",
+            f"{items.table.source} has no answer on {counted(len(blank), 'row')}, first on "
+            f"{items.table.line(int(blank[0]))}. They count as wrong.",
+        )
 
 
 def _decode(items: Items, part: Part) -> NDArray[Any]:

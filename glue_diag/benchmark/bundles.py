@@ -33,7 +33,8 @@ class Member:
     @property
     def hidden(self) -> bool:
         """Whether it is what macOS, an editor or a spreadsheet leaves behind."""
-        return any(part.startswith((".", "~$")) or part == "__MACOSX" for part in self.path.parts)
+        names = (part for part in self.path.parts if part != "..")
+        return any(name.startswith((".", "~$")) or name == "__MACOSX" for name in names)
 
     def read(self) -> bytes:
         if self.entry is None:

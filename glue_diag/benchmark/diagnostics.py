@@ -68,7 +68,14 @@ def diagnostic_run(submission: Submission, part: Part, suite: Suite) -> Any:
 def score_diagnostic(
     runs: Mapping[str, Any], part: Part, suite: Suite, settings: Settings
 ) -> Results:
-    return results_of(analyze(runs, suite, metric=list(part.metrics.values()), **asdict(settings)))
+    try:
+        analysis = analyze(runs, suite, metric=list(part.metrics.values()), **asdict(settings))
+    except GlueDiagError as error:
+        if "--" not in error.remedy:
+            raise
+        elsewhere = f" Only `glue-diag score` has that option: here, mend {part.file} or remove it."
+        raise GlueDiagError(error.cause, error.remedy + elsewhere) from None
+    return results_of(analysis)
 
 
 def diagnostic_scores(part: Part, results: Results) -> Iterator[TaskScore]:

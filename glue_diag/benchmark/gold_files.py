@@ -12,8 +12,11 @@ from glue_diag.benchmark.bundles import Member, list_members
 from glue_diag.benchmark.tasks import Benchmark, Part, benchmarks
 from glue_diag.errors import GlueDiagError, listing
 
-_SPLITS = naming.DEV | naming.TEST | naming.TRAIN | naming.MATCHED | naming.MISMATCHED
-_PLAIN = _SPLITS | {"data", "default", "of", "glue", "superglue", "gold", "labels", "full"}
+_SPLITS = naming.DEV | naming.TEST | naming.TRAIN
+_HALVES = naming.MATCHED | naming.MISMATCHED
+_PLAIN = (
+    _SPLITS | _HALVES | {"data", "default", "of", "glue", "superglue", "gold", "labels", "full"}
+)
 """Words that say nothing against a file being a task's gold."""
 _SHARD = re.compile(r"(\d{5})-of-(\d{5})")
 
@@ -86,6 +89,8 @@ def _recognise(
         others = [w for w in words if not (w in _PLAIN or w in own or w.isdigit())]
         every = {*seen, *words}
         if part:
+            if _SPLITS.issuperset(above := naming.words_of(home.name)) and not every & _SPLITS:
+                every.update(above)  # validation/cola.jsonl
             split = 0 if every & naming.DEV else 2 if every & naming.TEST else 1
             strange = [word for word in seen if not (word in _PLAIN or word.isdigit())]
             if not every & naming.TRAIN and (split != 1 or not strange):

@@ -103,7 +103,8 @@ def _claims(benchmark: Benchmark, members: Sequence[Member]) -> dict[Part, list[
         ):
             named[part].append(member)
     # Beside files at the top, those in a folder such as old/ are another run's.
-    top = min((len(m.path.parts) for rivals in named.values() for m in rivals), default=0)
+    depths = ((m.path.name != part.file, len(m.path.parts)) for part in named for m in named[part])
+    top = min(depths, default=(False, 0))[1]
     claims = {}
     for part in benchmark.parts:
         if rivals := [member for member in named[part] if len(member.path.parts) == top]:

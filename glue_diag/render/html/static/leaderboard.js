@@ -36,4 +36,13 @@ function offerTies(section) {
   }
 }
 
-document.querySelectorAll(".standings").forEach(offerTies);
+function watchFit(section) {
+  const [scroller, table] = [section.querySelector(".scroller"), section.querySelector("table")];
+  const measure = () => section.classList.toggle("fits", table.offsetWidth <= scroller.clientWidth);
+  new ResizeObserver(measure).observe(scroller);
+}
+
+for (const section of document.querySelectorAll(".standings")) {
+  offerTies(section);
+  watchFit(section);
+}

@@ -1,0 +1,213 @@
+"""`benchmark leaderboard`: its ranks, its files, and the page in Chromium."""
+
+import json
+import shutil
+
+import pytest
+from made_benchmark import (
+    GLUE,
+    SUPERGLUE,
+    make_answers,
+    make_truth,
+    write_glue,
+    write_glue_gold,
+    write_lines,
+    write_superglue,
+    write_superglue_gold,
+    zip_of,
+)
+
+import glue_diag
+from glue_diag.analysis.settings import Settings
+from glue_diag.benchmark.board import build_board
+from glue_diag.render.benchmark.site import write_site
+
+from made import LABELS, write_rows
+
+TRUTH = make_truth(GLUE, 120)
+MARKUP = "<img src=x onerror=alert(1)> #1 & {{ 1 }}"
+PHONE = {"width": 390, "height": 800}
+
+
+def enter(folder, name, skill, seed, without=()):
+    answers = make_answers(GLUE, TRUTH, skill, seed)
+    return write_glue(folder / name, {t: a for t, a in answers.items() if t not in without})
+
+
+@pytest.fixture
+def board(run, tmp_path):
+    """Build the leaderboard of `entries`, and read its JSON."""
+    write_glue_gold(tmp_path / "entries/gold", TRUTH)
+
+    def build():
+        arguments = "entries", "--gold", "entries/gold", "-o", "entries/site", "--resamples", 500
+        result = run("benchmark", "leaderboard", *arguments)
+        assert result.code == 0, result.err
+        return json.loads((tmp_path / "entries/site/results.json").read_text()), result
+
+    return build
+
+
+def test_ranks_say_which_entries_cannot_be_told_apart(board, tmp_path):
+    entries = tmp_path / "entries"
+    enter(entries, "top", 0.95, 1)
+    zip_of(enter(entries, "middle", 0.7, 2), entries / "twin.zip")
+    enter(entries, "low", 0.4, 3)
+    enter(entries, "partial", 0.99, 4, without=["WNLI"])
+    write_lines(entries / "cut.zip", ["PK"])
+    results, outcome = board()
+    ranks = {
+        r["model"]: (r["rank"], r["best"], r["worst"], r["tied_with"]) for r in results["ranks"]
+    }
+    assert ranks == {
+        "top": (1, 1, 1, []),
+        "middle": (2, 2, 3, ["twin"]),
+        "twin": (2, 2, 3, ["middle"]),
+        "low": (4, 4, 4, []),
+    }
+    assert [entry["name"] for entry in results["broken"]] == ["cut"]
+    assert "cannot be read as a zip" in outcome.err
+    assert "Not ranked, as tasks are missing: partial." in outcome.out
+    alone = glue_diag.score_benchmark(entries / "low", entries / "gold", resamples=500).scores
+    own = [score for score in results["scores"] if score["model"] == "low"]
+    assert [(s["low"], s["high"]) for s in own] == list(zip(alone.low, alone.high, strict=True))
+    assert board()[0] == results
+
+
+@pytest.mark.parametrize(("skill", "verdict"), [(0.68, "unclear"), (0.6, "worse")])
+def test_two_entries_are_told_apart_as_score_would(board, tmp_path, skill, verdict):
+    pair = [enter(tmp_path / "entries", "a", 0.7, 1), enter(tmp_path / "entries", "b", skill, 2)]
+    compared = glue_diag.score_benchmark(pair, tmp_path / "entries/gold", resamples=500).comparisons
+    assert compared.verdict[0] == verdict
+    assert bool(board()[0]["ranks"][0]["tied_with"]) == (verdict == "unclear")
+
+
+def test_entries_that_all_lack_a_task_are_ranked_by_a_partial_mean(board, tmp_path):
+    for name, skill in (("a", 0.5), ("b", 0.9)):
+        enter(tmp_path / "entries", name, skill, 1, without=["WNLI"])
+    assert [rank["model"] for rank in board()[0]["ranks"]] == ["b", "a"]
+    page = (tmp_path / "entries/site/index.html").read_text(encoding="utf-8")
+    table = page[page.index('id="board-GLUE"') : page.index("</table>")]
+    assert "Partial mean" in table
+    assert "GLUE score" not in table
+
+
+@pytest.mark.parametrize(
+    ("folder", "message"),
+    [
+        ("entries/a", "is one submission"),
+        ("nowhere", "cannot be listed"),
+        ("entries", "No submission"),
+    ],
+)
+def test_nothing_is_written_when_nothing_can_be_scored(run, tmp_path, folder, message):
+    enter(tmp_path / "entries", "a", 0.7, 1)
+    (tmp_path / "empty").mkdir()
+    result = run("benchmark", "leaderboard", folder, "--gold", "empty", "-o", "site")
+    assert (result.code, message in result.err) == (2, True)
+    assert not (tmp_path / "site").exists()
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """Thirty GLUE entries, one partial and one with a report; one for SuperGLUE; one broken."""
+    root = tmp_path_factory.mktemp("leaderboard")
+    entries, gold = root / "entries", write_glue_gold(root / "gold/glue", TRUTH).parent
+    for number in range(28):
+        name = f"an-organisation-checkpoint-step{number}000"
+        enter(entries, name, 0.4 + number / 60, number, without=["CoLA"] * (number == 27))
+    enter(entries, "an_unbroken_name_" * 4, 0.5, 40)
+    labels = list(LABELS) * 10
+    rows = [[f"P {row}.", f"H {row}.", label] for row, label in enumerate(labels)]
+    write_rows(
+        gold / "glue/diagnostic/diagnostic-full.tsv", ["Premise", "Hypothesis", "Label"], rows
+    )
+    write_glue(enter(entries, MARKUP, 0.99, 41), {"AX": [*labels[:21], *labels[:8], "neutral"]})
+    write_glue(shutil.copytree(entries / MARKUP, entries / "typo"), {"RTE": [MARKUP] * 120})
+    truth = make_truth(SUPERGLUE)
+    write_superglue_gold(gold / "superglue", truth)
+    write_superglue(entries / "super", make_answers(SUPERGLUE, truth))
+    built = build_board(entries, gold, root / "site", Settings(resamples=1000))
+    return write_site(built, root / "site")
+
+
+def results_of(site):
+    return json.loads((site.parent / "results.json").read_text())
+
+
+def names(page, which=""):
+    return page.locator(f"#board-GLUE tbody tr{which} bdi").all_text_contents()
+
+
+@pytest.mark.browser
+def test_the_table_has_every_score_with_its_interval_without_scripts(visit, site):
+    page = visit(site, java_script_enabled=False)
+    results = results_of(site)
+    ranked = [rank["model"] for rank in results["ranks"] if rank["model"] != "super"]
+    assert names(page) == [*ranked, "an-organisation-checkpoint-step27000"]
+    assert ranked[0] == MARKUP
+    own = [s for s in results["scores"] if s["model"] == MARKUP and s["level"] != "metric"]
+    cells = page.locator("#board-GLUE tbody tr").first.locator(".mean, .task, .diagnostic")
+    assert [" ".join(text.split()) for text in cells.all_inner_texts()] == [
+        f"{100 * s['value']:.1f} {100 * s['low']:.1f} to {100 * s['high']:.1f}" for s in own
+    ]
+    last = page.locator("#board-GLUE tbody tr").last.inner_text()
+    assert "not ranked" in last
+    assert "partial" in last
+    assert "'<img src=x" in page.locator("#broken").inner_text()
+    published = page.locator("#published").inner_text()
+    assert all(words in published for words in ("test-set", "do not compare", "87.1", "89.8"))
+    assert page.locator("img").count() == 0
+
+
+@pytest.mark.browser
+def test_a_heading_sorts_and_the_order_survives_a_reload(visit, site):
+    page = visit(site)
+    written = names(page)
+    rte = {s["name"]: s["tasks"]["RTE"]["accuracy"] for s in results_of(site)["submissions"]}
+    heading = page.locator("#board-GLUE").get_by_role("button", name="RTE")
+    heading.click()
+    heading.press("Enter")
+    page.reload()
+    assert names(page) == [*sorted(written[:-1], key=lambda name: -rte[name]), written[-1]]
+    heading.click()
+    assert names(page) == written
+
+
+@pytest.mark.browser
+def test_a_rank_shows_its_ties(visit, site):
+    page = visit(site)
+    rank = results_of(site)["ranks"][10]
+    button = page.locator("#board-GLUE td.rank button").nth(10)
+    assert f"{rank['best']} to {rank['worst']}" in button.inner_text()
+    button.click()
+    assert names(page, ".tied") == rank["tied_with"] != []
+    assert f"{rank['model']} cannot be told apart" in page.locator("#GLUE .ties").inner_text()
+    button.click()
+    assert names(page, ".tied") == []
+
+
+@pytest.mark.browser
+def test_a_name_opens_its_diagnostic_report(visit, site):
+    page = visit(site)
+    page.locator("#board-GLUE").get_by_role("link", name=MARKUP).click()
+    assert page.url.endswith("/AX/report.html")
+    assert MARKUP in page.locator("#summary").inner_text()
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize(
+    "options",
+    [{"viewport": {"width": 1440, "height": 900}}, {"viewport": PHONE, "color_scheme": "dark"}],
+)
+def test_the_page_is_accessible_and_only_its_tables_scroll_sideways(visit, axe, site, options):
+    page = visit(site, **options)
+    page.locator("#board-GLUE td.rank button").nth(3).click()
+    page.locator("#GLUE").get_by_label("Both metrics").check()
+    assert page.locator("#GLUE .pair").first.is_visible()
+    assert axe(page) == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= options["viewport"]["width"]
+    last = page.locator("#board-GLUE thead th").last
+    last.scroll_into_view_if_needed()
+    box = last.bounding_box()
+    assert box["x"] + box["width"] <= options["viewport"]["width"]
