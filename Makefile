@@ -2,6 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
+# Installs skip byte-compiling to save a minute, so Python must be free to cache what it imports.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint sample
 
 demo: $(VENV)/.installed  ## Write a report on the example predictions, with no download

@@ -8,19 +8,24 @@ Exits with 1 if a target is missed. docs/methods.md has the results.
 import argparse
 import csv
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import reference
 
 import glue_diag
 from glue_diag.analysis.settings import CONFIDENCE, Settings
+from glue_diag.analysis.shortcuts import find_shortcuts
+from glue_diag.linguistics.cues import cue_slices
+from glue_diag.runs.run import Model, Run
 from glue_diag.stats.counts import count_groups, split_counts
 from glue_diag.stats.draws import Draws
 from glue_diag.stats.estimates import estimate_difference, estimate_score
 from glue_diag.stats.intervals import Sample
-from glue_diag.stats.metrics import ACCURACY, MACRO_F1, R3
+from glue_diag.stats.means import sum_groups
+from glue_diag.stats.metrics import ACCURACY, MACRO_F1, R3, mean_metric
 from glue_diag.stats.significance import below_chance_p, holm
 
 ALPHA = Settings().alpha
@@ -57,7 +62,7 @@ class Simulation:
         self.broad = [s for s in self.suite.slices if s.level in ("overall", "category")]
         self.phenomena = [s for s in self.suite.slices if s.level == "phenomenon"]
         self.levels = {"overall and categories": self.broad, "phenomena": self.phenomena}
-        self._families = {
+        self.families = {
             part: np.unique(self.suite.families[part.rows], return_inverse=True)[1]
             for part in self.suite.slices
         }
@@ -69,7 +74,7 @@ class Simulation:
 
     def tables(self, answers, part):
         gold, labels = self.suite.gold[part.rows], len(self.suite.labels)
-        return count_groups(gold, answers[part.rows], self._families[part], labels)
+        return count_groups(gold, answers[part.rows], self.families[part], labels)
 
     def redrawn(self, *populations) -> Iterator[list]:
         """The same families, drawn with replacement, from each population."""
@@ -112,15 +117,18 @@ def scores(sim: Simulation, metric=R3) -> Iterator[Figure]:
         return held(estimates, sample(metric, population).value)
 
     for model in sim.models:
-        name = f"{metric.title}, {model}"
-        broad = np.mean([measure(model, part)[0] for part in sim.broad])
-        covered, width, none = np.array([measure(model, part) for part in sim.phenomena]).T
-        yield Figure(f"{name}: coverage, overall and categories", broad, 0.93, 0.97)
-        yield Figure(f"{name}: coverage, phenomena", covered.mean(), 0.93, 0.98)
-        yield Figure(f"{name}: coverage, worst phenomenon", covered.min(), 0.80)
-        yield Figure(f"{name}: width, phenomena", width.mean(), highest=0.60)
-        if none.any():
-            yield Figure(f"{name}: draws with one gold label and no interval", none.mean())
+        yield from coverage_figures(sim, f"{metric.title}, {model}", partial(measure, model))
+
+
+def coverage_figures(sim: Simulation, name: str, measure: Callable) -> Iterator[Figure]:
+    broad = np.mean([measure(part)[0] for part in sim.broad])
+    covered, width, none = np.array([measure(part) for part in sim.phenomena]).T
+    yield Figure(f"{name}: coverage, overall and categories", broad, 0.93, 0.97)
+    yield Figure(f"{name}: coverage, phenomena", covered.mean(), 0.93, 0.98)
+    yield Figure(f"{name}: coverage, worst phenomenon", covered.min(), 0.80)
+    yield Figure(f"{name}: width, phenomena", width.mean(), highest=0.60)
+    if none.any():
+        yield Figure(f"{name}: draws with one gold label and no interval", none.mean())
 
 
 def differences(sim: Simulation) -> Iterator[Figure]:
@@ -202,6 +210,41 @@ def chance(sim: Simulation) -> Iterator[Figure]:
     )
 
 
+def graded(sim: Simulation) -> Iterator[Figure]:
+    """The mean of a score per row, as in a harness's logs: the probability of the gold label."""
+    metric = mean_metric("graded", "Graded")
+
+    def drawn(sums):
+        return Sample(metric, [sums], int(sums[1].sum()))
+
+    def measure(values, part):
+        population = sum_groups(values[part.rows], sim.families[part])
+        estimates = (
+            estimate_score(drawn(sums), sim.draws, CONFIDENCE)
+            for (sums,) in sim.redrawn(population)
+        )
+        return held(estimates, drawn(population).value)
+
+    for model in sim.models:
+        with reference.predictions(model).open(encoding="utf-8") as file:
+            rows = zip(csv.DictReader(file, delimiter="\t"), sim.suite.gold, strict=True)
+            values = np.array([float(row[f"p_{sim.suite.labels[gold]}"]) for row, gold in rows])
+        yield from coverage_figures(sim, f"Graded, {model}", partial(measure, values))
+
+
+def shortcuts(sim: Simulation) -> Iterator[Figure]:
+    """How often a shortcut is named where errors depend on the gold label alone."""
+    suite, cues = sim.suite, cue_slices(sim.suite)
+    for unit, shared in (("row", np.arange(len(suite))), ("family", suite.families)):
+        named = 0
+        for _ in range(sim.repeats):
+            rates = sim.random.uniform(0.03, 0.9, len(suite.labels))
+            wrong = sim.random.random(len(suite))[shared] < rates[suite.gold]
+            model = Model("made", (Run((suite.gold + wrong) % len(suite.labels)),))
+            named += any(find_shortcuts(suite, cues, model, Settings()))
+        yield Figure(f"False shortcuts, one draw per {unit}", named / sim.repeats, highest=0.06)
+
+
 PARTS = {
     "r3": scores,
     "accuracy": lambda sim: scores(sim, ACCURACY),
@@ -211,6 +254,8 @@ PARTS = {
     "alarms": alarms,
     "seed-alarms": seed_alarms,
     "chance": chance,
+    "graded": graded,
+    "shortcuts": shortcuts,
 }
 
 

@@ -34,16 +34,12 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-app.command(no_args_is_help=True)(report.report)
-app.command(no_args_is_help=True)(score.score)
-app.command(no_args_is_help=True)(figure.figure)
-app.command(no_args_is_help=True)(errors.errors)
-app.command(no_args_is_help=True)(gate.gate)
-app.command(no_args_is_help=True)(predict.predict)
-suite.app.command(no_args_is_help=True)(init.init)
-suite.app.command(no_args_is_help=True)(export.export)
-suite.app.command(no_args_is_help=True)(audit.audit)
-suite.app.command(no_args_is_help=True)(tag.tag)
+for group, commands in (
+    (app, (report.report, score.score, figure.figure, errors.errors, gate.gate, predict.predict)),
+    (suite.app, (init.init, export.export, audit.audit, tag.tag)),
+):
+    for command in commands:
+        group.command(no_args_is_help=True)(command)
 app.add_typer(suite.app)
 app.add_typer(benchmark.app)
 

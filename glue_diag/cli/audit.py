@@ -32,7 +32,7 @@ def audit(
         Format, Option("--format", "-f", help="JSON lists every row that a check finds.")
     ] = Format.table,
 ) -> None:
-    """Check a suite for duplicates, wrong labels, small slices and give-away hypotheses.
+    """Check a suite for duplicates, small slices and artifacts.
 
     A fault makes scores wrong or useless. An observation is worth knowing, and may be intended.
 

@@ -39,7 +39,7 @@ def errors(
     ] = None,
     format: Annotated[Format, Option("--format", "-f", help="How to print them.")] = Format.table,
 ) -> None:
-    """Show examples that the models get wrong, with each model's answer.
+    """Show examples that the models get wrong.
 
     It takes one per family, spread over the phenomena: those that most models miss first, then
     the shortest.

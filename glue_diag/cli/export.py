@@ -40,7 +40,7 @@ def export(
         Harness | None, Option("--for", help="Write a task for lm-evaluation-harness.")
     ] = None,
 ) -> None:
-    """Write a suite's examples and tags, to run a model with your own code.
+    """Write a suite's examples for your own code or a harness.
 
     \b
     Examples:

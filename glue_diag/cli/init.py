@@ -14,7 +14,7 @@ from glue_diag.suites.starter import write_starter
 def init(
     folder: Annotated[Path, Argument(metavar="DIR", help="Where to write; it names the suite.")],
 ) -> None:
-    """Start a suite of your own: a sheet of examples and a commented manifest.
+    """Write a starter sheet and manifest for a suite of your own.
 
     \b
     Example:

@@ -24,7 +24,7 @@ def report(
     open_it: Annotated[bool, Option("--open", help="Open the report in a browser.")] = False,
     no_figures: Annotated[bool, Option("--no-figures", help="Skip the figure files.")] = False,
 ) -> None:
-    """Write an HTML error analysis, with its scores, tables and figures.
+    """Write an HTML error analysis, with tables and figures.
 
     \b
     Examples:

@@ -16,7 +16,7 @@ app = typer.Typer(name="suite", no_args_is_help=True)
 
 @app.callback()
 def _suite() -> None:
-    """Work with suites: the sets of examples that models are scored on.
+    """Work with the sets of examples that models are scored on.
 
     \b
     Example:
@@ -50,7 +50,7 @@ def add(
     name: Annotated[str, typer.Argument(help="A built-in suite, or a manifest with [download].")],
     file: Annotated[str, typer.Argument(help="A copy of its data.")],
 ) -> None:
-    """Check a local copy of a suite's data and install it, for use with no network.
+    """Install a local copy of a suite, for use with no network.
 
     \b
     Example:

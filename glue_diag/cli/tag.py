@@ -28,7 +28,7 @@ def tag(
         bool, Option("--all", help="Also suggest the phenomena whose tags are often wrong.")
     ] = False,
 ) -> None:
-    """Suggest phenomena for sentence pairs, from what differs between their parses.
+    """Suggest phenomena for untagged English sentence pairs.
 
     OUT is FILE with two more columns, the tags and their evidence. Every report on it says that the
     tags are automatic.

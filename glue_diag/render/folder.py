@@ -10,6 +10,7 @@ from glue_diag.errors import GlueDiagError, listing
 
 LEDGER = ".glue-diag-files"
 """Lists what was written last time, as `sha256sum` would."""
+_SIGNED = "| correction: holm"
 
 
 def replace_folder(folder: Path, files: Mapping[str, bytes]) -> None:
@@ -62,4 +63,6 @@ def _replaceable(path: Path, content: bytes) -> bool:
         existing = path.read_bytes()
     except OSError:
         return True  # Absent, or a fault that writing will report.
-    return existing == content or b"| correction: holm" in existing
+    # A PDF keeps text that is not ASCII as UTF-16.
+    signed = (_SIGNED.encode(encoding) in existing for encoding in ("ascii", "utf-16-be"))
+    return existing == content or any(signed)

@@ -124,7 +124,7 @@ def test_counts_in_the_tables_open_as_many_rows_or_pairs(visit, report):
     for link in slice_row(page, ".differences", "Logic").locator("td a").all()[1:]:
         link.click()
         assert len(listed(page)) == int(link.inner_text())
-    for link in page.locator("#behaviour table").first.locator("tr.overall a").all()[:3]:
+    for link in page.get_by_label("Both directions", exact=True).locator("tr.overall a").all()[:3]:
         link.click()
         assert f"in {link.inner_text()} pairs" in page.locator("#count").inner_text()
 

@@ -23,6 +23,7 @@ function draw() {
   const links = () => [...byId("confusions").querySelectorAll("a")];
   const focused = links().indexOf(document.activeElement);
   byId("confusions").replaceChildren(...confusionCards(state));
+  byId("shares").parentNode.hidden = !links().length || data.labels.length > data.largestMatrix;
   links()[focused]?.focus({ preventScroll: true });
   const chosen = byId("confusions").querySelector(".chosen");
   if (chosen && focused < 0) byId("confusions").scrollLeft = chosen.offsetLeft;
@@ -102,7 +103,6 @@ for (const [name, choices] of Object.entries(CHOICES)) {
 }
 byId("rows").classList.toggle("many-models", data.models.length > 5);
 byId("rows").classList.toggle("replies", !labelled);
-byId("shares").parentNode.hidden = !labelled || data.labels.length > data.largestMatrix;
 for (const name of ["gold", "answer"]) form.elements[name].parentNode.hidden = !labelled;
 if (byId("definitions") && matchMedia("(max-width: 40rem)").matches) byId("definitions").checked = false;
 draw();

@@ -13,7 +13,9 @@ const outvoted = new Set(data.outvoted);
 
 const modelNamed = (name) => data.models.find((model) => model.name === name);
 const sliceNamed = (id) => data.slices.find((slice) => slice.id === id);
-const textsOf = (row) => Object.values(data.texts).map((column) => data.strings[column[row]]);
+const textColumns = Object.values(data.texts);
+const textsOf = (row) => textColumns.map((column) => data.strings[column[row]]);
+const lengthOf = (row) => textColumns.reduce((sum, column) => sum + data.strings[column[row]].length, 0);
 const goldOf = (row) => (labelled ? data.labels[data.gold[row]] : data.strings[data.targets[row]]);
 const answerOf = (model, row) => (labelled ? answerNames[model.answers[row]] : data.strings[model.replies[row]]);
 const isRight = (model, row) => model.answers[row] === data.gold[row];
@@ -113,7 +115,7 @@ const SORTS = [
     },
   },
   { id: "suite", title: "The suite's order", weight: () => 0 },
-  { id: "short", title: "Shortest first", weight: (_, row) => -textsOf(row).join("").length },
+  { id: "short", title: "Shortest first", weight: (_, row) => -lengthOf(row) },
 ];
 
 let lowerCased;
@@ -121,7 +123,7 @@ function containing(text) {
   const needle = text.trim().toLowerCase();
   if (!needle) return () => true;
   lowerCased ??= data.strings.map((string) => string.toLowerCase());
-  const columns = [...Object.values(data.texts), ...data.models.map((model) => model.replies).filter(Boolean)];
+  const columns = [...textColumns, ...data.models.map((model) => model.replies).filter(Boolean)];
   return (row) =>
     data.ids[row].toLowerCase() === needle ||
     columns.some((column) => lowerCased[column[row]].includes(needle));

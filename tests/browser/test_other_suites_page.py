@@ -1,0 +1,67 @@
+"""report.html for shortcuts, minimal pairs and a harness's logs."""
+
+import csv
+
+import pytest
+
+import glue_diag
+
+from made import write_rows
+from made_logs import generated, lm_eval_run
+
+pytestmark = pytest.mark.browser
+
+
+def write(folder, runs, suite=None):
+    analysis = glue_diag.analyze(runs, suite, resamples=200)
+    return glue_diag.write_report(analysis, folder / "out", figures=False)
+
+
+def selected(page):
+    return page.locator(".row:not(.context)").evaluate_all("rows => rows.map(r => r.dataset.id)")
+
+
+def test_a_shortcut_opens_the_errors_that_it_counts(visit, tmp_path):
+    labels = ("entailment", "neutral", "contradiction")
+    rows = [
+        [f"the w{n} is here", f"w{n} is {'here' if n < 27 else 'gone away'}", labels[n % 3]]
+        for n in range(150)
+    ]
+    suite = write_rows(tmp_path / "s.tsv", ["premise", "hypothesis", "label"], rows)
+    answers = ["entailment" if n < 27 else labels[n % 3] for n in range(150)]
+    page = visit(write(tmp_path, {"m": answers}, suite))
+    page.locator(".claims li", has_text="every word of the hypothesis").get_by_role("link").click()
+    assert sorted(map(int, selected(page))) == [n for n in range(27) if n % 3]
+
+
+def test_parity_opens_the_pairs_whose_answer_changes(visit, axe, tmp_path):
+    labels = ("entailment", "not_entailment")
+    rows = [
+        [f"Case {n // 2} is {('his', 'hers')[n % 2]}", "It is", labels[n > 3]] for n in range(8)
+    ]
+    write_rows(tmp_path / "s.tsv", ["premise", "hypothesis", "label"], rows)
+    (tmp_path / "s.toml").write_text('extend = "ax-g"\nfile = "s.tsv"\n')
+    answers = [labels[code] for code in (0, 0, 0, 1, 1, 1, 0, 0)]
+    page = visit(write(tmp_path, {"m": answers}, tmp_path / "s.toml"))
+    assert page.locator("#summary a.figure b").all_inner_texts() == ["75.0", "62.5"]
+    page.locator("#summary a.figure").first.click()
+    assert sorted(selected(page)) == ["2", "3"]
+    assert sorted(page.locator("mark").all_inner_texts()) == ["hers", "his"]
+    assert axe(page) == []
+
+
+def test_a_graded_log_shows_each_reply_as_text_with_its_score(visit, axe, tmp_path):
+    scores = (0.9, 0.1, 0.4)
+    records = [generated(n, f"Sum {n}", f"<b>{n}</b>", f1=f1) for n, f1 in enumerate(scores)]
+    page = visit(write(tmp_path, [lm_eval_run(tmp_path / "m", {"qa": records})]), "#show=wrong")
+    assert selected(page) == ["1", "2"]
+    assert page.locator(".answers").first.inner_text().split() == [
+        "Gold", "●", "42", "m", "✗", "<b>1</b>", "0.1",
+    ]  # fmt: skip
+    assert not page.get_by_label("Row shares").is_visible()
+    assert axe(page) == []
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download CSV").click()
+    with download.value.path().open(encoding="utf-8-sig") as file:
+        first = next(csv.DictReader(file))
+    assert (first["gold"], first["m"], first["m score"]) == ("42", "<b>1</b>", "0.1")
