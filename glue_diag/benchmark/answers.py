@@ -26,7 +26,7 @@ class ForTheTestSet(GlueDiagError):
 
     def __init__(self, cause: str, benchmark: str) -> None:
         super().__init__(
-            f"{cause} The test labels of {benchmark} are private, so only its server can score it.",
+            f"{cause} The test labels of {benchmark} are private, so only the server can score it.",
             "Score predictions on the dev set here. `glue-diag benchmark check` checks test "
             "predictions before an upload, and `glue-diag score` scores their diagnostics.",
         )

@@ -1,6 +1,7 @@
 """The files of a folder or a zip, listed alike and read in memory."""
 
 import os
+import re
 import zipfile
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -14,6 +15,7 @@ from glue_diag.readers.files import expand_home, parse_table, read_bytes, source
 from glue_diag.readers.table import Table
 
 _DEEPEST = 6
+_ONE_OBJECT = re.compile(rb"\{[^\r\n]*\}\s*")
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +50,11 @@ class Member:
             return stream.read(self.entry.file_size)
 
     def table(self, names: Collection[str]) -> Table:
-        return parse_table(self.source, self.read(), names)
+        data = self.read()
+        # Alone, a passage with its list of questions would be read as an object of columns.
+        if self.path.suffix == ".jsonl" and _ONE_OBJECT.fullmatch(data):
+            data = b"[" + data + b"]"
+        return parse_table(self.source, data, names)
 
 
 def list_members(path: str | os.PathLike[str], *, inner_zips: bool = False) -> list[Member]:

@@ -50,6 +50,15 @@ def check_submission(path: str | os.PathLike[str]) -> Checked:
             )
         rows[part], found = check_file(part, files[part])
         problems += found
+    if any(problem.code == "dev-set" for problem in problems):
+        cause = "Its dev and test sets have the same number of rows, and other files are for dev."
+        problems += [
+            Problem(
+                part.file, "warning", "dev-set", cause, "Make sure that it is for the test set."
+            )
+            for part, count in rows.items()
+            if count == part.dev == part.test
+        ]
     return Checked(label, benchmark, rows, tuple(problems))
 
 

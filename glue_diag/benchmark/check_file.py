@@ -72,7 +72,9 @@ def _form(part: Part, data: bytes) -> Iterator[Problem]:
         if lines[0] != HEADER:
             cause = f"Line 1 is {quoted(lines[0])}."
             yield _error("header", cause, "Start with the header: index, a tab, and prediction.")
-        remedy = "Write the index, a tab and the prediction, with no quotes or spaces around them."
+        remedy = (
+            "Write the index, a tab and the prediction, with no quotes, spaces or more columns."
+        )
         bad = [n for n, line in enumerate(lines[1:], 2) if not _ROW.fullmatch(line)]
     else:
         inside = '"passage": {"questions": […]}' if part.kind == "options" else '"label": …'

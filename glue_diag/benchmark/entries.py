@@ -196,7 +196,7 @@ def _together(submission: Submission, errors: Mapping[Part, GlueDiagError]) -> G
     first, *others = errors.values()
     tested = [part.file for part, error in errors.items() if isinstance(error, ForTheTestSet)]
     if len(tested) > 1:
-        cause = f"{submission.source} is for the test set: {listing(tested, 3)} have its rows."
+        cause = f"{submission.source} is for the test set, by the rows of {listing(tested, 3)}."
         return ForTheTestSet(cause, submission.benchmark.name)
     if not others or all(isinstance(error, PrivateLabels) for error in errors.values()):
         return first

@@ -1,5 +1,6 @@
 """`score_benchmark`, and what it returns."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from itertools import combinations
@@ -14,6 +15,7 @@ from glue_diag.benchmark.records import TaskComparison, TaskScore
 from glue_diag.benchmark.scoring import Pair, score_entries
 from glue_diag.benchmark.standings import Standings
 from glue_diag.benchmark.tasks import benchmarks
+from glue_diag.errors import GlueDiagError
 from glue_diag.findings import Finding
 from glue_diag.runs.sources import PathLike, Runs, gather, require_model
 
@@ -74,6 +76,10 @@ def score_benchmark(
 
     The keywords are the command line's options. Bad input raises GlueDiagError.
     """
+    if not isinstance(gold, str | os.PathLike):
+        raise GlueDiagError(
+            f"`gold` is of type {type(gold).__name__}.", "Give the path of the folder of dev files."
+        )
     settings = Settings(resamples, seed, confidence)
     sources = gather(submissions)
     if baseline is not None:

@@ -48,7 +48,7 @@ def open_submission(source: Source) -> Submission:
     if not isinstance(value, str):
         raise GlueDiagError(
             f"The submission {quoted(source.name)} is of type {type(value).__name__}.",
-            'Give the path of a zip or a folder, or a mapping such as {"CoLA": predictions}.',
+            'Give a zip or a folder, or name a mapping: {"my model": {"CoLA": predictions}}.',
         )
     label = source_name(value)
     members = [member for member in list_members(value) if not member.hidden]

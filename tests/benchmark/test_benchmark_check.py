@@ -83,8 +83,10 @@ def test_the_faults_of_the_zip_itself_are_listed_together(run, upload, tmp_path)
 
 
 def test_dev_predictions_are_told_from_test_ones(run, tmp_path):
-    folder = write_glue(tmp_path / "a", make_truth({"RTE": GLUE["RTE"]}, 277))
-    assert ("RTE.tsv", "error", "dev-set") in found(run("benchmark", "check", folder, "-f", "json"))
+    sizes = {"RTE": 277, "QNLI": 5463}
+    folder = write_glue(tmp_path / "a", make_truth({name: GLUE[name] for name in sizes}, sizes))
+    result = run("benchmark", "check", folder, "-f", "json")
+    assert {("RTE.tsv", "error", "dev-set"), ("QNLI.tsv", "warning", "dev-set")} <= found(result)
 
 
 def tsv(labels="01", ids=range(146), header="index\tprediction", line="{}\t{}"):

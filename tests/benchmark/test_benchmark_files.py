@@ -299,3 +299,10 @@ def test_an_empty_entity_counts_as_wrong_and_is_named(native, tmp_path):
     scores = scored(write_superglue(tmp_path, answers), native / "gold")
     assert scores.submissions[0]["tasks"]["ReCoRD"] == pytest.approx({"f1": 59 / 60, "em": 59 / 60})
     assert codes(scores) == {"unparsed"}
+
+
+def test_one_passage_is_scored_without_an_interval(tmp_path):
+    gold = write_superglue_gold(tmp_path / "gold", {"MultiRC": [1, 0, 0, 1, 1, 0]})
+    scores = scored(write_superglue(tmp_path / "a", {"MultiRC": [1, 0, 0, 1, 0, 0]}), gold)
+    assert scores.submissions[0]["tasks"]["MultiRC"] == pytest.approx({"f1a": 0.8, "em": 0.5})
+    assert set(scores.scores.no_interval) == {"fewer than 3 families"}
