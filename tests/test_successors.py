@@ -123,3 +123,11 @@ def test_parity_counts_whole_pairs_with_readable_answers(paired):
 def test_rows_that_cannot_be_pairs_are_refused(paired, golds, words):
     with pytest.raises(GlueDiagError, match=words):
         load_suite(paired(golds))
+
+
+def test_an_exported_suite_keeps_its_pairs(run, paired, tmp_path):
+    result = run("suite", "export", paired([YES, YES, NO, NO]), "-o", "copy.tsv")
+    copy = load_suite(tmp_path / "copy.tsv.toml")
+    assert (copy.twins.tolist(), copy.metrics[0]) == ([1, 0, 3, 2], "parity")
+    assert copy.adversarial
+    assert "export-differs" not in result.err

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -96,6 +97,8 @@ def _lay_out(suite: Suite, path: Path, gold: bool) -> tuple[Cells, Manifest]:
         suite.labels,
         suite.spellings,
         suite.metrics,
+        adjacent_pairs=suite.twins is not None,
+        adversarial=suite.adversarial,
     )
     return cells, manifest
 
@@ -164,8 +167,8 @@ def _loads_as(suite: Suite, data: bytes, manifest: Manifest) -> bool:
         loaded = build_suite(table, manifest)
     except GlueDiagError:
         return False
-    same_reading = (loaded.metrics, loaded.spellings) == (suite.metrics, suite.spellings)
-    return same_reading and loaded.fingerprint == suite.fingerprint
+    reading = attrgetter("metrics", "spellings", "adversarial", "fingerprint")
+    return bool(reading(loaded) == reading(suite))
 
 
 def formula_notices(path: Path, cells: Cells) -> list[Finding]:
@@ -206,6 +209,8 @@ def _to_toml(manifest: Manifest) -> bytes:
         "labels": manifest.labels,
         "metrics": manifest.metrics,
         "separator": manifest.separator,
+        **({"pairs": "adjacent"} if manifest.adjacent_pairs else {}),
+        **({"adversarial": True} if manifest.adversarial else {}),
     }
     columns = {key: value for key, value in vars(manifest.columns).items() if value}
     return toml_bytes(top | {"columns": columns, "spellings": dict(manifest.spellings)})
