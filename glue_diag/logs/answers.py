@@ -1,12 +1,13 @@
 """A harness's scores and answers as Runs, with labels where its choices can stand as labels."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from glue_diag.logs.items import Item, letter
 from glue_diag.runs.run import UNANSWERED, Run
-from glue_diag.stats.arrays import Floats, Ints
+from glue_diag.stats.arrays import Floats
 
 _MOST_CHOICES = 26
 
@@ -33,29 +34,35 @@ def choice_labels(items: Sequence[Item]) -> tuple[str, ...]:
 
 def labelled_run(items: Sequence[Item], run: Aligned, metric: str, labels: int) -> Run | None:
     """None unless the choices made give exactly the harness's scores."""
-    answers: list[int] = []
-    likelihoods: list[Sequence[float]] = []
-    blank = [0.0] * labels
+    choices: list[int] = []
+    likelihoods: list[float] = []
+    unread = 0
     for item, own in zip(items, run, strict=True):
         if own is None:
-            answers.append(UNANSWERED)
-            likelihoods.append(blank)
+            choices.append(UNANSWERED)
+            likelihoods += [0.0] * labels
             continue
         _, choice, scores = own.answers[metric]
-        if choice is not None and own.choices != item.choices:
+        if choice is None:
+            unread += 1
+            # The harness may see the right answer in a reply that is more than a letter.
+            choice = item.gold if own.values[metric] == 1 else None
+        elif own is not item and own.choices != item.choices:
             if sorted(own.choices) == sorted(item.choices):
                 choice, scores = item.choices.index(own.choices[choice]), None
             elif len(own.choices) != len(item.choices):
                 return None
         if (choice == item.gold) != own.values[metric]:
             return None
-        answers.append(labels if choice is None else choice)
+        choices.append(labels if choice is None else choice)
         if scores:
-            likelihoods.append([*scores, *[-np.inf] * (labels - len(scores))])
-    if answers.count(labels) > len(answers) / 2:
+            likelihoods += scores
+            likelihoods += [-math.inf] * (labels - len(scores))
+    if unread > len(choices) / 2:
         return None
-    given: Ints = np.array(answers)
-    return Run(given, softmax(np.array(likelihoods)) if len(likelihoods) == len(run) else None)
+    if len(likelihoods) != len(run) * labels:
+        return Run(np.array(choices))
+    return Run(np.array(choices), softmax(np.array(likelihoods).reshape(-1, labels)))
 
 
 def softmax(scores: Floats) -> Floats | None:

@@ -43,8 +43,9 @@ def read_document(path: Path) -> Any:
 def read_records(path: Path) -> Iterator[Any]:
     """The lines of JSON Lines, one at a time since prompts make them long, or an array's items."""
     source = source_name(path)
-    with path.open("rb", buffering=1 << 20) as file:
-        as_written = file.peek(2).startswith(b'{"')
+    with path.open("rb", buffering=1 << 16) as file:
+        as_written = file.read(2) == b'{"'
+        file.seek(0)
         if not as_written and (data := _read_text(path)).lstrip().startswith(b"["):
             yield from parse(source, data)
             return

@@ -17,7 +17,8 @@ Record = Mapping[str, Any]
 
 _NOT_SCORES = re.compile(
     r"(num|finish_reason|training|inference)_.*|batch_size|prompt_truncated|max_prob|logprob|"
-    r"predicted_index|.*(toxic|perplexity|bits_per|_distance|wer|cer)(_.*)?"
+    r"predicted_index|edit_similarity|longest_common_prefix_length|absolute_value_difference|"
+    r"(.*_)?(toxic|toxicity|perplexity|bits_per|distance|error_rate|wer|mer|cer)(_.*)?"
 )
 """Bookkeeping, and what is better when it is lower."""
 
@@ -37,11 +38,10 @@ def read(path: Path, split: str | None) -> list[TaskLog]:
         for state in _beside(path, "scenario_state.json", {}).get("request_states", ()):
             if state["instance"]["split"] == chosen and not state["instance"].get("perturbation"):
                 states.setdefault((state["train_trial_index"], state["instance"]["id"]), state)
-        arguments = spec.get("scenario_spec", {}).get("args", {})
         trials: dict[int, list[Item]] = defaultdict(list)
         for (part, trial, id), values in stats.items():
             if part == chosen:
-                trials[trial].append(_item(id, values, states.get((trial, id)), arguments))
+                trials[trial].append(_item(id, values, states.get((trial, id)), spec))
         model = spec.get("adapter_spec", {}).get("model", "")
         logs = [
             TaskLog(HELM, source, model, _task(spec), items, trial)
@@ -64,10 +64,15 @@ def _beside(path: Path, name: str, default: Any) -> Any:
     return read_document(path.with_name(name)) if path.with_name(name).is_file() else default
 
 
+def _arguments(spec: Record) -> Record:
+    """The scenario's own. `commonsense` has none, and only the run's name says which set it is."""
+    named = re.findall(r"[:,](dataset)=([^,]*)", spec.get("name", ""))
+    return spec.get("scenario_spec", {}).get("args") or dict(named)
+
+
 def _task(spec: Record) -> str:
-    """The scenario with its own arguments. The rest of a run's name is about the model."""
-    arguments = spec.get("scenario_spec", {}).get("args", {})
-    details = ",".join(f"{key}={value}" for key, value in sorted(arguments.items()))
+    """The scenario with its arguments. The rest of a run's name is about the model."""
+    details = ",".join(f"{key}={value}" for key, value in sorted(_arguments(spec).items()))
     return str(spec.get("name", "").partition(":")[0] + f":{details}" * bool(details))
 
 
@@ -89,22 +94,28 @@ def _by_instance(entries: list[Record]) -> dict[tuple[str, int, str], dict[str, 
     return stats
 
 
-def _item(id: str, stats: Mapping[str, float], state: Record | None, arguments: Record) -> Item:
+def _reply(state: Record) -> str:
+    """The likeliest completion, or the choice that HELM takes it for."""
+    completions = (state.get("result") or {}).get("completions")
+    # A request for one reference has the prompt's own continuation, and no answer.
+    if not completions or state.get("reference_index") is not None:
+        return ""
+    reply = max(completions, key=lambda each: each.get("logprob", 0))["text"].strip()
+    return str((state.get("output_mapping") or {}).get(reply, reply))
+
+
+def _item(id: str, stats: Mapping[str, float], state: Record | None, spec: Record) -> Item:
     values = {name: value for name, value in stats.items() if not _NOT_SCORES.fullmatch(name)}
     if state is None:
-        return Item(id, id, "", (), None, "", arguments, values, dict.fromkeys(values, Answer("")))
+        # Every scenario numbers its instances from id0.
+        answers = dict.fromkeys(values, Answer(""))
+        return Item(id, (_task(spec), id), "", (), None, "", _arguments(spec), values, answers)
     instance = state["instance"]
     references = [reference["output"]["text"] for reference in instance["references"]]
     right = [at for at, r in enumerate(instance["references"]) if "correct" in r["tags"]]
     choices = references if len(right) < len(references) else []
-    completions = (state.get("result") or {}).get("completions") or [{"text": ""}]
-    reply = completions[0]["text"].strip()
-    if "predicted_index" in stats:
-        reply = references[int(stats["predicted_index"])]
-    elif state.get("reference_index") is not None:
-        reply = ""  # The prompt's own continuation, not an answer.
-    else:
-        reply = (state.get("output_mapping") or {}).get(reply, reply)
+    picked = stats.get("predicted_index")
+    reply = _reply(state) if picked is None else references[int(picked)]
     answer = Answer(reply, choices.index(reply) if reply in choices else None)
     question = instance["input"]["text"]
     extra = {"sub_split": instance["sub_split"]} if instance.get("sub_split") else {}
@@ -115,7 +126,7 @@ def _item(id: str, stats: Mapping[str, float], state: Record | None, arguments: 
         choices,
         right[0] if choices and len(right) == 1 else None,
         "; ".join(references[at] for at in right),
-        {**arguments, **extra, **(instance.get("extra_data") or {})},
+        {**_arguments(spec), **extra, **(instance.get("extra_data") or {})},
         values,
         dict.fromkeys(values, answer),
     )

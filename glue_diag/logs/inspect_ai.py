@@ -2,9 +2,10 @@
 
 import io
 import math
+import re
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from statistics import fmean
@@ -22,6 +23,7 @@ Record = Mapping[str, Any]
 
 _GRADES = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
 _WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
+_SEVERAL_LETTERS = re.compile(r"[A-Z](?:,? ?[A-Z])+")
 _MOST_BYTES = 32 << 30
 """Transcripts are long, and only one is in memory at a time."""
 _KEPT = ("id", "epoch", "input", "choices", "target", "metadata", "scores")
@@ -42,7 +44,13 @@ def read(path: Path) -> list[TaskLog]:
             )
         spec = log["eval"]
         ids = sorted(epochs, key=lambda id: (isinstance(id, str), id))
-        items = {id: _item([epochs[id][n] for n in sorted(epochs[id])]) for id in ids}
+        every = (sample for each in epochs.values() for sample in each.values())
+        numeric = {name for s in every for name, part in _parts(s) if _number(part) is not None}
+        items = {id: _item([epochs[id][n] for n in sorted(epochs[id])], numeric) for id in ids}
+        if len({item.content for item in items.values()}) < len(items) / 2:
+            # The samples differ in an image or in a sandbox's files, which only their ids tell.
+            for item in items.values():
+                item.content = item.content, item.id
         task = TaskLog(
             INSPECT,
             source_name(path),
@@ -106,36 +114,51 @@ def _number(value: Any) -> float | None:
     return None
 
 
-def _values(scorer: str, value: Any) -> Iterator[tuple[str, float]]:
+def _named(scorer: str, value: Any) -> Iterable[tuple[str, Any]]:
     parts = {f"{scorer}:{k}": v for k, v in value.items()} if isinstance(value, dict) else {}
-    for name, part in (parts or {scorer: value}).items():
-        if (number := _number(part)) is not None:
-            yield name, number
+    return (parts or {scorer: value}).items()
 
 
-def _item(epochs: Sequence[Record]) -> Item:
+def _parts(sample: Record) -> Iterator[tuple[str, Any]]:
+    for scorer, score in (sample["scores"] or {}).items():
+        yield from _named(scorer, score["value"])
+
+
+def _values(scorer: str, value: Any, numeric: Container[str]) -> Iterator[tuple[str, float]]:
+    """A word among grades counts as 0, as it does in Inspect. NaN is a sample left unscored."""
+    for name, part in _named(scorer, value):
+        if name in numeric and ((number := _number(part)) is not None or isinstance(part, str)):
+            yield name, number or 0.0
+
+
+def _spelt_out(text: str, choices: Sequence[str]) -> list[str]:
+    """The choices that letters such as B, AC or "A, C" stand for, or else the text."""
+    marks = re.findall("[A-Z]", text) if _SEVERAL_LETTERS.fullmatch(text) else [text]
+    found = [at for mark in marks if (at := lettered(mark, choices)) is not None]
+    return [choices[at] for at in found] if len(found) == len(marks) else [text]
+
+
+def _item(epochs: Sequence[Record], numeric: Container[str]) -> Item:
     first = epochs[0]
     choices = [str(choice) for choice in first["choices"] or ()]
     targets = first["target"] if isinstance(first["target"], list) else [first["target"]]
-    right = [lettered(target, choices) for target in targets]
-    wanted = [t if at is None else choices[at] for t, at in zip(targets, right, strict=True)]
+    wanted = [text for target in targets for text in _spelt_out(target, choices)]
     values: dict[str, list[float]] = defaultdict(list)
     answers: dict[str, Answer] = {}
     for sample in epochs:
         for scorer, score in (sample["scores"] or {}).items():
             given = str(score.get("answer") or "")
-            choice = lettered(given, choices)
-            text = (given or sample["reply"]).strip() if choice is None else choices[choice]
-            for name, value in _values(scorer, score["value"]):
+            text = "; ".join(_spelt_out(given, choices)).strip() or sample["reply"].strip()
+            for name, value in _values(scorer, score["value"], numeric):
                 values[name].append(value)
-                answers.setdefault(name, Answer(text, choice))
+                answers.setdefault(name, Answer(text, lettered(given, choices)))
     return Item(
         str(first["id"]),
         # Ids may be positions after a shuffle, and the choices may be shuffled too.
         content_key([first["input"], sorted(choices), sorted(wanted)]),
         first["input"],
         choices,
-        right[0] if len(right) == 1 else None,
+        lettered(targets[0], choices) if len(targets) == 1 else None,
         "; ".join(wanted),
         first["metadata"] or {},
         {name: fmean(each) for name, each in values.items()},
@@ -151,10 +174,8 @@ def _reduce(task: TaskLog, items: Mapping[Any, Item], log: Record, epochs: int) 
         return reducer
     for reduction in reductions:
         for sample in reduction["samples"] if reduction.get("reducer") == reducer else ():
-            item = items.get(sample["sample_id"])
-            for name, value in _values(reduction["scorer"], sample["value"]):
-                if item and name in item.values:
-                    item.values[name] = value
+            if item := items.get(sample["sample_id"]):
+                item.values |= _values(reduction["scorer"], sample["value"], item.values)
     message = (
         f"{task.file}: each item counts once, with the {reducer or 'mean'} of its {epochs} epochs. "
         "The answers shown are the first epoch's."

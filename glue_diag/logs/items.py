@@ -57,6 +57,12 @@ class TaskLog:
     """How many the data set has."""
     findings: list[Finding] = field(default_factory=list)
 
+    def scored(self, metrics: Sequence[str]) -> list[Item]:
+        items = self.items
+        for name in metrics:
+            items = [item for item in items if name in item.values]
+        return items
+
 
 def lettered(text: str, choices: Sequence[str]) -> int | None:
     """The choice that a bare letter stands for.

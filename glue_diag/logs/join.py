@@ -22,10 +22,11 @@ def join(
     every: Keyed = {}
     for seeds in keyed:
         for rows in seeds:
-            every |= {key: row for key, row in rows.items() if key not in every}
+            every = every | rows | every  # The first run's order, and its records.
     findings = []
     for model, seeds in zip(models, keyed, strict=True):
-        if lacking := [row for key, row in every.items() if any(key not in own for own in seeds)]:
+        if any(len(own) < len(every) for own in seeds):
+            lacking = [row for key, row in every.items() if any(key not in own for own in seeds)]
             difference = _difference(model, lacking, len(every))
             if not partial or len(lacking) == len(every):
                 raise GlueDiagError(
@@ -36,7 +37,7 @@ def join(
             message = f"{difference} Its scores do not compare with those on all the items."
             findings.append(Finding(model.name, "warning", "partial", message))
     aligned = [
-        [[own[key][1] if key in own else None for key in every] for own in seeds] for seeds in keyed
+        [[row and row[1] for row in map(own.get, every)] for own in seeds] for seeds in keyed
     ]
     return list(every.values()), aligned, findings
 
@@ -44,17 +45,17 @@ def join(
 def _keyed(logs: Sequence[TaskLog], metrics: Sequence[str], anonymous: bool) -> Keyed:
     """Data sets repeat some items, and the n-th copy in one run goes with the n-th in another."""
     rows: Keyed = {}
-    needed = set(metrics)
+    copies: Counter[Hashable] = Counter()
     for log in logs:
         task = "" if anonymous else log.task
-        copies: dict[Hashable, int] = {}
         for item in log.items:
-            copy = copies[item.content] = copies.get(item.content, 0) + 1
-            while (task, item.content, copy) in rows:
-                copy += 1
-            if needed <= item.values.keys():
-                rows[task, item.content, copy] = log, item
-    return rows
+            key, row = (task, item.content), (log, item)
+            if rows.setdefault(key, row) is not row:
+                copies[key] += 1
+                rows[key, copies[key]] = row
+    if all(len(log.scored(metrics)) == len(log.items) for log in logs):
+        return rows
+    return {key: row for key, row in rows.items() if row[1].values.keys() >= set(metrics)}
 
 
 def _difference(model: Logged, lacking: Sequence[Row], total: int) -> str:

@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -33,8 +34,7 @@ class Reader:
     def read(self, path: Path) -> list[TaskLog]:
         with written_by(LM_EVAL, path):
             totals, task = self._totals_beside(path), task_of(path)
-            if not task and len(totals.get("configs", ())) == 1:
-                (task,) = totals["configs"]
+            task = task or _task_among(list(totals.get("configs", ())), path)
             config = totals.get("configs", {}).get(task, {})
             sizes = totals.get("n-samples", {}).get(task, {})
             log = TaskLog(
@@ -69,6 +69,12 @@ def task_of(path: Path) -> str:
     return source_name(match[1]) if match else ""
 
 
+def _task_among(tasks: Sequence[str], path: Path) -> str:
+    """Early versions name a file after the model's arguments, and end it with the task."""
+    named = [task for task in tasks if path.stem.endswith(f"_{task}") or len(tasks) == 1]
+    return max(named, key=len, default="")
+
+
 def _parent(totals: Record, task: str) -> str | None:
     groups = totals.get("group_subtasks") or {}
     return next((group for group, members in groups.items() if task in members), None)
@@ -89,19 +95,33 @@ def _is_score(value: Any) -> bool:
     return isinstance(value, _NUMBER) and math.isfinite(value)
 
 
+def _with_filters(records: Iterator[Record], config: Record) -> Iterator[Record]:
+    """Early versions do not name a record's filter, but write a document's in the task's order."""
+    names = [each["name"] for each in config.get("filter_list") or ()] or ["none"]
+    seen: Counter[Any] = Counter()
+    for record in records:
+        turn = seen[record["doc_id"]]
+        seen[record["doc_id"]] += 1
+        yield {**record, "filter": names[turn % len(names)] if config else f"filter-{turn + 1}"}
+
+
 def _add_items(
     log: TaskLog, records: Iterator[Record], left_out: set[str], config: Record
 ) -> dict[str, str]:
     """Make one item of a document's records, one per filter. Return the metrics' names here."""
     if (first := next(records, None)) is None:
         raise GlueDiagError(f"{log.file} is empty.", "Let the harness finish, or remove the file.")
-    layout = lm_eval_items.Layout(log.task, first, config.get("target_delimiter", " "))
+    layout = lm_eval_items.Layout(first, config)
+    records = chain([first], records)
+    if "filter" not in first and (config or not layout.ranked):
+        records = _with_filters(records, config)
     names: dict[tuple[str, str], str] = {}
     items: dict[Any, Item] = {}
     repeats = set()
-    main = first.get("filter", "none")
-    for record in chain([first], records):
+    main = None
+    for record in records:
         doc_id, through = record["doc_id"], record.get("filter", "none")
+        main = main or through
         item = items.get(doc_id) or items.setdefault(doc_id, layout.item(record))
         for metric in record.get("metrics") or [key for key in record if key not in _NOT_METRICS]:
             if metric in left_out or not _is_score(value := record.get(metric, math.nan)):

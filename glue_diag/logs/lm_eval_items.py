@@ -1,8 +1,8 @@
 """The question, choices and answer in an lm-evaluation-harness record, which names none of them."""
 
-import ast
+import re
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from itertools import takewhile
 from typing import Any
 
 from glue_diag.logs.documents import content_key
@@ -16,95 +16,132 @@ _QUESTIONS = (
 _PROMPT_END = 600
 _FLAGS = ("True", "False")
 _LETTERS = (["A", "B"], ["(A)", "(B)"], ["a", "b"], ["(a)", "(b)"])
+_POSITIONS = re.compile(r"\[\d+(, \d+)*\]")
 
 Record = Mapping[str, Any]
 
 
 class Layout:
-    """Where a task keeps things, as its first record shows."""
+    """Where a task keeps things, as its first record and its configuration show."""
 
-    def __init__(self, task: str, first: Record, delimiter: str) -> None:
-        doc = first["doc"]
+    def __init__(self, first: Record, config: Record) -> None:
+        doc, target = first["doc"], config.get("doc_to_target")
         question = [name for name in _QUESTIONS if isinstance(doc.get(name), str)][:1]
         contexts = [name for name in _CONTEXTS if isinstance(doc.get(name), str)]
         self._question = contexts + question if question else []
-        self._task, self._delimiter = task, delimiter
-        self._ranked = _is_likelihood(first["filtered_resps"][0])
+        self._delimiter = config.get("target_delimiter", " ")
+        self.ranked = _is_likelihood(first["filtered_resps"][0])
+        # The harness takes a number for a position and text for a choice, and logs both as text.
+        self._text_target = isinstance(target, str) and isinstance(doc.get(target), str)
+        self._no_target = not self.ranked and isinstance(target, int)
 
     def item(self, record: Record) -> Item:
-        doc, target = record["doc"], str(record["target"])
-        if self._question:
-            question = "\n".join([str(doc[name]).strip() for name in self._question])
-        else:
-            prompt = str(_requests(record)[0][0])
-            question = "…" * (len(prompt) > _PROMPT_END) + prompt[-_PROMPT_END:]
-        listed = doc.get("choices") or doc.get("options")
-        listed = listed.get("text") if isinstance(listed, dict) else listed
-        listed = list(map(str, listed)) if isinstance(listed, list) else []
-        if self._ranked and len(requests := _requests(record)) > 1:
-            choices, gold = self._ranked_choices(requests, target)
-            if len(listed) == len(choices) and choices[:2] in _LETTERS:
-                choices = listed
+        doc, target = record["doc"], "" if self._no_target else str(record["target"]).strip()
+        question = "\n".join([str(doc[name]).strip() for name in self._question])
+        listed = _listed_choices(doc)
+        if self.ranked and len(choices := [c.strip() for c in _arguments(record, 1)]) > 1:
+            if choices[0] == choices[1] and len(set(choices)) == 1:
+                (choices, right), target = _varied_contexts(record), ""
+            else:
+                right = self._right_choices(doc, choices, target)
+            if choices[:2] in _LETTERS:
+                if len(listed) == len(choices):
+                    choices = listed
+                else:
+                    question = _end_of_prompt(record, question)
+            gold = right[0] if len(right) == 1 else None
+            target = "; ".join([choices[at] for at in right]) or target
         else:
             choices, gold = listed, lettered(target, listed)
-        if self._task.endswith("mc2") and "mc2_targets" in doc:  # Its target is always 0.
-            labels = doc["mc2_targets"]["labels"]
-            gold, target = None, "; ".join(c for c, ok in zip(choices, labels, strict=True) if ok)
-        elif gold is not None:
-            target = choices[gold]
-        target = target.strip() or str(doc.get("best_answer", ""))
         return Item(
-            str(record["doc_id"]), content_key(doc), question, choices, gold, target, doc, {}, {}
+            str(record["doc_id"]),
+            content_key(doc),
+            question or _end_of_prompt(record, ""),
+            choices,
+            gold,
+            target or str(doc.get("best_answer", "")),
+            doc,
+            {},
+            {},
         )
 
-    def _ranked_choices(
-        self, requests: Sequence[Sequence[Any]], target: str
-    ) -> tuple[list[str], int | None]:
-        choices = [request[1].strip() for request in requests]
-        if choices[0] == choices[1] and len(set(choices)) == 1:
-            # As in WinoGrande: the contexts differ, and the target is only their common ending.
-            return [request[0].rpartition("\n")[2] for request in requests], None
-        if target.startswith("["):
-            with suppress(ValueError, SyntaxError):
-                (only,) = ast.literal_eval(target[:1000])
-                target = str(only)
-        # The harness takes a number for a position and text for a choice, and logs both as text.
-        if target.isdecimal() and int(target) < len(choices):
-            return choices, int(target)
-        return choices, choices.index(target.strip()) if target.strip() in choices else None
+    def _right_choices(self, doc: Record, choices: list[str], target: str) -> list[int]:
+        # TruthfulQA's mc2 logs the target 0, and has several.
+        if (several := doc.get("mc2_targets")) and choices == [*map(str.strip, several["choices"])]:
+            return [at for at, label in enumerate(several["labels"]) if label]
+        is_position = target.isdecimal() and int(target) < len(choices)
+        if (self._text_target or not is_position) and target in choices:
+            return [choices.index(target)]
+        if is_position:
+            return [int(target)]
+        if _POSITIONS.fullmatch(target):
+            return [at for at in map(int, target[1:-1].split(",")) if at < len(choices)]
+        return []
 
     def answer(self, record: Record, item: Item, metric: str) -> Answer:
         responses = record["filtered_resps"]
-        if not self._ranked:
+        if not self.ranked:
             reply = responses[0]
             reply = str(reply[0] if isinstance(reply, list) and len(reply) == 1 else reply)
             return Answer(reply.strip(), lettered(reply, item.choices))
         if len(responses) == 1:
             return Answer("")
-        scores = [float(response[0]) for response in responses[: len(item.choices)]]
+        scores = likelihoods = [float(response[0]) for response in responses]
+        if len(scores) > (count := len(item.choices)):
+            likelihoods, alone = scores[:count], scores[count:]
+            informed = [score - other for score, other in zip(likelihoods, alone, strict=True)]
+            scores = informed if metric == "acc_mutual_info" else likelihoods
         if metric in ("acc_norm", "acc_bytes"):
-            texts = [request[1].removeprefix(self._delimiter) for request in _requests(record)]
+            texts = [text.removeprefix(self._delimiter) for text in _arguments(record, 1)]
             sizes = [len(text if metric == "acc_norm" else text.encode()) for text in texts]
             scores = [score / (size or 1e-9) for score, size in zip(scores, sizes, strict=True)]
-        elif metric == "acc_mutual_info":
-            alone = responses[len(scores) :]
-            scores = [score - float(other[0]) for score, other in zip(scores, alone, strict=True)]
-        else:
-            best = scores.index(max(scores))
-            return Answer(item.choices[best], best, scores)
         best = scores.index(max(scores))
-        return Answer(item.choices[best], best)
+        return Answer(item.choices[best], best, scores if scores is likelihoods else None)
 
 
 def _is_likelihood(response: Any) -> bool:
     return isinstance(response, list) and len(response) == 2 and str(response[1]) in _FLAGS
 
 
-def _requests(record: Record) -> list[Sequence[Any]]:
-    """Each request's context and continuation, less those that only measure a baseline."""
+def _arguments(record: Record, position: int) -> list[Any]:
+    """Each request's context (0) or continuation (1), less those that only measure a baseline."""
     logged = record["arguments"]
-    named = isinstance(logged, dict)
-    given: list[Sequence[Any]] = (
-        [(r["arg_0"], r.get("arg_1")) for r in logged.values()] if named else logged
-    )
+    if isinstance(logged, dict):
+        name = ("arg_0", "arg_1")[position]
+        given = [request[name] for request in logged.values()]
+    else:
+        given = [request[position] for request in logged]
     return given[: len(given) // 2] if "acc_mutual_info" in record else given
+
+
+def _listed_choices(doc: Record) -> list[str]:
+    listed = doc.get("choices") or doc.get("options")
+    listed = listed.get("text") if isinstance(listed, dict) else listed
+    return list(map(str, listed)) if isinstance(listed, list) else []
+
+
+def _end_of_prompt(record: Record, question: str) -> str:
+    """From the question on, which takes in choices that only the prompt lists."""
+    prompt = str(_arguments(record, 0)[0])
+    if not question:
+        return "…" * (len(prompt) > _PROMPT_END) + prompt[-_PROMPT_END:]
+    return prompt[start:] if (start := prompt.rfind(question)) >= 0 else question
+
+
+def _varied_contexts(record: Record) -> tuple[list[str], list[int]]:
+    """As in WinoGrande, the contexts differ and the target is only their common ending.
+
+    The log does not say which is right, but the score does: the likeliest, or the other of two.
+    """
+    words = [context.split() for context in _arguments(record, 0)]
+    shared = min(_shared_start(words), min(map(len, words)) - 1)
+    choices = [" ".join(own[shared:]) for own in words]
+    scores = [float(response[0]) for response in record["filtered_resps"][: len(choices)]]
+    best = scores.index(max(scores))
+    if record.get("acc") == 1:
+        return choices, [best]
+    return choices, [1 - best] if record.get("acc") == 0 and len(choices) == 2 else []
+
+
+def _shared_start(rows: Sequence[Sequence[str]]) -> int:
+    return len(list(takewhile(lambda column: len(set(column)) == 1, zip(*rows, strict=False))))

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from glue_diag.errors import GlueDiagError, listing
-from glue_diag.findings import Finding, notice
+from glue_diag.findings import Finding, notice, warning
 from glue_diag.logs.answers import Aligned, choice_labels, graded_run, labelled_run, scores_of
 from glue_diag.logs.items import Item, letter
 from glue_diag.logs.join import join
@@ -62,7 +62,24 @@ def load_logs(
     models = [Model(m.name, tuple(next(complete) for _ in m.seeds)) for m in logged]
     slices, sliced = slice_items(rows, slice_by, table)
     suite = replace(_suite(rows, labels), slices=slices, metrics=tuple(names))
-    return Inputs(suite, models, metrics, [*findings, *joined, *sliced])
+    return Inputs(suite, models, metrics, [*findings, *joined, *_same_items(rows, suite), *sliced])
+
+
+def _same_items(rows: Sequence[Row], suite: Suite) -> list[Finding]:
+    """Variants of a task, such as TruthfulQA's mc1 and mc2, ask its questions again."""
+    tasks, task_of = np.unique([log.task for log, _ in rows], return_inverse=True)
+    first_rows = np.unique(suite.families, return_index=True)[1]
+    asked_first = task_of[first_rows[suite.families]]
+    repeated = np.bincount(task_of, asked_first != task_of) > np.bincount(task_of) / 2
+    if not repeated.any():
+        return []
+    again = repeated.argmax()
+    earlier = asked_first[(task_of == again) & (asked_first != again)][0]
+    message = (
+        f"{tasks[again]} asks the items of {tasks[earlier]} again, so the overall figure counts "
+        "them more than once, and is no task's own. Choose with --task."
+    )
+    return [warning("same-items", message)]
 
 
 def _graded(metric: Metric) -> Finding:
@@ -87,7 +104,7 @@ def _answers(
 def _suite(rows: Sequence[Row], labels: tuple[str, ...]) -> Suite:
     tasks, items = sorted({log.task for log, _ in rows}), [item for _, item in rows]
     texts = {"question": [item.question for item in items]}
-    if labels != tuple(items[0].choices) and any(item.choices for item in items):
+    if any(item.choices and tuple(item.choices) != labels for item in items):
         marks = [f"{letter(at)}. " for at in range(max(len(item.choices) for item in items))]
         texts["choices"] = ["\n".join(map(str.__add__, marks, item.choices)) for item in items]
     # The same item under two tasks, or twice in one, is not two observations.

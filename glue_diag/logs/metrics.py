@@ -72,7 +72,7 @@ def check_logs(logs: Sequence[TaskLog], metrics: Sequence[str]) -> Iterator[Find
     short, differing = [], []
     for log in logs:
         yield from log.findings
-        scored = [item for item in log.items if all(name in item.values for name in metrics)]
+        scored = log.scored(metrics)
         if len(scored) < max(log.expected or 0, len(log.items)):
             short.append(f"{log.file} ({len(scored):,} of {log.expected or len(log.items):,})")
             continue

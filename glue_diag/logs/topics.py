@@ -21,8 +21,11 @@ from glue_diag.suites.suite import OVERALL, Slice, SliceKey
 
 Row = tuple[TaskLog, Item]
 Fields = Mapping[str, Any]
+Topic = tuple[str | None, str | None]
+"""A category, and a subject in it."""
 
-_MMLU = re.compile(r"mmlu(?![_-]?pro(?![a-z]))", re.I)
+_MMLU = re.compile(r"(?<![a-z])m?mmlu(?![a-z])(?![_-]prox?(?![a-z]))", re.I)
+"""Not MMLU-Pro, CMMLU and the like, which have subjects of their own and a few of its names."""
 
 
 def slice_items(
@@ -33,16 +36,18 @@ def slice_items(
     tasks = {log.task: log for log, _ in rows}
     groups = {log.group for log in tasks.values()}
     members: dict[SliceKey, list[int]] = defaultdict(list)
+    alike: dict[tuple[str, Topic], list[int]] = defaultdict(list)
     for position, ((log, _), own) in enumerate(zip(rows, fields, strict=True)):
-        category, topic = _known_topic(log.harness, log.task, own)
+        alike[log.task, _known_topic(log.harness, log.task, own)].append(position)
+    for (task, (category, topic)), positions in alike.items():
         if topic is None and len(tasks) > 1:
-            category, topic = log.group if len(groups) > 1 else None, log.task
+            category, topic = tasks[task].group if len(groups) > 1 else None, task
         elif category is None and len(tasks) > 1:
-            members[SliceKey("attribute", None, f"task={log.task}")].append(position)
+            members[SliceKey("attribute", None, f"task={task}")] += positions
         if category:
-            members[SliceKey("category", None, category)].append(position)
+            members[SliceKey("category", None, category)] += positions
         if topic:
-            members[SliceKey("phenomenon", category, topic)].append(position)
+            members[SliceKey("phenomenon", category, topic)] += positions
     for name in slice_by:
         for key, position in _by_field(fields, name):
             members[key].append(position)
@@ -55,11 +60,11 @@ def slice_items(
     return (Slice(*OVERALL, np.arange(len(rows))), *slices), findings
 
 
-def _known_topic(harness: str, task: str, fields: Fields) -> tuple[str | None, str | None]:
+def _known_topic(harness: str, task: str, fields: Fields) -> Topic:
     subject = fields.get("subject")
     if found := _mmlu_topic(harness, task, subject if isinstance(subject, str) else ""):
         return found
-    if "truthful" in task or "best_answer" in fields or "Best Answer" in fields:
+    if "truthful" in task.lower() or "best_answer" in fields or "Best Answer" in fields:
         return None, cell_text(fields.get("category") or fields.get("Category")) or None
     return None, None
 
@@ -105,7 +110,7 @@ def _by_field(fields: Sequence[Fields], wanted: str) -> Iterator[tuple[SliceKey,
 
 
 def _advice(log: TaskLog, fields: Sequence[Fields]) -> list[Finding]:
-    if "truthful" in log.task:
+    if "truthful" in log.task.lower():
         message = f"{log.file} lacks TruthfulQA's categories. Add --suite TruthfulQA.csv for them."
         return [notice("no-slices", message)]
     sample = [_flat(own) for own in fields[:: max(len(fields) // 2000, 1)]]

@@ -80,7 +80,8 @@ class Draws:
         )
         """Exponential(1) draws, less their mean."""
         self.signs = Pool(
-            resamples, lambda out: np.copysign(1.0, signs.random(out.shape) - 0.5, out=out)
+            resamples,
+            lambda out: np.copysign(1.0, np.subtract(signs.random(out=out), 0.5, out=out), out=out),
         )
         self.normals = Pool(resamples, lambda out: normals.standard_normal(out=out))
 

@@ -255,3 +255,67 @@ def test_an_exported_tasks_log_is_a_run_on_its_suite(run, tmp_path, companion):
     records[0]["doc"]["glue_diag"]["hash"] = "0" * 12
     with pytest.raises(GlueDiagError, match="is not the same"):
         analyze(lm_eval_run(folder, {"glue_diag_companion": records}))
+
+
+def test_records_that_do_not_name_their_filter_are_told_apart_by_order(tmp_path):
+    records = [
+        generated(n, f"Sum {n}", "7", exact_match=float(n < right))
+        for right in (1, 3)
+        for n in range(4)
+    ]
+    for record in records:
+        del record["filter"], record["metrics"]
+    configs = {"gsm8k": {"filter_list": [{"name": "strict"}, {"name": "flexible"}]}}
+    for totals, names in (({"configs": configs}, "strict flexible"), ({}, "filter-1 filter-2")):
+        folder = lm_eval_run(tmp_path / "m", {"gsm8k": records}, **totals)
+        scores = analyze(folder, metric=[f"exact_match:{name}" for name in names.split()]).scores
+        assert scores[["n", "value"]].values.tolist() == [[4, 0.25], [4, 0.75]]
+
+
+def test_the_early_layout_has_the_task_at_the_end_of_a_files_name(tmp_path):
+    for task, records in mmlu(1).items():
+        for record in records:
+            record["arguments"] = [list(each.values()) for each in record["arguments"].values()]
+        (tmp_path / f"pretrained__gpt2_{task}.jsonl").write_text(json.dumps(records, indent=2))
+    totals = {"results": {}, "configs": {task: {} for task in TASKS}}
+    (tmp_path / "results.json").write_text(json.dumps(totals))
+    sizes = analyze(tmp_path).scores.set_index("slice").n
+    assert sizes[["anatomy", "world_religions"]].tolist() == [20, 40]
+
+
+def test_where_the_contexts_vary_the_gold_is_a_context(tmp_path):
+    records = [
+        ranked(n, doc | {"answer": n % 2}, 0, ["left."] * 2) for n, doc in enumerate(questions(4))
+    ]
+    for record in records:
+        record["target"] = "left."
+        for request, name in zip(record["arguments"].values(), ("Ann", "Bo"), strict=True):
+            request["arg_0"] = f"An example.\n\nAnn met Bo, and {name}"
+    errors = analyze(lm_eval_run(tmp_path / "m", {"winogrande": records})).errors("m")
+    assert errors[["gold", "prediction"]].values.tolist() == [["Bo", "Ann"]] * 2
+
+
+@pytest.mark.parametrize(("field", "gold"), [("text", "1"), ("answer", "2")])
+def test_a_number_is_a_position_unless_the_task_takes_it_as_text(tmp_path, field, gold):
+    records = [ranked(0, {"question": "Q", "answer": 1, "text": "1"}, 2, "123")]
+    folder = lm_eval_run(tmp_path / "m", {"t": records}, configs={"t": {"doc_to_target": field}})
+    assert analyze(folder).errors("m").gold.tolist() == [gold]
+
+
+def test_choices_that_only_the_prompt_lists_are_shown(tmp_path):
+    record = ranked(0, {"question": "Why?", "answer": 1}, 0, "AB")
+    record["arguments"]["gen_args_0"]["arg_0"] = "How?\nA. So\n\nWhy?\nA. Luck\nB. Skill"
+    errors = analyze(lm_eval_run(tmp_path / "m", {"t": [record]})).errors("m")
+    assert errors.question.tolist() == ["Why?\nA. Luck\nB. Skill"]
+
+
+def test_tasks_that_ask_the_same_items_are_not_pooled_in_silence(tmp_path):
+    tasks = {name: answered(questions(8), 0.5) for name in ("quiz_mc1", "quiz_mc2")}
+    assert "same-items" in codes(analyze(lm_eval_run(tmp_path / "a", tasks)))
+    assert "same-items" not in codes(analyze(lm_eval_run(tmp_path / "b", mmlu(0.5))))
+
+
+@pytest.mark.parametrize("other", ["cmmlu", "mmlu_prox_en"])
+def test_mmlus_namesakes_do_not_get_its_categories(tmp_path, other):
+    tasks = {f"{other}_{name}": answered(questions(4, name), 1) for name in ("philosophy", "tea")}
+    assert analyze(lm_eval_run(tmp_path / "m", tasks)).scores.slice.tolist() == ["All", *tasks]

@@ -105,3 +105,39 @@ def test_two_harnesses_are_not_compared(tmp_path):
     ]
     with pytest.raises(GlueDiagError, match=r"logs of HELM .* and Inspect AI"):
         overall(*logs)
+
+
+def test_a_word_among_inspects_grades_is_wrong_and_not_left_out(tmp_path):
+    samples = [inspect_sample(*each) for each in enumerate(["C", "unsure", "I", "C"])]
+    assert overall(inspect_log(tmp_path / "m.json", samples), strict=True).value == 0.5
+
+
+def test_several_letters_are_spelt_out(tmp_path):
+    log = inspect_log(tmp_path / "m.json", [inspect_sample(7, "I", "A, B", target="AC")])
+    errors = analyze([log], resamples=100).errors("m")
+    assert errors[["gold", "prediction"]].values.tolist() == [["yes; 7", "yes; no"]]
+
+
+def test_samples_with_one_prompt_are_told_apart_by_their_ids(tmp_path):
+    def log(name, ids):
+        same = {"input": "What is in the picture?", "choices": None}
+        return inspect_log(tmp_path / name, [inspect_sample(id, "C", **same) for id in ids])
+
+    assert overall(log("a.json", range(5))).families == 5
+    with pytest.raises(GlueDiagError, match="different items"):
+        overall(log("a.json", range(5)), log("b.json", range(5, 10)))
+
+
+def test_helms_scenarios_share_no_items_for_sharing_ids(tmp_path):
+    for name in ("hellaswag", "piqa"):
+        folder = helm_run(tmp_path / name, [(f"id{n}", "valid", 0, None, n % 2) for n in range(4)])
+        (folder / "run_spec.json").write_text(json.dumps({"name": f"commonsense:dataset={name}"}))
+    assert overall(tmp_path, strict=True)[["n", "families"]].tolist() == [8, 8]
+
+
+@pytest.mark.parametrize(("name", "offered"), [("answer_f1", True), ("wer_score", False)])
+def test_helms_error_rates_are_not_offered(tmp_path, name, offered):
+    (path,) = helm_run(tmp_path / "m", [("id0", "test", 0, None, 1)]).iterdir()
+    path.write_text(path.read_text().replace("num_prompt_tokens", name))
+    findings = analyze([path], resamples=100).findings
+    assert any(name in finding.message for finding in findings) == offered
