@@ -12,10 +12,11 @@ from glue_diag.analysis.records import Comparison
 from glue_diag.analysis.results import Results
 from glue_diag.analysis.scoring import correct
 from glue_diag.errors import GlueDiagError, counted, listing
-from glue_diag.stats.metrics import Metric
+from glue_diag.stats.metrics import ACCURACY, PARITY, Metric
 
 MARGIN = 0.05
 MAX_LOSS = 0.5
+_BROAD = ("overall", "category")
 
 Outcome = Literal["pass", "fail", "unclear"]
 
@@ -49,33 +50,31 @@ def gate(
     It fails if the overall score, a category or one of `slices` is significantly worse by more
     than `margin`, or if any phenomenon loses the share `max_loss` of its rows, net. Otherwise it
     passes if the overall interval rules out a drop beyond `margin`, and is unclear if not.
+    Parity is judged together with accuracy, since wrong answers can keep it.
     """
     results = results_of(analysis)
     _check_limits(margin, max_loss, results.metric)
-    if len(results.models) != 2:
-        raise GlueDiagError(
-            f"The gate compares two models, and was given {len(results.models)}.",
-            "Give a baseline and a candidate. Seeds go under one name, as in new='seed*.tsv'.",
-        )
-    if results.partial:
-        raise GlueDiagError(
-            f"Not every row is answered by {listing(results.partial)}.",
-            "The gate needs them all, since a regression could lie in the missing ones.",
-        )
-    refuse_warnings(results.findings, "the gate does not judge a doubtful file", "Mend it first.")
-    compared = results.compared(results.pairs[0])
+    _check_input(results)
+    (pair,) = results.pairs
     names = [slices] if isinstance(slices, str) else slices
     chosen = {results.suite.find_slice(name).key for name in names}
     # Corrected again, for only the slices that the gate looks at.
-    tested = correct(
-        [c for c in compared if c.level in ("overall", "category") or c.key in chosen],
-        results.settings,
-    )
+    by_metric = [
+        correct(
+            [c for c in results.compared(pair, metric) if c.level in _BROAD or c.key in chosen],
+            results.settings,
+        )
+        for metric in results.metrics
+    ]
+    tested = [c for comparisons in by_metric for c in comparisons]
     worse = [c for c in tested if c.verdict == "worse" and c.high is not None and c.high < -margin]
     lost = [
-        c for c in compared if c.level == "phenomenon" and (c.broken - c.fixed) / c.n >= max_loss
+        c
+        for c in results.compared(pair)
+        if c.level == "phenomenon" and (c.broken - c.fixed) / c.n >= max_loss
     ]
-    overall = tested[0]
+    overalls = [comparisons[0] for comparisons in by_metric]
+    overall = min(overalls, key=lambda c: -math.inf if c.low is None else c.low)
     needed = _smallest_margin(overall, results.metric)
 
     outcome: Outcome
@@ -89,7 +88,9 @@ def gate(
         outcome, reasons = "unclear", [f"There is no overall interval: {overall.no_interval}."]
     elif overall.low >= -margin:
         outcome = "pass"
-        reasons = [f"{_change(results, overall)}, which rules out a drop beyond the margin."]
+        reasons = [
+            f"{_change(results, c)}, which rules out a drop beyond the margin." for c in overalls
+        ]
     else:
         outcome = "unclear"
         advice = f"The smallest that would pass is --margin {needed}."
@@ -97,8 +98,27 @@ def gate(
             f"{_change(results, overall)}, which neither shows nor rules out a drop beyond the "
             f"margin. {'No margin would pass.' if needed is None else advice}"
         ]
-    failed = tuple({c.key: c for c in (*lost, *worse)}.values())
+    failed = tuple({(c.metric, c.key): c for c in (*lost, *worse)}.values())
     return Decision(outcome, tuple(reasons), needed, margin, max_loss, tuple(tested), failed)
+
+
+def _check_input(results: Results) -> None:
+    if len(results.models) != 2:
+        raise GlueDiagError(
+            f"The gate compares two models, and was given {len(results.models)}.",
+            "Give a baseline and a candidate. Seeds go under one name, as in new='seed*.tsv'.",
+        )
+    if len(results.metrics) > 1 and set(results.metrics) != {PARITY, ACCURACY}:
+        raise GlueDiagError(
+            f"The gate tests one metric, and was given {len(results.metrics)}.",
+            "Run it once for each --metric.",
+        )
+    if results.partial:
+        raise GlueDiagError(
+            f"Not every row is answered by {listing(results.partial)}.",
+            "The gate needs them all, since a regression could lie in the missing ones.",
+        )
+    refuse_warnings(results.findings, "the gate does not judge a doubtful file", "Mend it first.")
 
 
 def _check_limits(margin: float, max_loss: float, metric: Metric) -> None:
@@ -123,7 +143,7 @@ def _smallest_margin(overall: Comparison, metric: Metric) -> float | None:
 
 
 def _change(results: Results, c: Comparison) -> str:
-    metric = results.metric
+    metric = results.metric_of(c)
     where = "Overall" if c.level == "overall" else f"On {c.slice}"
     interval = shown_interval(c.low, c.high, metric, signed=True)
     return (

@@ -9,9 +9,7 @@ from glue_diag.analysis import gate as decide
 from glue_diag.analysis.public import results_of
 from glue_diag.cli import output
 from glue_diag.cli.options import Scoring, with_scoring
-from glue_diag.errors import GlueDiagError
 from glue_diag.render.gate import gate_json, gate_markdown, gate_view
-from glue_diag.stats.metrics import PARITY
 
 EXIT_CODES = {"pass": 0, "fail": 1, "unclear": 3}
 
@@ -56,11 +54,6 @@ def gate(
     """
     analysis = scoring.analyze([baseline, candidate], quiet=True)
     results = results_of(analysis)
-    if len(results.metrics) > 1 and results.metric is not PARITY:
-        raise GlueDiagError(
-            f"The gate tests one metric, and was given {len(results.metrics)}.",
-            "Run it once for each --metric.",
-        )
     decision = decide.gate(analysis, margin=margin, slices=slices or (), max_loss=max_loss)
     if format is Format.table:
         output.show(gate_view(results, decision), results.signature)

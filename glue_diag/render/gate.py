@@ -75,7 +75,9 @@ def _headline(results: Results, decision: Decision) -> str:
 
 
 def _tables(results: Results, decision: Decision, digits: int) -> Iterator[tables.TextTable]:
-    yield tables.comparison_table(results, decision._tested, "Tested", digits)
+    for metric in results.metrics:
+        tested = [c for c in decision._tested if c.metric == metric.name]
+        yield tables.comparison_table(results, tested, "Tested", digits)
     if drops := _drops(results, decision):
         yield tables.comparison_table(results, drops, "Largest drops among the phenomena", digits)
 

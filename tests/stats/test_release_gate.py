@@ -190,3 +190,31 @@ def test_a_tiny_suite_is_unclear_and_no_margin_is_offered(tmp_path, rows, reason
     decision = glue_diag.gate(glue_diag.analyze(runs, suite, resamples=1000))
     assert (decision.outcome, decision.smallest_margin) == ("unclear", None)
     assert reason in decision.reasons[0]
+
+
+def test_wrong_answers_that_keep_the_parity_fail_on_accuracy(run, tmp_path):
+    gold = ["yes" if row % 4 < 2 else "no" for row in range(400)]
+    write_rows(tmp_path / "pairs.tsv", ["id", "label"], enumerate(gold))
+    manifest = 'file = "pairs.tsv"\npairs = "adjacent"\nmetrics = ["parity", "accuracy", "mcc"]\n'
+    (tmp_path / "pairs.toml").write_text(manifest)
+    other = {"yes": "no", "no": "yes"}
+    for name, wrong in (("old", 8), ("new", 120)):
+        answers = [*map(other.get, gold[:wrong]), *gold[wrong:]]
+        write_rows(tmp_path / f"{name}.tsv", ["id", "prediction"], enumerate(answers))
+    options = "--suite", "pairs.toml", "--resamples", 1000
+    worse = run("gate", "old.tsv", "new.tsv", *options, "-f", "json")
+    assert [(c["metric"], c["delta"]) for c in worse.json["tested"]] == [
+        ("parity", 0),
+        ("accuracy", pytest.approx(-112 / 400)),
+    ]
+    assert (worse.code, [c["metric"] for c in worse.json["failed"]]) == (1, ["accuracy"])
+    better = run("gate", "new.tsv", "old.tsv", *options)
+    assert (better.code, "Δ Parity" in better.out, "Δ Accuracy" in better.out) == (0, True, True)
+    assert run("gate", "old.tsv", "new.tsv", *options, "--metric", "parity,mcc").code == 2
+
+
+def test_the_library_does_not_judge_one_of_several_metrics(companion, released):
+    runs = {"old": released, "new": released}
+    analysis = glue_diag.analyze(runs, companion, metric=["r3", "accuracy"], resamples=100)
+    with pytest.raises(glue_diag.GlueDiagError, match="tests one metric, and was given 2"):
+        glue_diag.gate(analysis)
