@@ -10,6 +10,7 @@ from glue_diag import analyze, load_suite
 from glue_diag.analysis.settings import Settings
 from glue_diag.analysis.shortcuts import find_shortcuts
 from glue_diag.linguistics.cues import cue_slices
+from glue_diag.linguistics.cues_matching import match_cues
 from glue_diag.runs.run import Model, Run
 
 from made import noisy, write_answers, write_rows
@@ -47,6 +48,24 @@ def test_each_cue_is_found_where_its_definition_holds(tmp_path):
 )
 def test_other_languages_get_the_cues_that_are_not_english(tmp_path, pair):
     assert cues_by_row(tmp_path / "s.tsv", [pair]) == [{"Words inserted", SHORT}]
+
+
+@pytest.mark.parametrize("text", ["It does n't rain and it is dry .", "IT DOESN'T RAIN AND IS DRY"])
+def test_a_contracted_negation_is_found_however_it_is_written(tmp_path, text):
+    (found,) = cues_by_row(tmp_path / "s.tsv", [(text, "It is raining.")])
+    assert "Negation word on one side" in found
+
+
+def test_currencies_differ_and_numbers_stay_whole_in_a_script_without_spaces(tmp_path):
+    pairs = [("It is $5.", "It is €5."), ("他有12本书。", "他有21本书。"), ("有三本", "有五本")]
+    changed = {"Words substituted", SHORT}
+    counted = changed | {"Number changed"}
+    assert cues_by_row(tmp_path / "s.tsv", pairs) == [changed, counted, counted]
+
+
+def test_a_text_longer_than_spacy_parses_has_cues():
+    (found,) = match_cues([("sesquipedalian " * 70_000, "short")], "en")
+    assert [cue.name for cue in found] == ["Long sentences"]
 
 
 def test_cues_are_cached_by_content_and_a_damaged_cache_is_made_again(tmp_path, monkeypatch):

@@ -13,7 +13,7 @@ from glue_diag.suites.cache import cache_folder
 from glue_diag.suites.suite import Slice, Suite
 
 SHORT, LONG = 10, 30
-_RULES = 1
+_RULES = 2
 """Raise this whenever a cue changes, so that no cached one is read again."""
 
 

@@ -9,7 +9,7 @@ import spacy
 from spacy.lang.en.stop_words import STOP_WORDS
 from spacy.language import Language
 from spacy.matcher import Matcher
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Token
 
 from glue_diag import progress
 from glue_diag.linguistics import cues
@@ -18,6 +18,8 @@ from glue_diag.linguistics.cues import Cue
 _NEGATIONS = [
     "not", "no", "never", "none", "nobody", "nothing", "nowhere", "neither", "nor", "without",
 ]  # fmt: skip
+_CONTRACTED = {"REGEX": "n['’]t$"}
+"""The tokenizer leaves DOESN'T whole."""
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 _MOST_SUBSTITUTED = 3
 _ENGLISH_STOP_WORDS = 0.3
@@ -35,26 +37,37 @@ def match_cues(pairs: Sequence[tuple[str, str]], language: str) -> Iterator[list
     texts = list(dict.fromkeys(text for pair in pairs for text in pair))
     nlp = _tokenizer(language, " ".join(texts[:: len(texts) // 500 + 1]))
     negation = Matcher(nlp.vocab)
-    negation.add("negation", [[{"NORM": {"IN": _NEGATIONS}}]])
+    negation.add("negation", [[{"NORM": {"IN": _NEGATIONS}}], [{"LOWER": _CONTRACTED}]])
     english = nlp.lang == "en"
 
     def read(doc: Doc) -> _Sentence:
         words = [token for token in doc if not (token.is_punct or token.is_space)]
         return _Sentence(
-            tuple([token.norm_ for token in words]),
-            frozenset([token.lower_.replace(",", "") for token in words if token.like_num]),
+            tuple(map(_normalised, words)),
+            frozenset([token.lower_.replace(",", "") for token in words if _is_number(token)]),
             english and bool(negation(doc)),
         )
 
-    docs = map(nlp.make_doc, progress.track(texts, "Finding cues"))
+    spaced = (_UNSPACED.sub(r" \g<0> ", text) for text in progress.track(texts, "Finding cues"))
+    # Unlike make_doc, the tokenizer takes a text of any length.
+    docs = map(nlp.tokenizer, spaced)
     sentences = dict(zip(texts, map(read, docs), strict=True))
     for premise, hypothesis in pairs:
         yield _cues_of(sentences[premise], sentences[hypothesis])
 
 
+def _normalised(token: Token) -> str:
+    """spaCy's norm is "$" for every currency, and misses an n't that was split off beforehand."""
+    if token.is_currency:
+        return token.text
+    return "not" if token.lower_ in ("n't", "n’t") else token.norm_
+
+
+def _is_number(token: Token) -> bool:
+    return token.like_num or token.text.isnumeric()
+
+
 def _tokenizer(language: str, sample: str) -> Language:
-    if len(_UNSPACED.findall(sample)) > len(sample) / 3:
-        return spacy.blank("zh")  # It splits into characters, and needs no dictionary.
     code = re.split("[-_]", language.casefold())[0]
     if not code:
         words = re.findall(r"[^\W\d]+", sample.casefold())
@@ -62,7 +75,8 @@ def _tokenizer(language: str, sample: str) -> Language:
         varied = len(set(stops) & {"the", "is", "and", "of", "not", "that", "with", "are"}) > 1
         code = "en" if varied and len(stops) > _ENGLISH_STOP_WORDS * len(words) else "xx"
     try:
-        return spacy.blank({"english": "en"}.get(code, code))
+        # The Chinese tokenizer would split numbers and Latin words into characters too.
+        return spacy.blank({"english": "en", "zh": "xx"}.get(code, code))
     except ImportError:  # An unknown language, or one whose tokenizer is another package.
         return spacy.blank("xx")
 
