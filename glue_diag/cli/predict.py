@@ -75,7 +75,8 @@ def predict(
         template = text.decode()
         output.findings(findings)
     loaded, out = load_suite(suite), expand_home(out)
-    output.findings(loaded.findings)
+    # Scores leave unlabelled rows out, but a model answers them.
+    output.findings(found for found in loaded.findings if found.code != "unlabelled-rows")
     request = Request(
         model, labels, template, two_way, revision, device, batch_size, trust_remote_code
     )

@@ -47,8 +47,9 @@ def tag(
     manifest = builtin_manifest(suite.name) if suite.builtin else manifest
     check_destination(suite, manifest, out)
     pairs, doubts = english_pairs(suite)
-    # No column is lost here, whether it is used or not.
-    output.findings(f for f in (*suite.findings, *doubts) if f.code != "unused-columns")
+    # No column or row is left out here, whether scores use it or not.
+    moot = "unused-columns", "unlabelled-rows"
+    output.findings(found for found in (*suite.findings, *doubts) if found.code not in moot)
     tags = tag_pairs(pairs, load_pipeline(spacy_model), every_rule=every_rule)
     written = write_tagged(suite, table, manifest, tags, out)
     output.findings(written.findings)

@@ -116,6 +116,7 @@ def load_scorer(request: Request, suite: Suite) -> Scorer:
             classes = answer_classes(request.model, suite, request.labels)
             prompt = choose_prompt(request.prompt, _roles(suite), classes)
             scorer = LanguageModel(checkpoint, classes, prompt, device)
+            scorer.findings = prompt.doubts(_roles(suite))
         elif request.prompt is None:
             scorer = Classifier(checkpoint, suite, request.labels, device)
         else:
@@ -133,6 +134,12 @@ def label_suite(
     examples = [{role: suite.texts[role][row] for role in roles} for row in range(len(suite))]
     encoded = scorer.encode(examples)
     encoding_seconds = time.perf_counter() - start
+    if empty := [name for name, item in zip(suite.ids, encoded, strict=True) if not item.length]:
+        raise GlueDiagError(
+            f"{suite.source} gives the model no token to read for {counted(len(empty), 'example')}."
+            f" The ids: {listing(empty)}.",
+            "Fill in the text, or remove the row.",
+        )
     identity = scorer.details | {
         "classes": dict(zip(classes.names, classes.meanings, strict=True)),
         "suite": {"name": suite.name, "hash": suite.fingerprint, "n": len(suite)},

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from glue_diag.errors import GlueDiagError, closest, listing
+from glue_diag.findings import Finding, warning
 from glue_diag.predict.classes import Classes
 from glue_diag.predict.scorer import Example
 from glue_diag.readers.labels import is_nli
@@ -42,6 +43,14 @@ class Prompt:
         """
         values = {**example, "labels": listing(self.answers, len(self.answers), "or")}
         return _FIELD.sub(lambda field: values.get(field[1], field[0]), self.template)
+
+    def doubts(self, roles: Collection[str]) -> list[Finding]:
+        """Leaving a sentence out is allowed, for a hypothesis-only baseline, but seldom meant."""
+        return [
+            warning("prompt-omits", f"The prompt has no {{{role}}}, so the model never saw it.")
+            for role in roles
+            if f"{{{role}}}" not in self.template
+        ]
 
 
 def choose_prompt(template: str | None, roles: Collection[str], classes: Classes) -> Prompt:

@@ -116,7 +116,9 @@ def test_minilm_repeats_its_reference_answers_on_the_official_set(run, real, onl
     ours = pd.read_csv(tmp_path / "AX.tsv", sep="\t")
     theirs = pd.read_csv(real("nli-MiniLM2-L6-H768"), sep="\t")
     assert (ours.prediction == theirs.prediction).sum() >= 1100
-    assert probabilities(ours) == pytest.approx(probabilities(theirs), abs=1e-3)
+    # One sentence ends in a space in diagnostic-full.tsv. The reference kept it; suites drop it.
+    apart = abs(probabilities(ours) - probabilities(theirs)).max(axis=1) > 1e-3
+    assert set(np.flatnonzero(apart)) <= {688, 689}
     assert run("score", "AX.tsv", "-f", "json").json["findings"] == []
     revision = json.loads((tmp_path / "AX.tsv.json").read_text())["revision"]
     assert re.fullmatch("[0-9a-f]{40}", revision)
@@ -151,6 +153,11 @@ def test_truncation_spares_the_question_and_the_templates_end(tiny, pairs, chat,
 def test_a_prompt_longer_than_the_model_takes_is_refused(tiny, pairs):
     with pytest.raises(GlueDiagError, match="no room for an example in the 40 tokens"):
         predict_labels(tiny("LlamaForCausalLM"), pairs, prompt="cats " * 40 + "{premise}")
+
+
+def test_a_prompt_that_leaves_a_sentence_out_gets_a_warning(tiny, pairs):
+    frame = predict_labels(tiny("LlamaForCausalLM"), pairs, prompt="{hypothesis} Answer:")
+    assert frame.attrs["warnings"] == ["The prompt has no {premise}, so the model never saw it."]
 
 
 def test_an_answer_that_could_never_win_is_refused(tiny, pairs):

@@ -285,3 +285,18 @@ def test_importing_loads_no_heavy_library():
     code = "import sys, glue_diag.predict.files; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"torch", "transformers", "pandas"}.isdisjoint(loaded)
+
+
+def test_an_example_with_no_tokens_is_named(run, model, tmp_path):
+    rows = [["a", "It rains.", "It is wet.", "entailment"], ["b", "", "", "neutral"]]
+    write_rows(tmp_path / "s.tsv", ["id", "premise", "hypothesis", "label"], rows)
+    done = run("predict", "org/model", "--suite", "s.tsv", "-o", "out.tsv")
+    assert done.code == 2
+    assert "no token to read for 1 example. The ids: b." in done.err
+
+
+def test_unlabelled_rows_are_answered_and_not_said_to_be_left_out(run, model, tmp_path):
+    rows = [[f"p{row}", "h", label] for row, label in enumerate([*LABELS, "-"])]
+    write_rows(tmp_path / "s.tsv", ["premise", "hypothesis", "label"], rows)
+    done = run("predict", "org/model", "--suite", "s.tsv", "-o", "out.tsv")
+    assert (done.code, done.err, len(read(tmp_path / "out.tsv"))) == (0, "", 4)
