@@ -25,6 +25,12 @@ def confusion(sheet: Sheet) -> None:
     models = selection.asked_models(sheet)
     found = selection.scores_on(results, models, [part])
     scores = {score.model: score for score in found if score.confusion}
+    if not results.suite.labels:
+        raise GlueDiagError(
+            "A confusion matrix needs one right choice for each item, not always in one place, and "
+            "answers that give the harness's scores. These logs lack that.",
+            "Draw another kind of figure, or list the wrong answers with `glue-diag errors`.",
+        )
     if not scores:
         raise GlueDiagError(f"No model has labels on {part.name}.", "Choose another slice.")
     sheet.say(
