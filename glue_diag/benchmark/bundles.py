@@ -1,7 +1,6 @@
 """The files of a folder or a zip, listed alike and read in memory."""
 
 import os
-import re
 import zipfile
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -15,7 +14,6 @@ from glue_diag.readers.files import expand_home, parse_table, read_bytes, source
 from glue_diag.readers.table import Table
 
 _DEEPEST = 6
-_ONE_OBJECT = re.compile(rb"\{[^\r\n]*\}\s*")
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,11 +48,7 @@ class Member:
             return stream.read(self.entry.file_size)
 
     def table(self, names: Collection[str]) -> Table:
-        data = self.read()
-        # Alone, a passage with its list of questions would be read as an object of columns.
-        if self.path.suffix == ".jsonl" and _ONE_OBJECT.fullmatch(data):
-            data = b"[" + data + b"]"
-        return parse_table(self.source, data, names)
+        return parse_table(self.source, self.read(), names)
 
 
 def list_members(path: str | os.PathLike[str], *, inner_zips: bool = False) -> list[Member]:

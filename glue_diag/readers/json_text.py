@@ -56,9 +56,10 @@ def _invalid(source: str, error: ValueError, line: int, later: bool) -> GlueDiag
 
 
 def _is_one_record(value: Any) -> bool:
-    """An example with a list of tags, as against an object of columns."""
-    return isinstance(value, dict) and any(
-        isinstance(value.get(name), str) for name in ("premise", "sentence1", "text")
+    """An example with a list of tags or questions, as against an object of columns."""
+    return isinstance(value, dict) and (
+        type(value.get("idx")) is int
+        or any(isinstance(value.get(name), str) for name in ("premise", "sentence1", "text"))
     )
 
 

@@ -18,7 +18,7 @@ ROW_NUMBERS = "(row numbers)"
 _SPACING = re.compile(r"[\s_\-\ufeff\u200b]+")
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
 _DECIMAL = re.compile(r"[+-]?(\d+[.,]\d*(e[+-]?\d+)?|\d+(e[+-]\d+)?|[.,]\d+)", re.I | re.A)
-_WHOLE_FLOAT = re.compile(r"(-?\d+)[.,]0*|-?\d\.\d+[eE]\+\d\d", re.A)
+_WHOLE_FLOAT = re.compile(r"(-?\d+)[.,]0*|-?\d(\.\d+)?[eE]\+\d\d", re.A)
 
 
 def name_key(name: str) -> str:
@@ -78,8 +78,8 @@ def is_number(text: str) -> bool:
 def plain_number(text: str) -> str:
     """Undo what a float column or a spreadsheet does to a whole number; leave other text alone.
 
-    >>> [plain_number(text) for text in ("7.0", "7,00", "7.000e+01", "7.5", "ex7")]
-    ['7', '7', '70', '7.5', 'ex7']
+    >>> [plain_number(text) for text in ("7.0", "7,00", "7.000e+01", "1E+00", "7.5", "ex7")]
+    ['7', '7', '70', '1', '7.5', 'ex7']
     """
     match = _WHOLE_FLOAT.fullmatch(text)
     if match is None:

@@ -1,7 +1,5 @@
 """Benchmark scores as a table for a paper."""
 
-from typing import Any
-
 from glue_diag.benchmark.records import Key, TaskScore
 from glue_diag.benchmark.standings import Standings
 from glue_diag.benchmark.tasks import Benchmark
@@ -13,8 +11,7 @@ from glue_diag.render.latex.grid import Cell, Grid, Heading, grid_floats
 
 
 def to_latex(standings: Standings) -> str:
-    signed: Any = standings  # The file's head needs only a signature and warnings.
-    return tex_file(signed, [f for b in standings.by_benchmark for f in _floats(standings, b)])
+    return tex_file(standings, [f for b in standings.by_benchmark for f in _floats(standings, b)])
 
 
 def _floats(standings: Standings, benchmark: Benchmark) -> list[str]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
-from glue_diag.analysis.results import Results
+from glue_diag.findings import Finding
 from glue_diag.render.escaping import for_terminal
 from glue_diag.render.latex import measure
 from glue_diag.render.latex.characters import STAND_IN
@@ -19,6 +19,16 @@ _CAPTION_TYPE, _CAPTION_LEADING = 11.0, 13.6
 _RULES_AND_SKIPS = 45.0
 _MOST_WAITING = 12
 """LaTeX stops with an error when too many floats wait for a page."""
+
+
+class Signed(Protocol):
+    """What the head of a file tells of the results in it."""
+
+    @property
+    def signature(self) -> str: ...
+
+    @property
+    def warnings(self) -> Sequence[Finding]: ...
 
 
 @dataclass(frozen=True)
@@ -106,7 +116,7 @@ def announced(latex: str, *beside: str) -> str:
     return f"{latex} {for_latex(STAND_IN_NOTE)}" if used else latex
 
 
-def tex_file(results: Results, blocks: Sequence[str], package: str | None = "booktabs") -> str:
+def tex_file(results: Signed, blocks: Sequence[str], package: str | None = "booktabs") -> str:
     """The blocks, under comments that say what they need and where they came from."""
     body = "".join(
         "\\clearpage\n" * (number > 0 and number % _MOST_WAITING == 0) + block + "\n\n"
