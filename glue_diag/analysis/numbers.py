@@ -4,12 +4,15 @@ from glue_diag.stats.metrics import Metric
 
 
 def shown(value: float, metric: Metric, digits: int = 1, *, signed: bool = False) -> str:
-    """A score on the metric's display scale, never as "-0.0".
+    """A score on the metric's display scale, never as "-0.0". A scale up to 10 gets one more digit.
 
-    >>> from glue_diag.stats.metrics import R3
+    >>> from glue_diag.stats.metrics import R3, mean_metric
     >>> shown(0.4871, R3), shown(-0.0001, R3), shown(0.031, R3, 0, signed=True)
     ('48.7', '0.0', '+3')
+    >>> shown(3.54, mean_metric("judge", "judge", 0, 5), 0)
+    '3.5'
     """
+    digits += metric.highest * metric.scale <= 10
     scaled = round(value * metric.scale, digits)
     return f"{scaled:{'+' if signed and scaled else ''}z.{digits}f}"
 

@@ -1,9 +1,11 @@
 """A few plain sentences that say only what the tests support."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
+from glue_diag.analysis.names import listed_names
 from glue_diag.analysis.numbers import shown, shown_interval, shown_p
 from glue_diag.analysis.records import Comparison, Score, Shortcut
 from glue_diag.analysis.results import Results
@@ -15,6 +17,7 @@ from glue_diag.suites.suite import OVERALL, Slice, SliceKey
 
 _MOST_PAIRS = 4
 _MOST_SLICES = 4
+_LOWEST = 5
 
 
 @dataclass(frozen=True)
@@ -40,11 +43,31 @@ def summarize(results: Results, *, shortcuts: bool = False) -> tuple[Sentence, .
     )
 
 
+def mean_score(results: Results, models: Iterable[str], part: Slice) -> float | None:
+    """An undefined score says nothing about difficulty, so it does not count as a low one."""
+    scores = (results.score(model, part.key) for model in models)
+    values = [score.value for score in scores if score and not score.undefined]
+    return fmean(values) if values else None
+
+
+def lowest_phenomena(results: Results) -> list[tuple[Slice, float]]:
+    """A few, each with its mean score; none where they would be most of the phenomena."""
+    phenomena = (part for part in results.outline if part.level == "phenomenon")
+    means = ((part, mean_score(results, results.names, part)) for part in phenomena)
+    ranked = sorted(((part, mean) for part, mean in means if mean is not None), key=lambda x: x[1])
+    return ranked[:_LOWEST] if len(ranked) >= 2 * _LOWEST else []
+
+
 def shortcut_rows(shortcut: Shortcut) -> str:
     """Words for the rows that a shortcut was found on."""
     clause = next(cue.clause for cue in CUES if cue.name == shortcut.slice)
     gold = "not entailment" if shortcut.gold == NOT_ENTAILMENT else shortcut.gold
     return f"the gold is {gold} and {clause}" if gold else clause
+
+
+def _named(results: Results, models: Iterable[str], most: int) -> str:
+    called = listed_names(results.names)
+    return listing((called[model] for model in models), most)
 
 
 def _strongest_shortcuts(results: Results) -> Iterator[Sentence]:
@@ -56,7 +79,8 @@ def _strongest_shortcuts(results: Results) -> Iterator[Sentence]:
     for (key, gold), group in list(shared.items())[:_MOST_SLICES]:
         count = len(group)
         everyone = "both models" if count == 2 else f"all {count} models"
-        who = everyone if count == len(results.models) > 1 else listing((s.model for s in group), 3)
+        named = _named(results, (found.model for found in group), 3)
+        who = everyone if count == len(results.models) > 1 else named
         with_cue, without = (
             "–".join(dict.fromkeys(f"{100 * end(rates):.0f}" for end in (min, max)))
             for rates in zip(*((s.error_rate, s.other_error_rate) for s in group), strict=True)
@@ -91,8 +115,8 @@ def _overall(results: Results) -> Iterator[Sentence]:
         )
     if results.partial:
         yield Sentence(
-            f"Partial: not every row is answered by {listing(results.partial, 4)}. Scores use the "
-            "rows answered, and comparisons the rows shared."
+            f"Partial: not every row is answered by {_named(results, results.partial, 4)}. Scores "
+            "use the rows answered, and comparisons the rows shared."
         )
 
 
@@ -138,7 +162,7 @@ def _failure(results: Results, part: Slice, failing: Sequence[Score], missed: in
     values = sorted(score.value for score in failing)
     ends = dict.fromkeys(shown(value, results.metric, 0) for value in (values[0], values[-1]))
     unanimous = len(failing) == count > 1
-    who = everyone.capitalize() if unanimous else listing((s.model for s in failing), 4)
+    who = everyone.capitalize() if unanimous else _named(results, (s.model for s in failing), 4)
     text = (
         f"{who} {'scores' if len(failing) == 1 else 'score'} below chance on {part.name} "
         f"({results.metric.title} {' to '.join(ends)})"
@@ -150,6 +174,7 @@ def _differences(results: Results) -> Iterator[Sentence]:
     if len(results.pairs) > _MOST_PAIRS:
         yield from _many_differences(results)
         return
+    called = listed_names(results.names)
     for pair in results.pairs:
         baseline, model = pair
         overall, *slices = results.compared(pair)
@@ -157,7 +182,9 @@ def _differences(results: Results) -> Iterator[Sentence]:
         for verdict, outcome in (("worse", "broken"), ("better", "fixed")):
             if hits := [c for c in slices if c.verdict == verdict]:
                 named = (f"{c.slice} ({shown(c.delta, results.metric, signed=True)})" for c in hits)
-                text = f"{model} is {verdict} than {baseline} on {listing(named, 6)}."
+                text = (
+                    f"{called[model]} is {verdict} than {called[baseline]} on {listing(named, 6)}."
+                )
                 key = hits[0].key if len(hits) == 1 else OVERALL
                 yield Sentence(text, key, model, baseline, outcome)
     if len(results.suite.slices) > 1 and results.pairs:
@@ -172,16 +199,17 @@ def _overall_difference(results: Results, c: Comparison) -> str:
     if interval := shown_interval(c.low, c.high, metric, signed=True):
         figures.append(f"{results.settings.percent} interval {interval}")
     figures.append(f"p {'< ' + p[1:] if p[0] == '<' else '= ' + p}")
+    model, baseline = map(listed_names(results.names).get, (c.model, c.baseline))
     if c.verdict == "unclear":
         return (
-            f"The test cannot tell {c.model} from {c.baseline} overall ({', '.join(figures)}), "
+            f"The test cannot tell {model} from {baseline} overall ({', '.join(figures)}), "
             "which does not make them equal."
         )
-    return f"{c.model} is {c.verdict} than {c.baseline} overall ({', '.join(figures)})."
+    return f"{model} is {c.verdict} than {baseline} overall ({', '.join(figures)})."
 
 
 def _many_differences(results: Results) -> Iterator[Sentence]:
-    baseline = results.pairs[0][0]
+    baseline = listed_names(results.names)[results.pairs[0][0]]
     by_verdict: dict[str, list[str]] = defaultdict(list)
     for name in results.names:
         if comparison := results.against_baseline(name, OVERALL):
@@ -189,7 +217,7 @@ def _many_differences(results: Results) -> Iterator[Sentence]:
     for verdict in ("better", "worse", "unclear"):
         if names := by_verdict[verdict]:
             claim = "Not told apart from" if verdict == "unclear" else f"{verdict.title()} than"
-            yield Sentence(f"{claim} {baseline} overall: {listing(names, 5)}.")
+            yield Sentence(f"{claim} {baseline} overall: {_named(results, names, 5)}.")
     yield Sentence(
         f"Each of the {len(results.pairs)} pairs is corrected on its own, so among so many, a few "
         "verdicts may be luck."

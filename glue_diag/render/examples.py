@@ -8,6 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from glue_diag.analysis.examples import Selection, tags_of
+from glue_diag.analysis.names import listed_names
 from glue_diag.analysis.results import NO_ANSWER, Results
 from glue_diag.errors import counted, listing
 from glue_diag.render import markdown, tables, terminal
@@ -31,8 +32,9 @@ class Example:
     def by_answer(self) -> dict[tuple[str, bool], list[str]]:
         """The models that give each answer, and whether it is wrong; the wrong ones first."""
         models: dict[tuple[str, bool], list[str]] = {}
+        called = listed_names(list(self.answers))
         for model, answer in self.answers.items():
-            models.setdefault((answer, model in self.wrong), []).append(model)
+            models.setdefault((answer, model in self.wrong), []).append(called[model])
         return dict(sorted(models.items(), key=lambda item: not item[0][1]))
 
 

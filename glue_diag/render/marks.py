@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 
+from glue_diag.analysis.names import listed_names
 from glue_diag.analysis.records import LOPSIDED_BELOW, Comparison, Score
 from glue_diag.analysis.results import Results
 from glue_diag.errors import listing
 from glue_diag.stats.metrics import CONSTANT_GOLD
 
 UNDEFINED, LOPSIDED, BELOW_CHANCE, BETTER, WORSE, UNADJUSTED = "†‡!▲▼°"
+VERDICTS = {"better": BETTER, "worse": WORSE}
 
 
 def score_marks(results: Results, score: Score) -> str:
@@ -18,7 +20,7 @@ def score_marks(results: Results, score: Score) -> str:
     return (
         (UNDEFINED if score.undefined else LOPSIDED * fragile)
         + BELOW_CHANCE * score.below_chance
-        + {"better": BETTER, "worse": WORSE}.get(comparison.verdict if comparison else "", "")
+        + VERDICTS.get(comparison.verdict if comparison else "", "")
     )
 
 
@@ -41,7 +43,7 @@ def score_notes(results: Results, scores: Iterable[Score]) -> list[str]:
     scores = list(scores)
     used = "".join(score_marks(results, score) for score in scores)
     undefined = listing(sorted({s.undefined for s in scores if s.undefined}), 3, "or")
-    baseline = results.pairs[0][0] if results.pairs else ""
+    baseline = listed_names(results.names)[results.pairs[0][0]] if results.pairs else ""
     notes = {
         UNDEFINED: f"Undefined, and counted as 0: {undefined}.",
         LOPSIDED: f"Fewer than {LOPSIDED_BELOW} rows lie outside the commonest gold label, so one "

@@ -2,7 +2,7 @@
 
 from glue_diag.analysis.results import Results
 from glue_diag.analysis.summary import summarize
-from glue_diag.render import tables
+from glue_diag.render import marks, tables
 from glue_diag.render.html.page import render_template
 from glue_diag.render.markdown import score_table
 
@@ -15,5 +15,6 @@ def notebook_html(results: Results) -> str:
         heading=tables.heading(results),
         summary=summarize(results),
         overview=tables.overview(results, results.metric),
+        overview_notes=marks.score_notes(results, map(results.overall, results.names)),
         scores=score_table(results, results.metric),
     )

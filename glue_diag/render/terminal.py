@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from rich import box
 from rich.cells import cell_len
@@ -9,6 +10,7 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from glue_diag.analysis.names import listed_names
 from glue_diag.analysis.numbers import shown, shown_interval
 from glue_diag.analysis.records import Score
 from glue_diag.analysis.results import Results
@@ -120,9 +122,8 @@ def _score_tables(results: Results, metric: Metric, width: int) -> Iterator[Rend
         columns = [_column(results, name, metric, stacked=True) for name in results.names]
     fitting = max(room // max(map(_width, columns)), 1)
     blocks = -(-len(columns) // fitting)
-    size = -(-len(columns) // blocks)
-    for start in range(0, len(columns), size):
-        block = columns[start : start + size]
+    for start, end in pairwise(-(-i * len(columns) // blocks) for i in range(blocks + 1)):
+        block = columns[start:end]
         table = _frame()
         table.add_column("Slice", max_width=_NAME_WIDTH, overflow="fold")
         table.add_column("n", justify="right", no_wrap=True)
@@ -164,7 +165,7 @@ def _column(results: Results, model: str, metric: Metric, *, stacked: bool) -> l
         rest = Text("".join(gap + other for other in others if other))
         spread = Text(("\n " if stacked else gap) + interval if interval else "", "dim")
         cells.append(Text.assemble(first, *((rest, spread) if stacked else (spread, rest))))
-    name = for_terminal(model) + " (partial)" * partial
+    name = for_terminal(listed_names(results.names)[model]) + " (partial)" * partial
     room = max(_width(cells) - 2, 8)
     lines = textwrap.wrap(name, room if cell_len(name) == len(name) else room // 2)
     return [Text("".join(f" {line}\n" for line in lines) + cells[0].plain), *cells[1:]]
@@ -195,10 +196,10 @@ def _style(score: Score | None, mark: str) -> str:
 
 
 def _comparison_tables(results: Results, metric: Metric, width: int) -> Iterator[RenderableType]:
-    listed = []
+    listed, called = [], listed_names(results.names)
     for pair in results.pairs:
         comparisons = tables.telling_comparisons(results, pair, metric)
-        title = f"{pair[1]} against {pair[0]}"
+        title = f"{called[pair[1]]} against {called[pair[0]]}"
         yield from drawn(tables.comparison_table(results, comparisons, title, int(width >= 100)))
         listed += comparisons
     if listed:

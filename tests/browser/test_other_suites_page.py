@@ -50,6 +50,14 @@ def test_parity_opens_the_pairs_whose_answer_changes(visit, axe, tmp_path):
     assert axe(page) == []
 
 
+def test_a_score_out_of_five_keeps_its_decimals(visit, tmp_path):
+    records = [generated(n, f"Sum {n}", "x", judge=(3, 3, 4, 5)[n % 4]) for n in range(200)]
+    page = visit(write(tmp_path, [lm_eval_run(tmp_path / "m", {"qa": records})]))
+    value, low, _, high = page.locator(".matrix .score").first.inner_text().split()
+    assert value == "3.75"
+    assert 3.5 < float(low) < 3.75 < float(high) < 4
+
+
 def test_a_graded_log_shows_each_reply_as_text_with_its_score(visit, axe, tmp_path):
     scores = (0.9, 0.1, 0.4)
     records = [generated(n, f"Sum {n}", f"<b>{n}</b>", f1=f1) for n, f1 in enumerate(scores)]

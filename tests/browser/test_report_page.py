@@ -1,6 +1,7 @@
 """report.html in Chromium. Expected rows are worked out here from the inputs, with pandas."""
 
 import csv
+import io
 import re
 
 import pandas as pd
@@ -206,6 +207,65 @@ def test_nothing_overflows_a_phone_or_a_printed_page(visit, request, which):
     page.set_viewport_size({"width": 688, "height": 1000})  # A4 within the margins.
     page.emulate_media(media="print")
     assert page.evaluate("document.documentElement.scrollWidth") <= 688
+
+
+def test_the_lowest_phenomena_open_their_errors(visit, report, facts):
+    from sklearn.metrics import matthews_corrcoef
+
+    means = pd.Series(
+        {
+            name: (matthews_corrcoef(r.label, r.old) + matthews_corrcoef(r.label, r.new)) / 2
+            for name, r in facts.groupby("phenomenon")
+        }
+    ).nsmallest(5)
+    page = visit(report)
+    assert page.locator(".lowest a").all_inner_texts() == list(means.index)
+    assert page.locator(".lowest b").all_inner_texts() == [f"{100 * x:.1f}" for x in means]
+    page.locator(".lowest a").first.click()
+    wrong = facts.query("old != label or new != label")
+    assert sorted(listed(page)) == sorted(wrong[wrong.phenomenon == means.index[0]].id)
+
+
+def test_the_comparison_has_one_scale_at_a_time_that_holds_its_rows(visit, report):
+    page = visit(report)
+    for _ in range(2):
+        low, high = map(float, page.locator(".plot .axis-ends span:visible").all_inner_texts())
+        rows = page.locator(".differences tbody tr:visible")
+        deltas = rows.locator("td:nth-child(2) a").all_inner_texts()
+        dots = rows.locator(".whisker:visible").evaluate_all(
+            "all => all.map(e => parseFloat(e.style.getPropertyValue('--at')))"
+        )
+        drawn = [low + dot * (high - low) / 100 for dot in dots]
+        assert drawn == pytest.approx(list(map(float, deltas)), abs=0.2)
+        page.get_by_label("Unclear slices too").check()
+
+
+def test_a_print_names_the_models_on_every_page_and_says_what_is_selected(visit, report):
+    from pypdf import PdfReader
+
+    page = visit(report, "#slice=Logic&gold=neutral")
+    texts = [sheet.extract_text() for sheet in PdfReader(io.BytesIO(page.pdf())).pages]
+    continued = next(text for text in texts[1:] if "Domain=Academic" in text)
+    assert re.search(r"Slice\s+n\s+old\s+new", continued)
+    assert re.search(r"Gold\s+neutral", "".join(texts))
+    assert re.search(r"Not printed: \d+ more", "".join(texts))
+
+
+def test_a_right_to_left_name_leaves_the_numbers_after_it_in_order(visit, tmp_path):
+    rows = [[f"text {i}", ["yes", "no"][i % 2], ["שלילה", "other"][i >= 40]] for i in range(80)]
+    suite = write_rows(tmp_path / "s.tsv", ["text", "label", "phenomenon"], rows)
+    good = [row[1] for row in rows]
+    page = visit(write(tmp_path / "out", {"a": good, "b": good[1:41] + good[40:]}, suite))
+    claim = page.locator(".claims li", has_text="worse than a on")
+    assert claim.locator("bdi").all_inner_texts() == ["שלילה"]
+    assert "שלילה (-200.0)" in claim.inner_text()
+
+
+def test_many_long_names_are_cut_to_what_tells_them_apart(visit, crowded):
+    page = visit(crowded)
+    assert "…step2000" in page.locator(".claims").inner_text()
+    assert "an-organisation" not in page.locator(".first-screen").inner_text()
+    assert "an-organisation/a-very-long" in page.locator("footer").inner_text()
 
 
 def test_warnings_come_first(visit, crowded):

@@ -7,12 +7,13 @@ from glue_diag.analysis.results import Results
 from glue_diag.errors import listing
 from glue_diag.render.figures.sheet import Sheet
 from glue_diag.render.marks import LOPSIDED, UNDEFINED
+from glue_diag.render.method import suite_title
 from glue_diag.render.tables import accuracy_text
 from glue_diag.stats.metrics import PARITY
 
 
 def on_suite(results: Results) -> str:
-    return f"on the suite {results.suite_label}"
+    return f"on {suite_title(results)}"
 
 
 def interval_method(results: Results, models: Sequence[str]) -> str:

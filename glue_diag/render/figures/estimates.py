@@ -103,7 +103,8 @@ def _scale(chart: Chart, ax: Axes, side: Literal["x", "y"], length: float) -> No
     if side == "y":
         high += 2 * slack
         low -= 2 * slack * (low < 0)
-    locator = MaxNLocator(min(8, max(3, int(length / 2.5))), steps=[1, 2, 2.5, 5, 10])
+    bins = min(8, max(3, int(length / 2.5)))
+    locator = MaxNLocator(bins, steps=[1, 2, 2.5, 5, 10], min_n_ticks=3 if length > 6 else 2)
     ticks = [round(float(x), 9) for x in locator.tick_values(low, high) if low <= x <= high]
     sheet.ticks(ax, side, ticks, [signed(f"{tick:zg}") for tick in ticks])
     ax.grid(True, axis=side, color=RULE, linewidth=0.05 * sheet.em)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import takewhile
 from typing import Any
@@ -115,6 +115,12 @@ class Lettering:
 
         whole, ends = [self.plain(name) for name in names], ends or [""] * len(names)
         short = list(map(cut, whole, ends))
+        long = [i for i, name in enumerate(whole) if short[i] != name + ends[i]]
+        for tails in _tails([whole[i] for i in long]):
+            tried = {i: tail + ends[i] for i, tail in zip(long, tails, strict=True)}
+            if all(self.width(name, bold=bold) <= room for name in tried.values()):
+                short = [tried.get(i, name) for i, name in enumerate(short)]
+                break
         for clash in _clashes(whole, short):
             for i, name in zip(clash, _differences([whole[i] for i in clash]), strict=True):
                 short[i] = cut(name, ends[i])
@@ -145,6 +151,22 @@ def _clashes(whole: Sequence[str], short: Sequence[str]) -> list[list[int]]:
     return [group for group in groups if len({whole[i] for i in group}) > 1]
 
 
+def _shared(lists: Iterable[Iterable[str]]) -> int:
+    return len(list(takewhile(lambda x: len(set(x)) == 1, zip(*lists, strict=False))))
+
+
+def _tails(names: Sequence[str]) -> Iterator[list[str]]:
+    """Several names without more and more of the words that all of them start with.
+
+    >>> list(_tails(["org/bert-a", "org/bert-b"]))
+    [['…bert-a', '…bert-b'], ['…a', '…b']]
+    """
+    words = [_PIECES.findall(name) for name in names]
+    if len(set(names)) > 1:
+        for start in range(1, min(_shared(words) + 1, *map(len, words))):
+            yield ["…" + "".join(each[start:]) for each in words]
+
+
 def _differences(names: Sequence[str]) -> list[str]:
     """Each name without the words that all of them start and end with.
 
@@ -153,11 +175,7 @@ def _differences(names: Sequence[str]) -> list[str]:
     """
     words = [_PIECES.findall(name) for name in names]
     spare = min(map(len, words)) - 1
-
-    def shared(lists: Iterable[Iterable[str]]) -> int:
-        return len(list(takewhile(lambda x: len(set(x)) == 1, zip(*lists, strict=False))))
-
-    start = min(shared(words), spare)
-    end = min(shared(map(reversed, words)), spare - start)
+    start = min(_shared(words), spare)
+    end = min(_shared(map(reversed, words)), spare - start)
     middles = ("".join(each[start : len(each) - end]).rstrip(" /_-") for each in words)
     return ["…" * bool(start) + middle + "…" * bool(end) for middle in middles]

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from math import inf
-from statistics import fmean
 from typing import NamedTuple
 
 from glue_diag.analysis.records import Score
 from glue_diag.analysis.results import Results
+from glue_diag.analysis.summary import mean_score
 from glue_diag.render.figures.request import as_list
 from glue_diag.render.figures.sheet import Sheet
 from glue_diag.render.figures.style import MOST_MODELS
@@ -61,10 +61,8 @@ def scores_on(results: Results, models: Sequence[str], parts: Sequence[Slice]) -
 
 
 def lowest_first(results: Results, models: Sequence[str]) -> Ranking:
-    """An undefined score says nothing about difficulty, so it does not count as a low one."""
-
     def rank(part: Slice) -> float:
-        values = [s.value for s in scores_on(results, models, [part]) if not s.undefined]
-        return fmean(values) if values else inf
+        mean = mean_score(results, models, part)
+        return inf if mean is None else mean
 
     return Ranking(rank, "lowest", "the mean of the defined scores of the models shown")

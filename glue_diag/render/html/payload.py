@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from glue_diag.analysis.doubts import conflicting_gold, outvoted_gold
+from glue_diag.analysis.names import short_names
 from glue_diag.analysis.records import Score
 from glue_diag.analysis.results import Results
 from glue_diag.render.html.links import Links
-from glue_diag.render.html.names import short_names
 from glue_diag.runs.run import Model
 from glue_diag.stats.arrays import Ints
 from glue_diag.suites.suite import Slice

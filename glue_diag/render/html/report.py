@@ -6,13 +6,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from glue_diag.analysis import doubts
+from glue_diag.analysis.names import MANY_MODELS, listed_names
 from glue_diag.analysis.records import Comparison
 from glue_diag.analysis.results import Results
-from glue_diag.analysis.summary import shortcut_rows, summarize
+from glue_diag.analysis.summary import lowest_phenomena, shortcut_rows, summarize
 from glue_diag.render import marks, tables
 from glue_diag.render.figures.standard import StandardFigure
+from glue_diag.render.html.bidi import isolating
 from glue_diag.render.html.links import Links
-from glue_diag.render.html.names import short_names
 from glue_diag.render.html.page import embedded_json, render_page
 from glue_diag.render.html.payload import browsed_slices, embedded_rows, payload
 from glue_diag.render.method import method_paragraph
@@ -50,6 +51,7 @@ def report_html(results: Results, figures: Sequence[StandardFigure]) -> str:
     )
     compared = {pair: _compared(results, pair) for pair in results.pairs}
     every = [comparison for comparisons in compared.values() for comparison in comparisons]
+    called = listed_names(results.names)
     return render_page(
         "report.html",
         styles=("base.css", "scores.css", "browser.css"),
@@ -59,18 +61,23 @@ def report_html(results: Results, figures: Sequence[StandardFigure]) -> str:
         suite=results.suite,
         metric=results.metric,
         link=links,
-        short=short_names(results.names),
+        called=called,
+        many=len(results.models) >= MANY_MODELS,
+        isolated=isolating([*called, *called.values(), *(s.name for s in results.outline)]),
         marks=marks,
         accuracy_text=tables.accuracy_text,
         overall=overall,
         landmarks=landmarks,
+        lowest=lowest_phenomena(results),
         score_axes={metric.name: _score_axis(results, metric) for metric in results.metrics},
         summary=summarize(results, shortcuts=True),
         shortcut_rows=shortcut_rows,
         compared=compared,
         abridged=len(results.pairs) > _MOST_FULL_PAIRS,
         comparison_notes=marks.comparison_notes(every),
-        delta_axis=Axis.around(end for c in every for end in (c.low, c.delta, c.high)),
+        is_minor=_is_minor,
+        near_axis=_delta_axis(c for c in every if not _is_minor(c)),
+        far_axis=_delta_axis(every),
         charts={f.kind: (f.caption, _data_url(f)) for f in figures if f.kind in _CHARTS},
         method=method_paragraph(results),
         doubts=doubts,
@@ -82,6 +89,15 @@ def report_html(results: Results, figures: Sequence[StandardFigure]) -> str:
 def _score_axis(results: Results, metric: Metric) -> Axis:
     scores = [results.overall(name, metric) for name in results.names]
     return Axis.around([metric.highest, *(s.low for s in scores), *(s.value for s in scores)])
+
+
+def _is_minor(comparison: Comparison) -> bool:
+    """Whether its row is hidden until it is asked for."""
+    return comparison.verdict == "unclear" and comparison.level not in ("overall", "category")
+
+
+def _delta_axis(comparisons: Iterable[Comparison]) -> Axis:
+    return Axis.around(end for c in comparisons for end in (c.low, c.delta, c.high))
 
 
 def _compared(results: Results, pair: tuple[str, str]) -> list[Comparison]:

@@ -46,8 +46,10 @@ function showMore() {
   const next = view.groups.slice(view.shown, view.shown + (view.shown ? 5 * PAGE : PAGE));
   byId("rows").append(...next.map((group) => exampleCard(group, view.selected)));
   view.shown += next.length;
-  byId("more").hidden = view.shown >= view.groups.length;
-  byId("more").textContent = `Show more (${countText(view.groups.length - view.shown)} left)`;
+  const left = view.groups.length - view.shown;
+  byId("more").hidden = byId("left-out").hidden = !left;
+  byId("more").textContent = `Show more (${countText(left)} left)`;
+  byId("left-out").textContent = `Not printed: ${countText(left)} more.`;
 }
 
 function go(state, { replace = false } = {}) {

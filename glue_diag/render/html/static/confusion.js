@@ -6,7 +6,7 @@ function confusionCards(state) {
   return data.models.flatMap((model, position) => {
     const cells = slice.confusions[position];
     if (!cells) return [];
-    const note = model.seeds > 1 && el("small", {}, ` mean of ${model.seeds} seeds`);
+    const note = el("small", {}, model.seeds > 1 ? ` answers, mean of ${model.seeds} seeds` : " answers");
     const caption = el("caption", {}, modelName(model), note);
     return el(
       "div",
@@ -43,7 +43,7 @@ function confusionMatrix(cells, model, state) {
       confusionCell(model, state, [gold, answer, count], total ? count / total : null);
     return el("tr", {}, heading(data.labels[gold], "row"), row.map(cell));
   });
-  const top = el("tr", {}, el("td", {}, "gold ↓ answer →"), columns.map((name) => heading(name, "col")));
+  const top = el("tr", {}, el("td", {}, "gold ↓"), columns.map((name) => heading(name, "col")));
   return [el("thead", {}, top), el("tbody", {}, rows)];
 }
 

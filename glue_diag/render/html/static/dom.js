@@ -12,5 +12,6 @@ function el(tag, attributes = {}, ...children) {
 }
 
 const byId = (id) => document.getElementById(id);
-const countText = (count) => count.toLocaleString("en", { maximumFractionDigits: 1 });
+// Halves round as in Python, so that a mean over seeds reads the same in the tables and figures.
+const countText = new Intl.NumberFormat("en", { maximumFractionDigits: 1, roundingMode: "halfEven" }).format;
 const counted = (count, noun) => `${countText(count)} ${noun}${count === 1 ? "" : "s"}`;

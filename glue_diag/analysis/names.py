@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
+MANY_MODELS = 5
+
 _LONGEST = 24
 _TO_LAST_SEPARATOR = re.compile(r"(?s).*[\s/_-]")
 
@@ -20,7 +22,7 @@ def short_names(names: Sequence[str]) -> dict[str, str]:
     shared = _TO_LAST_SEPARATOR.match(prefix) if len(long) > 1 else None
     start = shared.end() if shared else 0
     # A bare number says too little, so it keeps the word before it.
-    if start and any(len(name) - start < 4 for name in long):
+    if start and any(len(name) - start < 4 or name[start:].isdigit() for name in long):
         earlier = _TO_LAST_SEPARATOR.match(long[0][: start - 1])
         start = earlier.end() if earlier else 0
 
@@ -31,3 +33,8 @@ def short_names(names: Sequence[str]) -> dict[str, str]:
     short = {name: shorten(name) if name in long else name for name in names}
     taken = list(short.values())
     return {name: brief if taken.count(brief) == 1 else name for name, brief in short.items()}
+
+
+def listed_names(names: Sequence[str]) -> dict[str, str]:
+    """What to call each model where they are listed: a few go by their whole names."""
+    return short_names(names) if len(names) >= MANY_MODELS else {name: name for name in names}
