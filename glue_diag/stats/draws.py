@@ -1,10 +1,12 @@
 """Random numbers, drawn once and shared by every slice and model."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+from numpy.random import Generator
 
 from glue_diag.stats.arrays import Floats
 
@@ -12,6 +14,8 @@ PRIOR_FAMILIES = 0.5
 _PSEUDO_ROWS = 8
 _USUAL_ROWS = 512
 _WEIGHTS, _SIGNS, _NORMALS, _PRIOR, _SEEDS = range(5)
+
+Fill = Callable[[Generator, Floats], None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,23 +31,43 @@ class PseudoRows:
     memo: dict[bytes, Floats] = field(default_factory=dict)
 
 
+class _Rows:
+    """Rows of random numbers, or their running totals, drawn when they are first needed."""
+
+    def __init__(self, resamples: int, random: Generator, fill: Fill, *, running: bool) -> None:
+        self._random, self._fill, self._running = random, fill, running
+        self._rows = np.empty((0, resamples))
+        self._drawn = 0
+
+    def first(self, count: int) -> Floats:
+        rows, drawn = self._rows, self._drawn
+        if count > len(rows):
+            # Rows that are never written take no memory.
+            self._rows = np.empty((max(count, 2 * len(rows), _USUAL_ROWS), rows.shape[1]))
+            self._rows[:drawn] = rows[:drawn]
+            rows = self._rows
+        # One row at a time stays in the processor's cache.
+        for row in range(drawn, count):
+            self._fill(self._random, rows[row])
+            if self._running and row:
+                rows[row] += rows[row - 1]
+        self._drawn = max(drawn, count)
+        return rows[:count]
+
+
 class Pool:
-    """Rows of random numbers, a column per resample, drawn when they are first needed.
+    """Rows of random numbers, a column per resample.
 
     It is a stream of its own and grows at the end, so no draw depends on who asked before.
     """
 
-    def __init__(self, resamples: int, fill: Callable[[Floats], object]) -> None:
-        self._fill = fill
-        self._rows = self._totals = np.empty((0, resamples))
-        self._drawn = self._added = 0
+    def __init__(self, resamples: int, random: Generator, fill: Fill) -> None:
+        # The same stream twice: few analyses need many rows of both, and memory is slow to get.
+        self._rows = _Rows(resamples, deepcopy(random), fill, running=False)
+        self._totals = _Rows(resamples, random, fill, running=True)
 
     def __call__(self, count: int) -> Floats:
-        if count > self._drawn:
-            self._rows = _with_room(self._rows, self._drawn, count)
-            self._fill(self._rows[self._drawn : count])
-            self._drawn = count
-        return self._rows[:count]
+        return self._rows.first(count)
 
     def weigh(self, tables: Floats) -> Floats:
         """`tables @ rows`. Runs of equal columns, as right-or-wrong scores give, cost one row."""
@@ -51,21 +75,19 @@ class Pool:
         ends = np.append(np.flatnonzero((tables[:, 1:] != tables[:, :-1]).any(axis=0)), count - 1)
         if len(ends) > count / 8:
             return tables @ self(count)
-        rows = self(count)
-        self._totals = totals = _with_room(self._totals, self._added, count)
-        for row in range(self._added, count):
-            np.add(rows[row], totals[row - 1] if row else 0, out=totals[row])
-        self._added = max(self._added, count)
-        return tables[:, ends] @ np.diff(totals[ends], axis=0, prepend=0)
+        return tables[:, ends] @ np.diff(self._totals.first(count)[ends], axis=0, prepend=0)
 
 
-def _with_room(rows: Floats, filled: int, count: int) -> Floats:
-    if count <= len(rows):
-        return rows
-    # Rows that are never written take no memory.
-    larger = np.empty((max(count, 2 * len(rows), _USUAL_ROWS), rows.shape[1]))
-    larger[:filled] = rows[:filled]
-    return larger
+def _centred_weights(random: Generator, out: Floats) -> None:
+    np.subtract(random.standard_exponential(out=out), 1, out=out)
+
+
+def _signs(random: Generator, out: Floats) -> None:
+    np.copysign(1.0, random.random(out=out) - 0.5, out=out)
+
+
+def _normals(random: Generator, out: Floats) -> None:
+    random.standard_normal(out=out)
 
 
 class Draws:
@@ -74,18 +96,12 @@ class Draws:
     def __init__(self, resamples: int, seed: int) -> None:
         self.resamples = resamples
         self._seed = seed
-        weights, signs, normals = map(self._stream, (_WEIGHTS, _SIGNS, _NORMALS))
-        self.centred_weights = Pool(
-            resamples, lambda out: np.subtract(weights.standard_exponential(out=out), 1, out=out)
-        )
+        self.centred_weights = Pool(resamples, self._stream(_WEIGHTS), _centred_weights)
         """Exponential(1) draws, less their mean."""
-        self.signs = Pool(
-            resamples,
-            lambda out: np.copysign(1.0, np.subtract(signs.random(out=out), 0.5, out=out), out=out),
-        )
-        self.normals = Pool(resamples, lambda out: normals.standard_normal(out=out))
+        self.signs = Pool(resamples, self._stream(_SIGNS), _signs)
+        self.normals = Pool(resamples, self._stream(_NORMALS), _normals)
 
-    def _stream(self, *name: int) -> np.random.Generator:
+    def _stream(self, *name: int) -> Generator:
         return np.random.default_rng([self._seed, *name])
 
     def student(self, degrees: int, side: int) -> Floats:
