@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import takewhile
 from typing import Any
 
@@ -108,10 +109,16 @@ def _arguments(record: Record, position: int) -> list[Any]:
     logged = record["arguments"]
     if isinstance(logged, dict):
         name = ("arg_0", "arg_1")[position]
-        given = [request[name] for request in logged.values()]
+        given = [logged[key][name] for key in _request_keys(len(record["filtered_resps"]))]
     else:
         given = [request[position] for request in logged]
     return given[: len(given) // 2] if "acc_mutual_info" in record else given
+
+
+@cache
+def _request_keys(count: int) -> list[str]:
+    """A log that was saved again may have them in another order, or padded with empty ones."""
+    return [f"gen_args_{at}" for at in range(count)]
 
 
 def _listed_choices(doc: Record) -> list[str]:

@@ -309,6 +309,13 @@ def test_choices_that_only_the_prompt_lists_are_shown(tmp_path):
     assert errors.question.tolist() == ["Why?\nA. Luck\nB. Skill"]
 
 
+def test_the_order_of_a_records_keys_does_not_order_its_choices(tmp_path):
+    record = ranked(0, {"question": "Why?", "answer": 0}, 1, ["luck", "skill"])
+    record["arguments"] = {"gen_args_2": None} | dict(reversed(record["arguments"].items()))
+    errors = analyze(lm_eval_run(tmp_path / "m", {"t": [record]})).errors("m")
+    assert errors[["gold", "prediction"]].values.tolist() == [["luck", "skill"]]
+
+
 def test_tasks_that_ask_the_same_items_are_not_pooled_in_silence(tmp_path):
     tasks = {name: answered(questions(8), 0.5) for name in ("quiz_mc1", "quiz_mc2")}
     assert "same-items" in codes(analyze(lm_eval_run(tmp_path / "a", tasks)))
