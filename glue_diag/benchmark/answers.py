@@ -1,6 +1,6 @@
 """A task's predictions, read and put in the order of its gold."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import repeat
 from typing import Any
 
@@ -14,6 +14,7 @@ from glue_diag.benchmark.tasks import Part
 from glue_diag.errors import GlueDiagError, counted, listing, quoted
 from glue_diag.findings import Finding, notice, warning
 from glue_diag.readers.ids import id_key
+from glue_diag.readers.labels import TOOLCHAINS, answer_key, class_number, is_nli
 from glue_diag.readers.table import Table
 from glue_diag.runs.align import refuse_conflicts
 from glue_diag.stats.arrays import Ints
@@ -32,11 +33,13 @@ class ForTheTestSet(GlueDiagError):
         )
 
 
-def read_answers(table: Table, gold: Gold) -> tuple[NDArray[Any], list[Finding]]:
-    """An answer for each labelled row of the gold."""
+def read_answers(
+    table: Table, gold: Gold, order: str | Sequence[str] | None
+) -> tuple[NDArray[Any], list[Finding]]:
+    """An answer for each labelled row of the gold. `order` is that of `--labels`."""
     items = predicted_items(table, gold.part)
     rows, aligned = _align(items, gold)
-    given = _decode(items, gold.part)
+    given = _decode(items, gold.part, order)
     repeats = refuse_conflicts(items.table, rows, given, gold.suite)
     answers = np.empty(len(gold.suite), given.dtype)
     answers[rows] = given
@@ -53,7 +56,7 @@ def _blanks(items: Items, given: NDArray[Any]) -> Iterator[Finding]:
         )
 
 
-def _decode(items: Items, part: Part) -> NDArray[Any]:
+def _decode(items: Items, part: Part, order: str | Sequence[str] | None) -> NDArray[Any]:
     texts = items.text()
     if part.kind == "similarity":
         return read_numbers(items, texts)
@@ -62,12 +65,22 @@ def _decode(items: Items, part: Part) -> NDArray[Any]:
             numbers = set(filter(str.isdigit, texts))
             raise refusal(items, texts, numbers, "is a number", "Write the entity's text.")
         return np.array(texts, dtype=object)
-    meanings = {text: part.meaning(text) for text in dict.fromkeys(texts)}
+    numbering = part.numbering(order)
+    meanings = {t: numbering.get(answer_key(t)) or part.meaning(t) for t in dict.fromkeys(texts)}
     if bad := [text for text, label in meanings.items() if label is None]:
-        fault = f"is not a label of {part.name}"
-        raise refusal(items, texts, set(bad), fault, label_remedy(part, bad))
+        numbered = is_nli(part.labels) and class_number(bad[0]) in range(len(part.labels))
+        remedy = _order_remedy(part) if numbered else label_remedy(part, bad)
+        raise refusal(items, texts, set(bad), f"is not a label of {part.name}", remedy)
     codes = {text: part.labels.index(label or "") for text, label in meanings.items()}
     return np.fromiter(map(codes.__getitem__, texts), np.int64, len(texts))
+
+
+def _order_remedy(part: Part) -> str:
+    toolchains = [name for name in TOOLCHAINS if part.numbering(name)]
+    return (
+        "Toolchains disagree on what class numbers mean. Write the names, or give --labels one "
+        f"that has an order for this task: {listing(toolchains, 4, 'or')}."
+    )
 
 
 def _align(items: Items, gold: Gold) -> tuple[Ints, list[Finding]]:

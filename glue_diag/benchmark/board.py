@@ -7,7 +7,7 @@ from pathlib import Path
 
 from glue_diag import progress
 from glue_diag.analysis.settings import Settings
-from glue_diag.benchmark.entries import Marker
+from glue_diag.benchmark.entries import Labels, Marker
 from glue_diag.benchmark.ranks import Rank, rank_entries
 from glue_diag.benchmark.scoring import score_entries
 from glue_diag.benchmark.standings import Standings
@@ -26,11 +26,13 @@ class Board:
     broken: Mapping[str, GlueDiagError]
 
 
-def build_board(folder: Path, gold: Path, site: Path, settings: Settings) -> Board:
+def build_board(
+    folder: Path, gold: Path, site: Path, settings: Settings, labels: Labels = None
+) -> Board:
     """`gold` and `site` may lie inside `folder`, and are then not taken for submissions."""
     paths, findings = _submissions(expand_home(folder), [expand_home(gold), expand_home(site)])
     sources = gather(paths)
-    marker = Marker(gold, sources, settings)
+    marker = Marker(gold, sources, labels, settings)
     entries, broken = [], {}
     for source in progress.track(sources, "Reading submissions"):
         try:

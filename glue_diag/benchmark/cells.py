@@ -8,7 +8,7 @@ import numpy as np
 from glue_diag.benchmark.items import Items
 from glue_diag.benchmark.tasks import Part
 from glue_diag.errors import GlueDiagError, counted, listing, quoted, suggestion
-from glue_diag.readers.labels import NOT_ENTAILMENT, class_number, nli_label
+from glue_diag.readers.labels import NOT_ENTAILMENT, class_number, is_nli, nli_label
 from glue_diag.readers.table import is_number
 from glue_diag.stats.arrays import Floats
 
@@ -40,7 +40,7 @@ def label_remedy(part: Part, wrong: Sequence[str]) -> str:
         f"{part.meaning(text)} for {quoted(text)}" for text in wrong if part.meaning(text)
     ]:
         return f"Write {listing(meant, 3)}."
-    if class_number(wrong[0]) is not None and not part.labels[0].isdigit():
+    if class_number(wrong[0]) is not None and is_nli(part.labels):
         return (
             f"Toolchains disagree on what class numbers mean, so write the names: {labels}. See "
             "id2label in the model's config."

@@ -33,7 +33,7 @@ class Checked:
 
 def check_submission(path: str | os.PathLike[str]) -> Checked:
     label, members = source_name(os.fspath(path)), list_members(path)
-    benchmark, claims = claim_files(label, [member for member in members if not member.hidden])
+    benchmark, claims = claim_files(label, [m for m in members if not m.hidden], naming.TEST)
     files = {part: rivals[0] for part, rivals in claims.items()}
     files |= _elsewhere(benchmark, [m for m in members if m not in files.values()], files)
     problems = list(_layout(benchmark, members, files))

@@ -1,5 +1,6 @@
 """A submission's diagnostic files, scored as `score` scores them."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, fields, replace
@@ -8,6 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from glue_diag.analysis.analyze import analyze
+from glue_diag.analysis.inputs import Order
 from glue_diag.analysis.public import results_of
 from glue_diag.analysis.records import Comparison, Score
 from glue_diag.analysis.results import Results
@@ -24,6 +26,8 @@ from glue_diag.suites.manifest import Manifest, builtin_manifest
 from glue_diag.suites.suite import OVERALL, UNLABELLED, Suite
 
 T = TypeVar("T", TaskScore, TaskComparison)
+Runs = Mapping[str, tuple[Any, Order | None]]
+"""For each submission, its diagnostic file and its `--labels`."""
 
 
 def diagnostic_suite(part: Part, held: Sequence[Member]) -> Suite:
@@ -65,13 +69,14 @@ def diagnostic_run(submission: Submission, part: Part, suite: Suite) -> Any:
     return submission.table(part).columns
 
 
-def score_diagnostic(
-    runs: Mapping[str, Any], part: Part, suite: Suite, settings: Settings
-) -> Results:
+def score_diagnostic(runs: Runs, part: Part, suite: Suite, settings: Settings) -> Results:
+    files = {name: file for name, (file, _) in runs.items()}
+    labels = {name: order for name, (_, order) in runs.items() if order}
+    metrics = list(part.metrics.values())
     try:
-        analysis = analyze(runs, suite, metric=list(part.metrics.values()), **asdict(settings))
+        analysis = analyze(files, suite, labels=labels, metric=metrics, **asdict(settings))
     except GlueDiagError as error:
-        if "--" not in error.remedy:
+        if not re.search(r"--(?!labels)\w", error.remedy):
             raise
         elsewhere = f" Only `glue-diag score` has that option: here, mend {part.file} or remove it."
         raise GlueDiagError(error.cause, error.remedy + elsewhere) from None
@@ -84,7 +89,7 @@ def diagnostic_scores(part: Part, results: Results) -> Iterator[TaskScore]:
 
 
 def diagnostic_comparisons(
-    runs: Mapping[str, Any], part: Part, suite: Suite, settings: Settings
+    runs: Runs, part: Part, suite: Suite, settings: Settings
 ) -> Iterator[TaskComparison]:
     """The second of two runs against the first."""
     results = score_diagnostic(runs, part, replace(suite, slices=suite.slices[:1]), settings)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from glue_diag.analysis.inputs import Order
 from glue_diag.analysis.results import Results
 from glue_diag.analysis.settings import Settings
 from glue_diag.benchmark.answers import ForTheTestSet, read_answers
@@ -18,14 +19,18 @@ from glue_diag.benchmark.tasks import Benchmark, Part, average
 from glue_diag.errors import GlueDiagError, counted, listing
 from glue_diag.findings import Finding, warning
 from glue_diag.readers.files import expand_home
-from glue_diag.runs.sources import PathLike, Source
+from glue_diag.readers.labels import THREE_WAY, Vocabulary
+from glue_diag.runs.sources import PathLike, Source, for_each_model
 from glue_diag.suites.suite import Suite
+
+Labels = Order | Mapping[str, Order] | None
 
 
 @dataclass(frozen=True, eq=False)
 class Diagnostic:
     run: Any
-    """What `analyze` was given."""
+    order: Order | None
+    """These two are what `analyze` was given."""
     suite: Suite
     results: Results
 
@@ -68,7 +73,12 @@ class Entry:
 class Marker:
     """Reads submissions against one folder of gold files, each of which it reads once."""
 
-    def __init__(self, gold: PathLike, sources: Sequence[Source], settings: Settings) -> None:
+    def __init__(
+        self, gold: PathLike, sources: Sequence[Source], labels: Labels, settings: Settings
+    ) -> None:
+        self._orders = for_each_model(labels, [source.name for source in sources], "--labels")
+        for order in filter(None, self._orders.values()):
+            Vocabulary(THREE_WAY).orders(order)  # A misspelt one is refused once, and not by file.
         paths = [expand_home(seed) for s in sources for seed in s.seeds if isinstance(seed, str)]
         self._files = GoldFiles(gold, [os.path.realpath(path) for path in paths])
         self._settings = settings
@@ -78,7 +88,7 @@ class Marker:
 
     def entry(self, source: Source) -> Entry:
         """Raises one error for all the files that cannot be scored."""
-        submission = open_submission(source)
+        submission, order = open_submission(source), self._orders[source.name]
         answered, diagnostics, findings = {}, {}, list(submission.findings)
         errors: dict[Part, GlueDiagError] = {}
         tasks = [part for part in submission.files if not part.suite]
@@ -88,7 +98,7 @@ class Marker:
             try:
                 if not part.suite and (gold := self._gold(part)):
                     table = submission.table(part)
-                    answers, found = read_answers(table, gold)
+                    answers, found = read_answers(table, gold, order)
                     answered[part] = Answered(gold, answers)
                     findings += [
                         *found,
@@ -96,8 +106,10 @@ class Marker:
                     ]
                 elif part.suite and (suite := self._suite(part)):
                     run = diagnostic_run(submission, part, suite)
-                    results = score_diagnostic({source.name: run}, part, suite, self._settings)
-                    diagnostics[part] = Diagnostic(run, suite, results)
+                    results = score_diagnostic(
+                        {source.name: (run, order)}, part, suite, self._settings
+                    )
+                    diagnostics[part] = Diagnostic(run, order, suite, results)
                     findings += results.findings
             except GlueDiagError as error:
                 errors[part] = error
@@ -160,13 +172,7 @@ class Marker:
 
     def _no_gold(self, parts: Sequence[Part]) -> GlueDiagError:
         task, names = parts[0].task, listing((part.name for part in parts), 10, "or")
-        native = (
-            "dev_matched.tsv"
-            if task == "MNLI"
-            else "dev.tsv"
-            if parts[0].by_position
-            else "val.jsonl"
-        )
+        native = f"dev{'_matched' * (task == 'MNLI')}.tsv" if parts[0].by_position else "val.jsonl"
         return GlueDiagError(
             f"{self._files.source} has no gold file for {names}.",
             f"Point --gold at the folder that holds {task}/{native}, or Hugging Face's exports "

@@ -11,11 +11,13 @@ from glue_diag.benchmark import naming
 from glue_diag.benchmark.bundles import Member, list_members
 from glue_diag.benchmark.tasks import Benchmark, Part, benchmarks
 from glue_diag.errors import GlueDiagError, listing
+from glue_diag.readers.files import expand_home
 
-_SPLITS = naming.DEV | naming.TEST | naming.TRAIN
 _HALVES = naming.MATCHED | naming.MISMATCHED
 _PLAIN = (
-    _SPLITS | _HALVES | {"data", "default", "of", "glue", "superglue", "gold", "labels", "full"}
+    naming.SPLITS
+    | _HALVES
+    | {"data", "default", "of", "glue", "superglue", "gold", "labels", "full"}
 )
 """Words that say nothing against a file being a task's gold."""
 _SHARD = re.compile(r"(\d{5})-of-(\d{5})")
@@ -29,6 +31,8 @@ class _Candidate:
     split: int
     """0 for dev, 1 where the name does not say, 2 for test."""
     other_words: int
+    flat: bool
+    """Whether the file's own name gives the task, as the names of predictions do."""
 
 
 class GoldFiles:
@@ -40,11 +44,15 @@ class GoldFiles:
         self._found: dict[Part, list[_Candidate]] = defaultdict(list)
         root = PurePosixPath(*Path(os.path.abspath(path)).parts[-2:])  # noqa: PTH100 (a link keeps its name)
         alone = len(members) == 1 and members[0].entry is None and members[0].path.name == root.name
+        real = Path(os.path.realpath(expand_home(path)))
+        under = [other for other in besides if not real.is_relative_to(other)]
         for member in members:
             for benchmark in benchmarks():
                 for part, found in _recognise(benchmark, member, root.parent if alone else root):
-                    if found.split != 1 or not _among(member.file, besides):
+                    if not _is_predictions(found, besides, under):
                         self._found[part].append(found)
+        for part, candidates in self._found.items():
+            candidates[:] = [c for c in candidates if not self._is_foreign(part, c)]
 
     def of(self, part: Part) -> list[list[Member]]:
         """The likeliest files for a task, each as its shards. More than one are equally likely."""
@@ -62,15 +70,23 @@ class GoldFiles:
         return [candidate.member for candidate in self._found[part]]
 
     def _belonging(self, part: Part, candidate: _Candidate) -> int:
+        own, other = self._votes(part, candidate)
+        return (own > other) - (own < other)
+
+    def _is_foreign(self, part: Part, candidate: _Candidate) -> bool:
+        own, other = self._votes(part, candidate)
+        return own == 0 < other
+
+    def _votes(self, part: Part, candidate: _Candidate) -> tuple[int, int]:
         """Both benchmarks have an RTE: its neighbours and its folder's name say whose it is."""
+        if part.name != "RTE":
+            return 0, 0
         named = set(naming.words_of(candidate.home.name))
         votes = {b.name: 10 * (b.name.casefold() in named) for b in benchmarks()}
         for other, found in self._found.items():
-            votes[other.benchmark] += any(c.home == candidate.home for c in found)
-        own = votes.pop(part.benchmark)
-        return (
-            (own > max(votes.values())) - (own < max(votes.values())) if part.name == "RTE" else 0
-        )
+            if other.name != part.name:
+                votes[other.benchmark] += any(c.home == candidate.home for c in found)
+        return votes.pop(part.benchmark), max(votes.values())
 
 
 def _recognise(
@@ -89,28 +105,29 @@ def _recognise(
         others = [w for w in words if not (w in _PLAIN or w in own or w.isdigit())]
         every = {*seen, *words}
         if part:
-            if _SPLITS.issuperset(above := naming.words_of(home.name)) and not every & _SPLITS:
+            above = naming.words_of(home.name)
+            if naming.SPLITS.issuperset(above) and not every & naming.SPLITS:
                 every.update(above)  # validation/cola.jsonl
             split = 0 if every & naming.DEV else 2 if every & naming.TEST else 1
             strange = [word for word in seen if not (word in _PLAIN or word.isdigit())]
             if not every & naming.TRAIN and (split != 1 or not strange):
                 # MNLI/mnli_dev_matched.tsv is at home beside MNLI/, not in it.
                 home = home.parent if own & set(naming.words_of(home.name)) else home
-                yield part, _Candidate(member, home, split, len(others) + len(strange))
+                yield part, _Candidate(member, home, split, len(others) + len(strange), not seen)
             return
         if seen and others:
             return
         seen += words
 
 
-def _form(part: Part, candidate: _Candidate) -> tuple[bool, bool, int]:
-    """The benchmark's own format first, then a file before a zip's, then the nearest."""
-    member = candidate.member
-    return (
-        member.path.suffix != PurePosixPath(part.file).suffix,
-        bool(member.entry),
-        len(member.path.parts),
-    )
+def _form(part: Part, candidate: _Candidate) -> tuple[bool, bool, bool]:
+    """A task's folder first, and in it the benchmark's own format; then a file before a zip's.
+
+    Loose files may be anyone's predictions, so none is preferred to another and all must agree.
+    """
+    member, flat = candidate.member, candidate.flat
+    foreign = member.path.suffix != PurePosixPath(part.file).suffix
+    return flat, foreign and not flat, bool(member.entry)
 
 
 def _whole(shards: list[Member]) -> list[Member]:
@@ -124,5 +141,9 @@ def _whole(shards: list[Member]) -> list[Member]:
     return sorted(shards, key=lambda shard: shard.path)
 
 
-def _among(file: Path, submissions: Collection[str]) -> bool:
-    return any(os.path.realpath(path) in submissions for path in (file, file.parent))
+def _is_predictions(found: _Candidate, every: Collection[str], under: Collection[str]) -> bool:
+    """Of `every` submission, those not `under` the gold's folder may hold gold files too."""
+    file = found.member.file
+    paths = [os.path.realpath(path) for path in (file, *file.parents)]
+    beside = found.split == 1 and any(path in every for path in paths[:2])
+    return beside or (found.flat and any(path in under for path in paths))

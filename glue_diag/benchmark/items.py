@@ -49,10 +49,10 @@ def gold_items(table: Table, part: Part) -> Items:
 
 
 def predicted_items(table: Table, part: Part) -> Items:
-    if part.kind == "options":
+    # A lone column of MultiRC's answers is matched by order, like any other task's.
+    if part.kind == "options" and len(table.columns) > 1:
         return _options(table, (*ANSWER_NAMES, "label"))
-    nested = ["idx.query"] if "idx.query" in table.columns else []
-    id_column = next(iter(nested or id_columns(table, part.id_name)), None)
+    id_column = "idx.query" if "idx.query" in table.columns else _id_column(table, part)
     rest = [name for name in table.columns if name not in (id_column, ROW_NUMBERS)]
     found = table.find((*ANSWER_NAMES, "prediction_text")) or table.find(EITHER_NAMES) or rest
     if not found or any(table.text(name) != table.text(found[0]) for name in found[1:]):
@@ -63,6 +63,28 @@ def predicted_items(table: Table, part: Part) -> Items:
         )
     ids = read_ids(table, id_column) if id_column else None
     return Items(table, ids, table.columns[found[0]])
+
+
+def _id_column(table: Table, part: Part) -> str | None:
+    """A column with an id's name, or else a first one of any name that numbers the rows."""
+    named = id_columns(table, part.id_name)
+    if not named:
+        first, *others = table.columns
+        return first if others and first != ROW_NUMBERS and _numbers_rows(table, first) else None
+    # After a shuffle, `reset_index` leaves a fresh `index` beside the real `idx`.
+    for rival in table.find(ID_NAMES):
+        differs = rival != named[0] and table.text(rival) != table.text(named[0])
+        if differs and _numbers_rows(table, rival) and _numbers_rows(table, named[0]):
+            raise GlueDiagError(
+                f"{table.source}: the ids could be in {quoted(named[0])} or {quoted(rival)}, which "
+                "differ.",
+                "Remove the column that does not say which row of the gold each answer is for.",
+            )
+    return named[0]
+
+
+def _numbers_rows(table: Table, column: str) -> bool:
+    return set(table.text(column)) == set(map(str, range(len(table))))
 
 
 def _options(table: Table, label_names: Sequence[str]) -> Items:

@@ -135,16 +135,13 @@ def likely_fault(source: str, answered: Answered) -> Finding | None:
         fault = diagnose(source, every, gold.suite)
     else:
         fault = _graded_fault(source, answered)
-    if fault is None:
-        return None
-    # These commands have no --labels.
-    message = fault.message.replace(", or --labels", "")
-    if fault.code == "chance" and len(answers) == part.test:
-        message += (
-            f" The test set of {part.name} has as many rows as its dev set: if these are test "
-            "predictions, their labels are private."
+    if fault and fault.code == "chance" and len(answers) == part.test:
+        message = (
+            f"{fault.message} The test set of {part.name} has as many rows as its dev set: if "
+            "these are test predictions, their labels are private."
         )
-    return replace(fault, message=message)
+        return replace(fault, message=message)
+    return fault
 
 
 def _graded_fault(source: str, answered: Answered) -> Finding | None:

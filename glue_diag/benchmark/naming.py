@@ -9,12 +9,13 @@ from glue_diag.benchmark.tasks import Benchmark, Part
 DEV = frozenset({"dev", "val", "valid", "validation", "eval"})
 TEST = frozenset({"test"})
 TRAIN = frozenset({"train", "training"})
+SPLITS = DEV | TEST | TRAIN
 MATCHED, MISMATCHED = frozenset({"m", "matched"}), frozenset({"mm", "mismatched"})
 
 _DATA = re.compile(
     r"(.*)\.(?:tsv|csv|txt|jsonl?|ndjson|parquet|pq|arrow|xlsx|np[yz])(?:\.gz)?", re.I | re.S
 )
-_OTHER_NAMES = {"AX": ("diagnostic", "diagnostics")}
+_OTHER_NAMES = {"AX": ("diagnostic", "diagnostics"), "SST-2": ("sst",), "CB": ("commitbank",)}
 
 
 def data_stem(path: PurePosixPath) -> str | None:

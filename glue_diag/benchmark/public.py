@@ -10,7 +10,7 @@ from glue_diag import progress
 from glue_diag.analysis.analyze import refuse_warnings
 from glue_diag.analysis.records import as_dict
 from glue_diag.analysis.settings import CONFIDENCE, RESAMPLES, Settings
-from glue_diag.benchmark.entries import Entry, Marker
+from glue_diag.benchmark.entries import Entry, Labels, Marker
 from glue_diag.benchmark.records import TaskComparison, TaskScore
 from glue_diag.benchmark.scoring import Pair, score_entries
 from glue_diag.benchmark.standings import Standings
@@ -62,6 +62,7 @@ def score_benchmark(
     submissions: Runs,
     gold: PathLike,
     *,
+    labels: Labels = None,
     strict: bool = False,
     baseline: str | None = None,
     all_pairs: bool = False,
@@ -84,7 +85,7 @@ def score_benchmark(
     sources = gather(submissions)
     if baseline is not None:
         require_model(baseline, [source.name for source in sources], "--baseline")
-    marker = Marker(gold, sources, settings)
+    marker = Marker(gold, sources, labels, settings)
     entries = tuple(map(marker.entry, progress.track(sources, "Reading submissions")))
     findings = (*marker.findings(entries), *(f for entry in entries for f in entry.findings))
     if strict:

@@ -149,7 +149,7 @@ def _comparison_rows(
         )
     for part, diagnostic in model.diagnostics.items():
         if part in baseline.diagnostics:
-            runs = {entry.name: entry.diagnostics[part].run for entry in pair}
+            runs = {e.name: (e.diagnostics[part].run, e.diagnostics[part].order) for e in pair}
             yield from diagnostic_comparisons(runs, part, diagnostic.suite, settings)
 
 

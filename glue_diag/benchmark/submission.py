@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
@@ -69,10 +69,10 @@ def open_submission(source: Source) -> Submission:
 
 
 def claim_files(
-    label: str, members: Sequence[Member]
+    label: str, members: Sequence[Member], split: Set[str] = naming.DEV
 ) -> tuple[Benchmark, dict[Part, list[Member]]]:
     """The benchmark that most files are for, and for each of its parts the files that fit best."""
-    claims = {benchmark: _claims(benchmark, members) for benchmark in benchmarks()}
+    claims = {benchmark: _claims(benchmark, members, split) for benchmark in benchmarks()}
 
     def support(benchmark: Benchmark) -> tuple[int, int]:
         files = [rivals[0] for rivals in claims[benchmark].values()]
@@ -95,11 +95,15 @@ def claim_files(
     return best, claims[best]
 
 
-def _claims(benchmark: Benchmark, members: Sequence[Member]) -> dict[Part, list[Member]]:
+def _claims(
+    benchmark: Benchmark, members: Sequence[Member], split: Set[str]
+) -> dict[Part, list[Member]]:
     named: dict[Part, list[Member]] = defaultdict(list)
     for member in members:
-        if part := naming.part_named(
-            benchmark, naming.words_of(naming.data_stem(member.path) or "")
+        words = _words(member)
+        # run_glue.py calls the halves mnli and mnli-mm. They differ in size, so a mix-up shows.
+        if part := naming.part_named(benchmark, words) or naming.part_named(
+            benchmark, words, ["m"]
         ):
             named[part].append(member)
     # Beside files at the top, those in a folder such as old/ are another run's.
@@ -108,8 +112,22 @@ def _claims(benchmark: Benchmark, members: Sequence[Member]) -> dict[Part, list[
     claims = {}
     for part in benchmark.parts:
         if rivals := [member for member in named[part] if len(member.path.parts) == top]:
-            claims[part] = [member for member in rivals if member.path.name == part.file] or rivals
+            best = min(_fit(part, member, split) for member in rivals)
+            claims[part] = [member for member in rivals if _fit(part, member, split) == best]
     return claims
+
+
+def _fit(part: Part, member: Member, split: Set[str]) -> tuple[bool, ...]:
+    """Lower is better. jiant leaves CoLA_val.tsv for the dev set beside CoLA.tsv for the test."""
+    words = set(_words(member))
+    jiant = "val" in split and member.path.name == part.file.replace(".", "_val.")
+    other_split = bool(words & naming.SPLITS) and not words & split
+    no_half = part.task == "MNLI" and not words & (naming.MATCHED | naming.MISMATCHED)
+    return not jiant, member.path.name != part.file, other_split, no_half
+
+
+def _words(member: Member) -> list[str]:
+    return naming.words_of(naming.data_stem(member.path) or "")
 
 
 def _in_memory(name: str, predictions: Mapping[Any, Any]) -> Submission:

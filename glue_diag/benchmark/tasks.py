@@ -1,15 +1,18 @@
 """The benchmarks and their files, from annotations/benchmarks/."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any, Literal
 
-from glue_diag.readers.labels import Vocabulary, answer_key
+from glue_diag.readers.labels import TOOLCHAINS, Vocabulary, answer_key
+from glue_diag.readers.table import name_key
 from glue_diag.suites.manifest import annotations_folder
 
 Kind = Literal["classes", "similarity", "options", "entities"]
+
+_TOOLCHAINS = {name_key(name): name for name in TOOLCHAINS}
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +30,7 @@ class Part:
     metrics: Mapping[str, str]
     labels: tuple[str, ...]
     aliases: Mapping[str, str]
+    numbered: Mapping[str, Sequence[str]]
     dev: int | None
     test: int
     withdrawn: Mapping[str, int]
@@ -55,6 +59,16 @@ class Part:
         aliases = {answer_key(alias): label for alias, label in self.aliases.items()}
         label = aliases.get(key) or self._vocabulary.get(text) or self._vocabulary.get(key)
         return label if label in self.labels else None
+
+    def numbering(self, order: str | Sequence[str] | None) -> Mapping[str, str]:
+        """What `--labels` makes of this task's class numbers: nothing, if it is for other tasks."""
+        if order is None or not self._vocabulary.nli:
+            return {}
+        toolchain = _TOOLCHAINS.get(name_key(order)) if isinstance(order, str) else None
+        if toolchain and self.numbered:
+            order = self.numbered.get(toolchain, ())
+        fitting = (m for m in self._vocabulary.orders(order) if {*m.values()} == {*self.labels})
+        return next(fitting, {})
 
 
 @dataclass(frozen=True)
@@ -111,6 +125,7 @@ def _benchmark(document: dict[str, Any]) -> Benchmark:
             about["metrics"],
             tuple(about.get("labels", ())),
             about.get("aliases", {}),
+            about.get("numbered", {}),
             about.get("dev"),
             about["test"],
             about.get("withdrawn", {}),

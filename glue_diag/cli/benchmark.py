@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from glue_diag.analysis.settings import Settings
 from glue_diag.cli import output
-from glue_diag.cli.options import Scoring, with_scoring
+from glue_diag.cli.options import Scoring, _orders, with_scoring
 from glue_diag.cli.score import Format
 from glue_diag.render.escaping import for_terminal
 
@@ -25,7 +25,7 @@ Gold = Annotated[
     ),
 ]
 _STYLES = {"notice": "dim", "warning": "bold yellow", "error": "bold red"}
-_STATISTICS = ("resamples", "seed", "confidence")
+_SHARED = ("labels", "resamples", "seed", "confidence")
 
 
 def _all_but(*offered: str) -> list[str]:
@@ -39,7 +39,7 @@ class CheckFormat(StrEnum):
 
 @app.callback()
 def _benchmark() -> None:
-    """Score, check and rank submissions for the GLUE and SuperGLUE tasks.
+    """Score, check and rank GLUE and SuperGLUE submissions.
 
     \b
     Example:
@@ -48,7 +48,7 @@ def _benchmark() -> None:
 
 
 @app.command(no_args_is_help=True)
-@with_scoring(without=_all_but("strict", "baseline", "all_pairs", *_STATISTICS))
+@with_scoring(without=_all_but("strict", "baseline", "all_pairs", *_SHARED))
 def score(
     submissions: Annotated[
         list[str],
@@ -61,7 +61,9 @@ def score(
     scoring: Scoring,
     format: Annotated[Format, Option("--format", "-f", help="How to print them.")] = Format.table,
 ) -> None:
-    """Print each task's official metrics and their average, with intervals and comparisons.
+    """Score dev predictions with the official metrics.
+
+    Each task and the average get an interval, and several submissions are compared.
 
     \b
     Examples:
@@ -74,6 +76,7 @@ def score(
     scores = score_benchmark(
         submissions,
         gold,
+        labels=_orders(scoring.labels or ()),
         strict=scoring.strict,
         baseline=scoring.baseline,
         all_pairs=scoring.all_pairs,
@@ -102,9 +105,10 @@ def check(
         CheckFormat, Option("--format", "-f", help="How to print the outcome.")
     ] = CheckFormat.table,
 ) -> None:
-    """List all that is wrong with a submission before you upload it. Exits with 2 on an error.
+    """List all that is wrong with a submission before an upload.
 
-    The rules come from public toolkits, since the servers' own graders are not public.
+    Exits with 2 on an error. The rules come from public toolkits, since the servers' own graders
+    are not public.
 
     \b
     Example:
@@ -127,7 +131,7 @@ def check(
 
 
 @app.command(no_args_is_help=True)
-@with_scoring(without=_all_but(*_STATISTICS))
+@with_scoring(without=_all_but(*_SHARED))
 def leaderboard(
     folder: Annotated[
         Path, Argument(metavar="DIR", help="A folder with a zip or a folder for each submission.")
@@ -138,7 +142,7 @@ def leaderboard(
         Path, Option("--output", "-o", metavar="SITE", help="The folder to write.")
     ] = Path("reports/leaderboard"),
 ) -> None:
-    """Write a static leaderboard, with a diagnostic report for each entry.
+    """Write a static leaderboard, linked to diagnostic reports.
 
     \b
     Example:
@@ -149,7 +153,7 @@ def leaderboard(
     from glue_diag.render.benchmark.site import write_site
 
     settings = Settings(scoring.resamples, scoring.seed, scoring.confidence)
-    board = build_board(folder, gold, site, settings)
+    board = build_board(folder, gold, site, settings, _orders(scoring.labels or ()))
     output.findings(board.standings.findings)
     for name, error in board.broken.items():
         output.tell("warning [not-scored]:", "bold yellow", f"{for_terminal(name)}: {error}")
