@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from glue_diag import progress
 from glue_diag.analysis.records import Shortcut
 from glue_diag.analysis.settings import Settings
 from glue_diag.readers.labels import ENTAILMENT, NOT_ENTAILMENT, is_nli
@@ -27,24 +28,20 @@ def find_shortcuts(
     gold, answers, families = suite.gold[rows], model.answers[rows], suite.families[rows]
     errors = answers != gold
     strata = {name: members[rows] for name, members in _strata(suite).items()}
-    candidates = {
-        (cue, label): np.isin(rows, cue.rows) & members
-        for cue in cues
-        for label, members in strata.items()
-    }
+    cued = {cue: np.isin(rows, cue.rows) for cue in cues}
+    candidates = {(cue, label): cued[cue] & strata[label] for cue in cues for label in strata}
     known: list[Mask] = []
     tests = 0
     while candidates:
         fitted = ErrorModel(errors, gold, known, families)
-        tried = {
-            key: fitted.excess(holds, settings.confidence) for key, holds in candidates.items()
-        }
-        found = {key: excess for key, excess in tried.items() if excess}
+        tried = progress.track(list(candidates), "Looking for shortcuts")
+        found = {key: p for key in tried if (p := fitted.p_value(candidates[key])) is not None}
         tests = tests or len(found)
-        best = min(found, key=lambda key: found[key].p, default=None)
-        if best is None or found[best].p * tests > settings.alpha:
+        best = min(found, key=found.__getitem__, default=None)
+        if best is None or found[best] * tests > settings.alpha:
             return
-        (cue, label), excess, holds = best, found[best], candidates[best]
+        (cue, label), holds = best, candidates[best]
+        excess = fitted.excess(holds, settings.confidence)
         known.append(holds)
         given = np.bincount(answers[holds & errors])
         usual = int(given.argmax())
@@ -60,7 +57,7 @@ def find_shortcuts(
             excess=excess.value,
             low=excess.low,
             high=excess.high,
-            p_adjusted=excess.p * tests,
+            p_adjusted=found[best] * tests,
             usual_answer=suite.labels[usual] if mostly else None,
         )
         candidates = {

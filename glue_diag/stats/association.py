@@ -12,12 +12,11 @@ FEWEST_FAMILIES = 6
 
 @dataclass(frozen=True)
 class Excess:
-    """How much higher the error rate is with the property, and a one-sided p-value."""
+    """How much higher the error rate is with the property."""
 
     value: float
     low: float
     high: float
-    p: float
 
 
 class ErrorModel:
@@ -36,31 +35,42 @@ class ErrorModel:
         wrong = np.bincount(self._cells, errors).astype(np.float64)
         # With the gold label alone, the fit is each label's error rate.
         self._rates = _fit(self._design, wrong, self._sizes) if known else wrong / self._sizes
+        self._spread = self._rates * (1 - self._rates)
+        self._row_spread = self._spread[self._cells]
+        self._surprise = errors - self._rates[self._cells]
 
-    def excess(self, holds: Mask, confidence: float) -> Excess | None:
-        """A score test, with families as the observations; None if there are too few to tell."""
-        from scipy.special import stdtr, stdtrit
+    def p_value(self, holds: Mask) -> float | None:
+        """A one-sided score test, with families as the observations; None if there are too few."""
+        from scipy.special import stdtr
 
-        spread = self._rates * (1 - self._rates)
-        novel = self._unexplained(holds, spread)
-        informative = abs(novel) * spread[self._cells] > 1e-6
-        sides = (np.unique(self._families[informative & side]) for side in (holds, ~holds))
-        count = min(map(len, sides))
+        novel = self._unexplained(holds, self._spread)
+        count = self._smaller_side(holds, novel)
         if count < FEWEST_FAMILIES:
             return None
-        surprise = self._errors - self._rates[self._cells]
-        shares = np.bincount(self._families, novel * surprise)
+        shares = np.bincount(self._families, novel * self._surprise)
         # Where errors are common, a few families that all err would seem to have no variance.
-        variance = max(shares @ shares, np.square(novel) @ spread[self._cells])
-        p = float(stdtr(count - 1, -shares.sum() / np.sqrt(variance)))
+        variance = max(shares @ shares, np.square(novel) @ self._row_spread)
+        return float(stdtr(count - 1, -shares.sum() / np.sqrt(variance)))
 
-        novel = self._unexplained(holds, np.ones(len(spread)))
+    def excess(self, holds: Mask, confidence: float) -> Excess:
+        """The least-squares coefficient of a property that has a p-value, with its interval."""
+        from scipy.special import stdtrit
+
+        count = self._smaller_side(holds, self._unexplained(holds, self._spread))
+        evenly = np.ones(len(self._sizes))
+        novel = self._unexplained(holds, evenly)
         value = float(novel @ self._errors / (novel @ novel))
-        residuals = self._unexplained(self._errors, np.ones(len(spread))) - value * novel
+        residuals = self._unexplained(self._errors, evenly) - value * novel
         pulls = np.bincount(self._families, novel * residuals) / (novel @ novel)
         error = np.sqrt(pulls @ pulls * count / (count - 1))
         margin = float(stdtrit(count - 1, (1 + confidence) / 2) * error)
-        return Excess(value, max(value - margin, -1.0), min(value + margin, 1.0), p)
+        return Excess(value, max(value - margin, -1.0), min(value + margin, 1.0))
+
+    def _smaller_side(self, holds: Mask, novel: Floats) -> int:
+        """The families that bear on the test, with the property or without it."""
+        informative = abs(novel) * self._row_spread > 1e-6
+        sides = (np.bincount(self._families[informative & side]) for side in (holds, ~holds))
+        return int(min(map(np.count_nonzero, sides)))
 
     def _unexplained(self, column: Mask, weights: Floats) -> Floats:
         """The residuals of a weighted least-squares fit of the column on the design."""
