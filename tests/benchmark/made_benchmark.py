@@ -199,6 +199,14 @@ def write_hugging_face(folder, tasks, truth, pattern):
     return folder
 
 
+def only(source, path, *names):
+    """A zip with some of another's files. A real QQP takes a second to read."""
+    with zipfile.ZipFile(source) as whole, zipfile.ZipFile(path, "w") as part:
+        for name in names:
+            part.writestr(name, whole.read(name))
+    return path
+
+
 def zip_of(folder, path, under=""):
     with zipfile.ZipFile(path, "w") as zipped:
         for file in sorted(folder.rglob("*.*")):

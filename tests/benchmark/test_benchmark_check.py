@@ -4,7 +4,7 @@ import json
 import zipfile
 
 import pytest
-from made_benchmark import GLUE, SUPERGLUE, make_truth, write_glue, write_superglue, zip_of
+from made_benchmark import GLUE, SUPERGLUE, make_truth, only, write_glue, write_superglue, zip_of
 
 from glue_diag.benchmark.bundles import list_members
 from glue_diag.benchmark.check_file import check_file
@@ -29,18 +29,18 @@ def found(result):
     return {(f["file"], f["severity"], f["code"]) for f in json.loads(result.out)["findings"]}
 
 
-@pytest.fixture
-def upload(tmp_path):
+def write_upload(folder, rows):
     tasks = SUPERGLUE | dict.fromkeys(("AX-b", "AX-g"), SUPERGLUE["RTE"])
-    return write_superglue(tmp_path / "upload", make_truth(tasks, SUPERGLUE_ROWS), idx=int)
+    return write_superglue(folder, make_truth(tasks, rows), idx=int)
 
 
-def test_the_withdrawn_qnli_of_a_real_upload_is_named(run, reference):
-    result = run("benchmark", "check", reference / "data/submissions/glue-2018.zip")
+def test_the_withdrawn_qnli_of_a_real_upload_is_named(run, reference, tmp_path):
+    whole = reference / "data/submissions/glue-2018.zip"
+    result = run("benchmark", "check", only(whole, tmp_path / "a.zip", "QNLI.tsv", "CoLA.tsv"))
     assert result.code == 2
     assert "QNLI.tsv: It has 5,740 rows: it is for the withdrawn first release" in result.err
     assert "CoLA.tsv: It is constant" in result.err
-    assert "1 error and 1 warning" in result.out
+    assert "10 errors and 1 warning" in result.out
 
 
 def test_the_placeholders_of_a_real_upload_are_named(run, reference):
@@ -54,16 +54,16 @@ def test_the_placeholders_of_a_real_upload_are_named(run, reference):
     }
 
 
-def test_a_sound_upload_passes_and_a_warning_does_not_fail_it(run, upload, tmp_path):
-    result = run("benchmark", "check", zip_of(upload, tmp_path / "a.zip"))
-    assert (result.code, result.err, result.out.splitlines()[-1]) == (0, "", "No errors.")
+def test_a_sound_upload_passes_and_a_warning_does_not_fail_it(run, tmp_path):
+    upload = write_upload(tmp_path / "upload", SUPERGLUE_ROWS)
     write_superglue(upload, {"AX-g": ["entailment"] * 356}, idx=str)
-    result = run("benchmark", "check", upload, "-f", "json")
-    assert (result.code, result.json["ok"]) == (0, True)
-    assert found(result) == {("AX-g.jsonl", "warning", "constant"), (None, "notice", "not-zipped")}
+    result = run("benchmark", "check", zip_of(upload, tmp_path / "a.zip"))
+    assert (result.code, result.out.splitlines()[-1]) == (0, "No errors, and 1 warning to read.")
+    assert result.err.startswith("warning [constant]: AX-g.jsonl")
 
 
-def test_the_faults_of_the_zip_itself_are_listed_together(run, upload, tmp_path):
+def test_the_faults_of_the_zip_itself_are_listed_together(run, tmp_path):
+    upload = write_upload(tmp_path / "upload", 24)
     (upload / "BoolQ.jsonl").rename(upload / "boolq.json")
     (upload / "MultiRC.jsonl").rename(upload / "MulitRC.jsonl")
     (upload / "WSC.jsonl").unlink()
@@ -72,7 +72,8 @@ def test_the_faults_of_the_zip_itself_are_listed_together(run, upload, tmp_path)
         archive.writestr("__MACOSX/submission/._CB.jsonl", "junk")
         archive.writestr("README.md", "notes")
     result = run("benchmark", "check", zipped, "-f", "json")
-    assert found(result) == {
+    assert json.loads(result.out)["ok"] is False
+    assert {fault for fault in found(result) if fault[2] != "row-count"} == {
         (None, "error", "stray-folder"),
         (None, "warning", "stray-file"),
         ("BoolQ.jsonl", "error", "file-name"),
@@ -87,6 +88,7 @@ def test_dev_predictions_are_told_from_test_ones(run, tmp_path):
     folder = write_glue(tmp_path / "a", make_truth({name: GLUE[name] for name in sizes}, sizes))
     result = run("benchmark", "check", folder, "-f", "json")
     assert {("RTE.tsv", "error", "dev-set"), ("QNLI.tsv", "warning", "dev-set")} <= found(result)
+    assert (None, "notice", "not-zipped") in found(result)
 
 
 def tsv(labels="01", ids=range(146), header="index\tprediction", line="{}\t{}"):
@@ -133,7 +135,12 @@ def jsonl(labels, rows, key="label"):
         ("COPA.jsonl", jsonl("01", 500), ["label"], "not a whole number"),
         ("COPA.jsonl", jsonl([0, 1], 500, "prediction"), ["format"], '"label"'),
         ("COPA.jsonl", jsonl([0, 1], 500)[:-9], ["unreadable"], "line 500"),
-        ("ReCoRD.jsonl", jsonl(["Lee", 3], 10000), ["label"], "Line 2: 3 is not an entity's text"),
+        (
+            "ReCoRD.jsonl",
+            jsonl(["Lee", 3], 9),
+            ["row-count", "label"],
+            "Line 2: 3 is not an entity's text",
+        ),
         ("MultiRC.jsonl", jsonl([0, 1], 9), ["format", "unreadable"], '"questions"'),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "",

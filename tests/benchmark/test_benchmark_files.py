@@ -10,6 +10,7 @@ from made_benchmark import (
     hugging_face_frame,
     make_answers,
     make_truth,
+    only,
     own_id,
     write_glue,
     write_glue_gold,
@@ -61,13 +62,7 @@ def task_of(clean, name):
 
 
 @pytest.mark.parametrize(
-    "pattern",
-    [
-        "{task}/{split}-00000-of-00001.parquet",
-        "{task}/{split}/0000.parquet",
-        "{task}_{split}.jsonl",
-        "snapshots/abc123/{task}/glue-{split}.json",
-    ],
+    "pattern", ["{task}/{split}-00000-of-00001.parquet", "{task}_{split}.jsonl"]
 )
 def test_hugging_face_exports_give_the_scores_of_the_native_files(native, clean, tmp_path, pattern):
     for folder, tasks, truth in (("one", GLUE, TRUTH), ("two", SUPERGLUE, SUPER_TRUTH)):
@@ -81,8 +76,19 @@ def test_hugging_face_exports_give_the_scores_of_the_native_files(native, clean,
     assert codes(scores) == {"gold-order"}
 
 
-@pytest.mark.parametrize("pattern", ["{task}.jsonl", "dev/{task}.parquet"])
-def test_an_export_may_be_named_by_its_task_alone(native, clean, tmp_path, pattern):
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "{task}.jsonl",
+        "dev/{task}.parquet",
+        "{task}/{split}/0000.parquet",
+        "snapshots/abc123/{task}/glue-{split}.json",
+    ],
+)
+def test_an_export_is_found_however_it_is_named(native, clean, tmp_path, pattern):
+    for split in ("train", "test"):
+        other = {"CoLA": ANSWERS["CoLA"]}
+        write_hugging_face(tmp_path, GLUE, other, pattern.replace("{split}", split))
     write_hugging_face(tmp_path, GLUE, {"CoLA": TRUTH["CoLA"]}, pattern)
     write_hugging_face(tmp_path, GLUE, {"CoLA": ANSWERS["CoLA"]}, "train/{task}.parquet")
     assert scored(native / "a", tmp_path).submissions[0]["tasks"] == task_of(clean, "CoLA")
@@ -165,6 +171,9 @@ WORDS = {"0": "not_equivalent", "1": "equivalent"}
         ("MRPC.tsv", tsv((i, f"LABEL_{x}") for i, x in MRPC), set()),
         ("mrpc.csv", ["\ufeffid;label\r", *(f"{i};{x}.0\r" for i, x in MRPC)], set()),
         ("predict_results_mrpc.txt", tsv((i, WORDS[x]) for i, x in MRPC), set()),
+        ("MRPC.tsv", ["IDs\tlabels", *tsv(MRPC[::-1])[1:]], set()),
+        ("MRPC.tsv", tsv((f"{i}", f"{x}E+00") for i, x in MRPC), set()),
+        ("multirc.txt", SUPER_ANSWERS["MultiRC"], {"matched-by-order"}),
         ("mrpc.txt", ANSWERS["MRPC"], {"matched-by-order"}),
         ("stsb.tsv", tsv(enumerate(str(x).replace(".", ",") for x in ANSWERS["STS-B"])), set()),
         ("STS-B.tsv", tsv(enumerate([x] for x in ANSWERS["STS-B"])), set()),
@@ -212,6 +221,11 @@ def test_predictions_in_other_forms_score_the_same(native, clean, tmp_path, file
         ("MRPC.tsv", tsv((i, 0.75) for i, _ in MRPC), r"(?s)line 2: '0.75'.*not its score"),
         ("MRPC.tsv", tsv(enumerate("01" * 204)), "as the dev set has, and the gold .* has 60"),
         ("MRPC.tsv", tsv(enumerate("011" * 575)), "test labels of GLUE are private"),
+        (
+            "MRPC.tsv",
+            ["index\tidx\tprediction", *(f"{59 - i}\t{i}\t{x}" for i, x in MRPC)],
+            "could be in 'index' or 'idx'",
+        ),
         ("MRPC.txt", ANSWERS["MRPC"][1:], "has no ids and 59 rows"),
         ("MRPC.tsv", [], "the file is empty"),
         ("RTE.tsv", tsv(MRPC), "Toolchains disagree"),
@@ -268,11 +282,10 @@ def test_gold_without_labels_is_called_private(native, tmp_path, file, lines):
         scored(native / ("b" if "record" in file else "a"), tmp_path)
 
 
-def test_a_real_upload_is_called_private(run, reference):
+def test_a_real_upload_is_called_private(run, reference, tmp_path):
     data = reference / "data"
-    result = run(
-        "benchmark", "score", data / "submissions/glue-2018.zip", "--gold", data / "benchmark"
-    )
+    upload = only(data / "submissions/glue-2018.zip", tmp_path / "a.zip", "CoLA.tsv", "RTE.tsv")
+    result = run("benchmark", "score", upload, "--gold", data / "benchmark")
     assert (result.code, result.out) == (2, "")
     assert "test labels of GLUE are private" in result.err
 

@@ -234,8 +234,8 @@ def test_the_library_and_the_csv_have_the_rows_of_the_json(run, gold, both):
     [("table", r"a_b|<i>\x1b"), ("markdown", r"a_b\|&lt;i&gt;"), ("latex", r"a\_b")],
 )
 def test_a_name_stays_text(run, gold, both, format, written):
-    named = f"a_b|<i>\x1b={both[0]}"
-    result = run("benchmark", "score", named, both[1], "--gold", gold, "-f", format, *QUICK)
+    files = f"a_b|<i>\x1b={both[0]}/RTE.tsv", both[1] / "RTE.tsv"
+    result = run("benchmark", "score", *files, "--gold", gold, "-f", format, *QUICK)
     assert written in result.out
     assert "\x1b" not in result.out
 
@@ -252,6 +252,6 @@ def test_the_terminal_table_fits_80_columns(run, gold, both):
 
 
 def test_strict_refuses_a_warning(run, gold, both):
-    result = run("benchmark", "score", both[0], "--gold", gold, "--strict")
+    result = run("benchmark", "score", both[0] / "RTE.tsv", "--gold", gold, "--strict")
     assert (result.code, result.out) == (2, "")
     assert "[gold-size]" in result.err

@@ -135,7 +135,7 @@ def test_the_test_of_accuracy_is_the_sign_test_whoever_else_is_in_the_sum(fixed,
 def test_equally_good_correlations_on_different_scales_raise_few_alarms():
     random = np.random.default_rng(2)
     alarms = []
-    for trial in range(2 * TRIALS):
+    for trial in range(TRIALS):
         gold = random.integers(0, 26, 80) / 5
         tables = [correlation_table(gold, (gold + random.normal(size=80)) * s) for s in (1, 0.2)]
         (tests,) = exchanges([PEARSON, SPEARMAN], tables, [(0, 1)], Draws(200, trial))

@@ -71,7 +71,6 @@ def test_ranks_say_which_entries_cannot_be_told_apart(board, tmp_path):
     alone = glue_diag.score_benchmark(entries / "low", entries / "gold", resamples=500).scores
     own = [score for score in results["scores"] if score["model"] == "low"]
     assert [(s["low"], s["high"]) for s in own] == list(zip(alone.low, alone.high, strict=True))
-    assert board()[0] == results
 
 
 @pytest.mark.parametrize(("skill", "verdict"), [(0.68, "unclear"), (0.6, "worse")])
@@ -84,8 +83,10 @@ def test_two_entries_are_told_apart_as_score_would(board, tmp_path, skill, verdi
 
 def test_entries_that_all_lack_a_task_are_ranked_by_a_partial_mean(board, tmp_path):
     for name, skill in (("a", 0.5), ("b", 0.9)):
-        enter(tmp_path / "entries", name, skill, 1, without=["WNLI"])
-    assert [rank["model"] for rank in board()[0]["ranks"]] == ["b", "a"]
+        enter(tmp_path / "entries", name, skill, 1, without=list(GLUE)[2:])
+    results = board()[0]
+    assert [rank["model"] for rank in results["ranks"]] == ["b", "a"]
+    assert board()[0] == results
     page = (tmp_path / "entries/site/index.html").read_text(encoding="utf-8")
     table = page[page.index('id="board-GLUE"') : page.index("</table>")]
     assert "Partial mean" in table
