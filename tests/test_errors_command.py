@@ -53,7 +53,7 @@ def test_top_and_slice_narrow_the_choice(errors):
 
 
 def test_ids_are_shown_in_their_order_even_when_right(errors):
-    assert ids(errors("-f", "csv", "--ids", "right, long", "--ids", "one")) == [
+    assert ids(errors("-f", "csv", "--ids", "right, long,", "--ids", "one")) == [
         "right",
         "long",
         "one",
@@ -108,6 +108,7 @@ def test_a_slice_without_errors_says_so(errors, format):
     [
         (["--ids", "long,nope"], "'nope'"),
         (["--ids", "long", "--top", "3"], "either --ids"),
+        (["--ids", ","], "names no example"),
         (["--top", "-1"], "--top is -1"),
         (["--slice", "Scop"], "Did you mean 'Scope'"),
     ],

@@ -65,6 +65,8 @@ def _spread(suite: Suite, ranked: Ints) -> list[int]:
 def choose_ids(results: Results, ids: Sequence[str]) -> Selection:
     """These rows in this order, whether or not a model gets them wrong."""
     suite = results.suite
+    if not ids:
+        raise GlueDiagError("--ids names no example.", f"Give ids, as in --ids {suite.ids[0]}.")
     if unknown := [name for name in ids if id_key(name) not in suite.row_of]:
         raise GlueDiagError(
             f"The suite {suite.name} has no labelled row with the id "

@@ -59,7 +59,7 @@ def errors(
         # An id may itself hold a comma.
         known = set(results.suite.ids)
         each = [part for given in ids for part in ([given] if given in known else given.split(","))]
-        selection = choose_ids(results, [name.strip() for name in each])
+        selection = choose_ids(results, [name.strip() for name in each if name.strip()])
     else:
         selection = choose_errors(results, slices or (), TOP if top is None else top)
     if format is Format.table:

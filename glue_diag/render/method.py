@@ -1,6 +1,6 @@
 """How the numbers were made, in words that can go into a paper."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from glue_diag.analysis.results import Results
 from glue_diag.errors import counted, listing
@@ -40,9 +40,17 @@ def caveats(results: Results, name: Callable[[str], str] = str) -> Iterator[str]
         )
     if unread := [name(m) for m in results.names if any(results.overall(m).unparsed or ())]:
         yield f"Answers of {listing(unread, 3)} that could not be read count as wrong."
+    yield from warning_notes(results, results.names, name)
+
+
+def warning_notes(
+    results: Results, models: Sequence[str], name: Callable[[str], str] = str
+) -> Iterator[str]:
+    """A sentence on the warnings about these models or the suite, if there are any."""
+    others = set(results.names) - set(models)
     warned: dict[str, dict[str, None]] = {}
     for finding in results.warnings:
-        if finding.code != "partial":
+        if finding.code != "partial" and finding.model not in others:
             warned.setdefault(finding.code, {})[name(finding.model or "the suite")] = None
     if warned:
         each = (f"“{code}” for {listing(models, 2)}" for code, models in warned.items())

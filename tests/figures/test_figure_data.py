@@ -205,3 +205,9 @@ def test_the_standard_figures_are_those_that_apply(two, odd, tmp_path):
 def test_a_figure_that_cannot_be_drawn_says_why(two, kind, options, message):
     with pytest.raises(GlueDiagError, match=message):
         getattr(plot, kind)(two, **options)
+
+
+def test_a_caption_carries_the_warnings_of_the_models_shown(answers, companion):
+    analysis = analyze({"a": answers["a"], "flat": ["neutral"] * len(companion)})
+    assert "may mislead: “constant” for flat" in plot.categories(analysis).caption
+    assert "mislead" not in plot.categories(analysis, models="a").caption

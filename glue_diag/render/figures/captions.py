@@ -7,7 +7,7 @@ from glue_diag.analysis.results import Results
 from glue_diag.errors import listing
 from glue_diag.render.figures.sheet import Sheet
 from glue_diag.render.marks import LOPSIDED, UNDEFINED
-from glue_diag.render.method import suite_title
+from glue_diag.render.method import suite_title, warning_notes
 from glue_diag.render.tables import accuracy_text
 from glue_diag.stats.metrics import PARITY
 
@@ -59,7 +59,7 @@ def explain_gaps(sheet: Sheet, reasons: Sequence[str | None]) -> None:
 
 
 def explain_runs(sheet: Sheet, models: Sequence[str]) -> None:
-    """Say which of these are seed groups, and which are partial runs."""
+    """Say which of these are seed groups, which are partial runs, and which drew warnings."""
     results = sheet.results
     if results.metric is PARITY:
         each = (f"{name} {accuracy_text(results.overall(name).accuracy, 1)}%" for name in models)
@@ -73,3 +73,5 @@ def explain_runs(sheet: Sheet, models: Sequence[str]) -> None:
             f"{name} ({results.overall(name).n:,} of {len(results.suite):,})" for name in partial
         )
         sheet.say(f"Partial runs, scored only on the rows that they answer: {listing(rows)}.")
+    for note in warning_notes(results, models):
+        sheet.say(note)

@@ -82,7 +82,7 @@ def place_facets(
         Box(left + column * (width + frame.gap), top + row * (height + _TITLE), width, height)
         for row, column in places
     ]
-    names = sheet.letters.shorten_all(models, width + frame.gap - 0.4)
+    names = sheet.letters.shorten_all(models, width + frame.gap - 0.7)
     facets = []
     for i, (ax, model) in enumerate(zip(sheet.axes(boxes, frame.below), models, strict=True)):
         subtitle = subtitles[model] + ", partial" * bool(sheet.partial(model))
