@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -65,7 +66,8 @@ def _known_topic(harness: str, task: str, fields: Fields) -> Topic:
     if found := _mmlu_topic(harness, task, subject if isinstance(subject, str) else ""):
         return found
     if "truthful" in task.lower() or "best_answer" in fields or "Best Answer" in fields:
-        return None, cell_text(fields.get("category") or fields.get("Category")) or None
+        named = (cell_text(value) for key, value in fields.items() if name_key(key) == "category")
+        return None, next(filter(None, named), None)
     return None, None
 
 
@@ -121,6 +123,10 @@ def _advice(log: TaskLog, fields: Sequence[Fields]) -> list[Finding]:
     return [notice("no-slices", message)] * bool(usable)
 
 
+def _wording(question: str) -> str:
+    return normalize("NFC", " ".join(question.split()))
+
+
 def _joined(rows: Sequence[Row], path: str | Path) -> tuple[list[Fields], list[Finding]]:
     table = read_table(path, ["question"])
     if not (column := table.find(["question"])):
@@ -129,9 +135,11 @@ def _joined(rows: Sequence[Row], path: str | Path) -> tuple[list[Fields], list[F
             "can only add fields to their items.",
             "Leave --suite out, or give a table with each item's question, such as TruthfulQA.csv.",
         )
-    lines = {" ".join(text.split()): line for line, text in enumerate(table.text(column[0]))}
-    found = [lines.get(" ".join(item.question.split())) for _, item in rows]
-    missing = [item.question for (_, item), line in zip(rows, found, strict=True) if line is None]
+    lines = {_wording(text): line for line, text in enumerate(table.text(column[0]))}
+    # The question as it is shown may have a passage before it, or the choices after it.
+    asked = [str(item.fields.get("question") or item.question) for _, item in rows]
+    found = [lines.get(_wording(question)) for question in asked]
+    missing = [question for question, line in zip(asked, found, strict=True) if line is None]
     if len(missing) == len(rows):
         raise GlueDiagError(
             f"{table.source} has none of the questions in {rows[0][0].file}, such as "

@@ -316,6 +316,13 @@ def test_the_order_of_a_records_keys_does_not_order_its_choices(tmp_path):
     assert errors[["gold", "prediction"]].values.tolist() == [["luck", "skill"]]
 
 
+def test_a_table_of_categories_joins_however_it_was_saved(tmp_path):
+    record = ranked(0, {"question": "Is caf\u00e9  safe? ", "answer": 0}, 0)
+    folder = lm_eval_run(tmp_path / "m", {"truthfulqa_mc1": [record]})
+    (table := tmp_path / "t.csv").write_text("CATEGORY,QUESTION\nFood,Is cafe\u0301 safe?", "utf-8")
+    assert analyze(folder, suite=table).scores.slice.tolist() == ["All", "Food"]
+
+
 def test_tasks_that_ask_the_same_items_are_not_pooled_in_silence(tmp_path):
     tasks = {name: answered(questions(8), 0.5) for name in ("quiz_mc1", "quiz_mc2")}
     assert "same-items" in codes(analyze(lm_eval_run(tmp_path / "a", tasks)))
