@@ -146,9 +146,9 @@ class Suite:
         """Each row's twin, or else the row with its two sentences the other way round, or -1."""
         if self.twins is not None:
             return self.twins
-        sentences = dict(zip(self.texts, self.sentences, strict=True))
-        if not {"premise", "hypothesis"} <= sentences.keys():
+        if not {"premise", "hypothesis"} <= self.texts.keys():
             return np.full(len(self), -1)
+        sentences = dict(zip(self.texts, self.sentences, strict=True))
         return reversed_partners(sentences["premise"], sentences["hypothesis"])
 
     @cached_property

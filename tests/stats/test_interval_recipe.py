@@ -97,10 +97,17 @@ def test_the_order_of_families_changes_nothing(families):
 
 def test_draws_do_not_depend_on_what_was_drawn_before():
     fresh, used = Draws(100, 3), Draws(100, 3)
-    for pool in (Draws.signs, Draws.normals, Draws.centred_weights):
-        pool(used, 2)
-    for pool in (Draws.centred_weights, Draws.normals, Draws.signs):
-        assert np.array_equal(pool(fresh, 9), pool(used, 9))
+    for name in ("signs", "normals", "centred_weights"):
+        getattr(used, name)(2)
+    for name in ("centred_weights", "normals", "signs"):
+        assert np.array_equal(getattr(fresh, name)(9), getattr(used, name)(9))
+
+
+@pytest.mark.parametrize("runs", [[40], [1, 70, 29], [600, 1]])
+def test_runs_of_equal_families_are_weighted_as_if_one_by_one(runs):
+    tables = np.repeat(np.random.default_rng(0).random((2, len(runs))), runs, axis=1)
+    pool = Draws(100, 3).centred_weights
+    assert np.allclose(pool.weigh(tables), tables @ pool(sum(runs)))
 
 
 @EVERY_METRIC
