@@ -165,7 +165,7 @@ def _failure(results: Results, part: Slice, failing: Sequence[Score], missed: in
     who = everyone.capitalize() if unanimous else _named(results, (s.model for s in failing), 4)
     text = (
         f"{who} {'scores' if len(failing) == 1 else 'score'} below chance on {part.name} "
-        f"({results.metric.title} {' to '.join(ends)})"
+        f"({results.metric.title} {' to '.join(ends)}{' by model' * (len(ends) > 1)})"
     )
     return text + f", and {'they' if unanimous else everyone} {rows}" * bool(missed) + "."
 

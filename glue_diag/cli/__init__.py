@@ -1,5 +1,7 @@
 """The `glue-diag` command: it parses, calls the library and prints."""
 
+import atexit
+import gc
 import os
 import sys
 import traceback
@@ -67,6 +69,10 @@ def _root(
 
 def main() -> None:
     """Run the command, turning every failure into its exit code."""
+    # Libraries load objects that live to the end. Searching them for garbage, while they load and
+    # again on exit, would take a fifth of a report's time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     output.use_utf8()
     try:
         with output.progress_bars():

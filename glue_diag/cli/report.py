@@ -1,7 +1,5 @@
 """`glue-diag report`."""
 
-import atexit
-import gc
 import webbrowser
 from pathlib import Path
 from typing import Annotated
@@ -33,10 +31,6 @@ def report(
       glue-diag report model_a.tsv model_b.tsv --open
       glue-diag report bert=AX.tsv --suite my_suite.csv -o out/
     """
-    # scikit-learn and matplotlib load objects that live to the end. Searching them for garbage,
-    # while they load and again on exit, would take a fifth of the time.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
     analysis = scoring.analyze(files)
     page = write_report(analysis, folder, figures=not no_figures)
     results = results_of(analysis)
