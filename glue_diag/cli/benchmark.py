@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from glue_diag.analysis.settings import Settings
 from glue_diag.cli import output
-from glue_diag.cli.options import Scoring, _orders, with_scoring
+from glue_diag.cli.options import Scoring, label_orders, with_scoring
 from glue_diag.cli.score import Format
 from glue_diag.render.escaping import for_terminal
 
@@ -76,7 +76,7 @@ def score(
     scores = score_benchmark(
         submissions,
         gold,
-        labels=_orders(scoring.labels or ()),
+        labels=label_orders(scoring.labels or ()),
         strict=scoring.strict,
         baseline=scoring.baseline,
         all_pairs=scoring.all_pairs,
@@ -153,7 +153,7 @@ def leaderboard(
     from glue_diag.render.benchmark.site import write_site
 
     settings = Settings(scoring.resamples, scoring.seed, scoring.confidence)
-    board = build_board(folder, gold, site, settings, _orders(scoring.labels or ()))
+    board = build_board(folder, gold, site, settings, label_orders(scoring.labels or ()))
     output.findings(board.standings.findings)
     for name, error in board.broken.items():
         output.tell("warning [not-scored]:", "bold yellow", f"{for_terminal(name)}: {error}")

@@ -99,7 +99,7 @@ class Scoring:
     def analyze(self, files: Sequence[str], *, quiet: bool = False) -> Analysis:
         """Run the analysis, and print its findings."""
         arguments: dict[str, Any] = vars(self) | {
-            "labels": _orders(self.labels or ()),
+            "labels": label_orders(self.labels or ()),
             "metric": ",".join(self.metric) if self.metric else None,
             "column": self.column or None,
         }
@@ -108,7 +108,7 @@ class Scoring:
         return analysis
 
 
-def _orders(values: Sequence[str]) -> dict[str, str]:
+def label_orders(values: Sequence[str]) -> dict[str, str]:
     orders: dict[str, str] = {}
     for value in values:
         name, _, order = value.rpartition("=")

@@ -78,8 +78,8 @@ def test_robertas_two_directions_and_calibration(four):
 
 def test_the_summary_opens_with_the_failure_that_all_models_share(four):
     assert four.summary.splitlines()[0] == (
-        "All 4 models score below chance on Downward monotone (R3 -65 to -57), and they miss the "
-        "same 23 of its 30 rows."
+        "All 4 models score below chance on Downward monotone (R3 -65 to -57 by model), and they "
+        "miss the same 23 of its 30 rows."
     )
 
 
