@@ -109,7 +109,7 @@ def runs(folder: Path, repeats: int) -> bool:
 def million(folder: Path, repeats: int) -> bool:
     suite, models = folder / "suite.tsv", [folder / "a.tsv", folder / "b.tsv"]
     apart(_make, suite, models, MILLION)
-    return race(against_plain(["score"], suite, models), 1, 0.4, 2048)
+    return race(against_plain(["score"], suite, models), min(repeats, 3), 0.4, 2048)
 
 
 def _seconds_per_resample(repeats: int) -> tuple[float, float]:

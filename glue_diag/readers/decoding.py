@@ -46,6 +46,8 @@ def _wide_encoding(data: bytes) -> str | None:
 
 
 def _is_utf8(data: bytes) -> bool:
+    if data.isascii():
+        return True
     decoder = codecs.getincrementaldecoder("utf-8")()
     step = 1 << 22
     try:

@@ -10,11 +10,15 @@ from itertools import islice
 
 from glue_diag.errors import GlueDiagError
 from glue_diag.readers import grid, limits
+from glue_diag.readers.bulk import read_bulk
 from glue_diag.readers.table import Table, is_number
 
 _DELIMITERS = "\t;,| "
 _NONE = "\0"
 """The delimiter of a one-column file: `to_utf8` lets no NUL through."""
+_BULK_BYTES = 8 << 20
+"""From here on, Arrow saves more time than its import takes."""
+_HEAD_BYTES = 1 << 19
 
 
 class _BadQuotes(GlueDiagError):
@@ -27,14 +31,24 @@ def read_delimited(source: str, data: bytes, known: Collection[str]) -> Table:
     data = data.removeprefix(b"# ")
     with _cell_limit():
         delimiter = _find_delimiter(source, data, known)
-        if delimiter in ",;":
+        if len(data) > _BULK_BYTES and delimiter in "\t,;":
+            with suppress(GlueDiagError):  # The start may end inside a quoted field.
+                start = data[: data.rfind(b"\n", 0, _HEAD_BYTES) + 1]
+                head = _by_row(source, start, delimiter, known)
+                if len(head) > grid.SAMPLE and (table := read_bulk(head, data, delimiter)):
+                    return table
+        return _by_row(source, data, delimiter, known)
+
+
+def _by_row(source: str, data: bytes, delimiter: str, known: Collection[str]) -> Table:
+    if delimiter in ",;":
+        return grid.from_rows(source, _rows(source, data, delimiter, quoted=True), known)
+    # GLUE's TSV files are unquoted and hold fields that start with a quote, while pandas and
+    # Excel quote theirs. Quotes count only if the whole file reads properly with them.
+    if data.startswith(b'"') or any(f'{c}"'.encode() in data for c in (delimiter, "\n", "\r")):
+        with suppress(_BadQuotes):
             return grid.from_rows(source, _rows(source, data, delimiter, quoted=True), known)
-        # GLUE's TSV files are unquoted and hold fields that start with a quote, while pandas and
-        # Excel quote theirs. Quotes count only if the whole file reads properly with them.
-        if data.startswith(b'"') or any(f'{c}"'.encode() in data for c in (delimiter, "\n", "\r")):
-            with suppress(_BadQuotes):
-                return grid.from_rows(source, _rows(source, data, delimiter, quoted=True), known)
-        return grid.from_rows(source, _rows(source, data, delimiter, quoted=False), known)
+    return grid.from_rows(source, _rows(source, data, delimiter, quoted=False), known)
 
 
 @contextmanager

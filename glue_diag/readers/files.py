@@ -54,7 +54,9 @@ def read_bytes(path: str | Path) -> bytes:
         if file.is_dir():
             raise GlueDiagError(f"{path} is a folder.", "Name a file inside it.")
         limits.enforce(str(path), "bytes", file.stat().st_size, limits.FILE_BYTES)
-        with file.open("rb") as stream:
+        if file.is_file():
+            return file.read_bytes()
+        with file.open("rb") as stream:  # A pipe, whose size is not known.
             return _read_at_most(stream, str(path), "bytes", limits.FILE_BYTES)
     except FileNotFoundError:
         nearby = suggestion(file.name, (other.name for other in file.parent.glob("*")))

@@ -52,8 +52,8 @@ class Tables:
         if value not in self._kept:
             names = (*self._names, *([suite.id_column] if suite and suite.id_column else []))
             members = _submission_files(suite)
-            table = read_table(_in_folder(value, members), names, members)
-            self._kept = {p: t for p, t in self._kept.items() if p == STDIN} | {value: table}
+            self._kept = {path: table for path, table in self._kept.items() if path == STDIN}
+            self._kept[value] = read_table(_in_folder(value, members), names, members)
         return self._kept[value]
 
 

@@ -1,0 +1,95 @@
+"""A quick way through a large, tidy TSV or CSV. Anything irregular is left to the row reader."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from glue_diag import progress
+from glue_diag.readers import limits
+from glue_diag.readers.table import Table
+
+_BLOCK_BYTES = 1 << 21
+_QUOTED = re.compile(r'"(?:[^"]|"")*"')
+_QUOTATION = re.compile(r'"(?:[^"]|"")*"[^"].*')
+"""A cell that goes on after its closing quote, which shows that the file quotes nothing."""
+
+Place = tuple[list[str], int]
+"""A column and a row."""
+
+
+def read_bulk(head: Table, data: bytes, delimiter: str) -> Table | None:
+    """The table that the row reader would give, or None. `head` is what it made of the start."""
+    import pyarrow
+    from pyarrow import compute, csv
+
+    header = data[: data.find(b"\n")].decode().rstrip("\r").split(delimiter)
+    if not head.headed or head.lines[0] != 2 or len(header) != len(head.columns):
+        return None
+    if '"' in "".join(header) or (b"\r" in data and data.count(b"\r") != data.count(b"\r\n")):
+        return None
+    rows, names = data.count(b"\n") - data.endswith(b"\n"), list(head.columns)
+    columns: list[list[str]] = [[] for _ in names]
+    opened: list[Place] = []
+    try:
+        # Block by block, since fresh memory for the whole file would cost more than the parsing.
+        for block in csv.open_csv(
+            pyarrow.BufferReader(data),
+            csv.ReadOptions(column_names=names, skip_rows=1, block_size=_BLOCK_BYTES),
+            csv.ParseOptions(delimiter=delimiter, quote_char=False),
+            csv.ConvertOptions(column_types=dict.fromkeys(names, pyarrow.string())),
+        ):
+            limits.enforce_shape(head.source, len(columns[0]) + len(block), len(names))
+            if _is_irregular(block.columns, header):
+                return None
+            for cells, new in zip(columns, block.columns, strict=True):
+                starts = compute.indices_nonzero(compute.starts_with(new, '"')).to_pylist()
+                opened += [(cells, len(cells) + row) for row in starts]
+                cells += _strings(new)
+            progress.advance(f"Reading {head.source}", len(columns[0]), rows)
+    except pyarrow.ArrowInvalid:  # A row of another width.
+        return None
+    # Arrow skips empty lines, after which the rows' lines would be unknown.
+    if len(columns[0]) != rows or not _settle_quotes(opened, delimiter):
+        return None
+    return replace(head, columns=dict(zip(names, columns, strict=True)), lines=range(2, rows + 2))
+
+
+def _is_irregular(columns: Sequence[Any], header: Sequence[str]) -> bool:
+    """Whether the row reader might trim or refuse a cell, or skip a blank row or a header."""
+    from pyarrow import compute
+
+    for column in columns:
+        longest = compute.max(compute.binary_length(column)).as_py() or 0
+        if (
+            longest > limits.CELL_CHARACTERS
+            or compute.any(compute.starts_with(column, " ")).as_py()
+        ):
+            return True
+    suspects = None
+    for name, column in zip(header, columns, strict=True):
+        title = re.sub(r"[^A-Za-z0-9]", ".", name.lstrip(" "))
+        found = compute.match_substring_regex(column, f'^([^!#-~]*|"?{title}"?)$')
+        suspects = found if suspects is None else compute.and_(suspects, found)
+        if not compute.any(suspects).as_py():
+            return False
+    return True
+
+
+def _strings(column: Any) -> list[str]:
+    """Equal cells share one string, which saves memory."""
+    coded = column.dictionary_encode()
+    kinds: list[str] = coded.dictionary.to_pylist()
+    if len(kinds) == len(column):
+        return kinds
+    return list(map(kinds.__getitem__, coded.indices.to_pylist()))
+
+
+def _settle_quotes(opened: Sequence[Place], delimiter: str) -> bool:
+    """Unquote the cells that start with a quote if all are quoted. False if it cannot be told."""
+    others = [cells[row] for cells, row in opened if not _QUOTED.fullmatch(cells[row])]
+    if others:
+        return delimiter == "\t" and all(map(_QUOTATION.fullmatch, others))
+    for cells, row in opened:
+        cells[row] = cells[row][1:-1].replace('""', '"')
+    return True
