@@ -1,8 +1,10 @@
 """Scores and comparisons for every slice."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import chain
 from typing import TypeVar
 
 import numpy as np
@@ -25,6 +27,8 @@ from glue_diag.suites.suite import Slice, Suite
 T = TypeVar("T", Score, Comparison)
 Pair = tuple[Model, Model]
 """A baseline and the model compared with it."""
+
+_THREADS, _MANY_FAMILIES = 2, 20_000
 
 
 class _Rows:
@@ -85,27 +89,41 @@ def score_slices(
 ) -> tuple[tuple[Score, ...], tuple[Comparison, ...]]:
     """Both tables, ordered by metric, then model, then slice. Unanswered slices are left out."""
     draws = Draws(settings.resamples, settings.seed)
-    scores: dict[Hashable, list[Score]] = {(m.name, x.name): [] for m in metrics for x in models}
-    comparisons: dict[Hashable, list[Comparison]] = {
-        (m.name, p): [] for m in metrics for p in pairs
+    scores: dict[Hashable, dict[Slice, Score]] = {
+        (metric.name, model.name): {} for metric in metrics for model in models
     }
-    # The products are small, and on a busy machine BLAS's threads mostly wait for each other.
-    with threadpool_limits(1, "blas"):
-        for part in progress.track(suite.slices, "Resampling"):
-            whole = _Rows(suite, part.rows)
-            for metric in metrics:
-                for model in models:
-                    if rows := _answered(suite, whole, [model], metric):
-                        score = _score(part, rows, model, metric, draws, settings)
-                        scores[metric.name, model.name].append(score)
-                for pair in pairs:
-                    if rows := _answered(suite, whole, pair, metric):
-                        comparison = _compare(part, rows, pair, metric, draws, settings)
-                        comparisons[metric.name, pair].append(comparison)
-    return (
-        tuple(s for group in scores.values() for s in _per_level(group, _correct_chance, settings)),
-        tuple(c for group in comparisons.values() for c in correct(group, settings)),
-    )
+    comparisons: dict[Hashable, dict[Slice, Comparison]] = {
+        (metric.name, pair): {} for metric in metrics for pair in pairs
+    }
+
+    def measure(part: Slice) -> None:
+        whole = _Rows(suite, part.rows)
+        for metric in metrics:
+            for model in models:
+                if rows := _answered(suite, whole, [model], metric):
+                    score = _score(part, rows, model, metric, draws, settings)
+                    scores[metric.name, model.name][part] = score
+            for pair in pairs:
+                if rows := _answered(suite, whole, pair, metric):
+                    comparison = _compare(part, rows, pair, metric, draws, settings)
+                    comparisons[metric.name, pair][part] = comparison
+
+    def in_order(found: Mapping[Slice, T]) -> list[T]:
+        return [found[part] for part in suite.slices if part in found]
+
+    # The products are small, and BLAS's own threads would mostly wait for each other. Only large
+    # slices spend long enough outside Python to gain from a thread each.
+    pool = ThreadPoolExecutor(_THREADS if suite.family_count > _MANY_FAMILIES else 1)
+    try:
+        with threadpool_limits(1, "blas"):
+            jobs = [pool.submit(measure, part) for part in suite.slices]
+            for job in progress.track(jobs, "Resampling"):
+                job.result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+    adjusted = (_per_level(in_order(found), _correct_chance, settings) for found in scores.values())
+    judged = (correct(in_order(found), settings) for found in comparisons.values())
+    return tuple(chain(*adjusted)), tuple(chain(*judged))
 
 
 def _answered(suite: Suite, whole: _Rows, models: Iterable[Model], metric: Metric) -> _Rows | None:

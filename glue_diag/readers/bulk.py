@@ -5,14 +5,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from glue_diag import progress
 from glue_diag.readers import limits
 from glue_diag.readers.table import Table
 
 _BLOCK_BYTES = 1 << 21
+_SAMPLE = 200
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
 _QUOTATION = re.compile(r'"(?:[^"]|"")*"[^"].*')
 """A cell that goes on after its closing quote, which shows that the file quotes nothing."""
+_SCORES = re.compile(r"(p|probs?|logits?)_.+|.+_(probs?|logits?)")
+"""Columns that are only ever read as numbers, so that their spelling need not be kept."""
 
 Place = tuple[list[str], int]
 """A column and a row."""
@@ -29,7 +34,7 @@ def read_bulk(head: Table, data: bytes, delimiter: str) -> Table | None:
     if '"' in "".join(header) or (b"\r" in data and data.count(b"\r") != data.count(b"\r\n")):
         return None
     rows, names = data.count(b"\n") - data.endswith(b"\n"), list(head.columns)
-    columns: list[list[str]] = [[] for _ in names]
+    columns: list[list[Any]] = [[] for _ in names]
     opened: list[Place] = []
     try:
         # Block by block, since fresh memory for the whole file would cost more than the parsing.
@@ -42,10 +47,10 @@ def read_bulk(head: Table, data: bytes, delimiter: str) -> Table | None:
             limits.enforce_shape(head.source, len(columns[0]) + len(block), len(names))
             if _is_irregular(block.columns, header):
                 return None
-            for cells, new in zip(columns, block.columns, strict=True):
+            for name, cells, new in zip(names, columns, block.columns, strict=True):
                 starts = compute.indices_nonzero(compute.starts_with(new, '"')).to_pylist()
                 opened += [(cells, len(cells) + row) for row in starts]
-                cells += _strings(new)
+                cells += (_SCORES.fullmatch(name) and _floats(new)) or _strings(new)
             progress.advance(f"Reading {head.source}", len(columns[0]), rows)
     except pyarrow.ArrowInvalid:  # A row of another width.
         return None
@@ -76,13 +81,26 @@ def _is_irregular(columns: Sequence[Any], header: Sequence[str]) -> bool:
     return True
 
 
+def _floats(column: Any) -> list[float]:
+    """Nothing unless every cell is a finite number."""
+    from pyarrow import ArrowInvalid
+
+    try:
+        numbers = np.frombuffer(column.cast("float64").buffers()[1], np.float64, len(column))
+    except ArrowInvalid:
+        return []
+    return list(numbers.tolist()) if np.isfinite(numbers).all() else []
+
+
 def _strings(column: Any) -> list[str]:
     """Equal cells share one string, which saves memory."""
+    if len(column[:_SAMPLE].unique()) > 0.9 * _SAMPLE:
+        return list(column.to_pylist())
     coded = column.dictionary_encode()
-    kinds: list[str] = coded.dictionary.to_pylist()
-    if len(kinds) == len(column):
-        return kinds
-    return list(map(kinds.__getitem__, coded.indices.to_pylist()))
+    kinds = coded.dictionary.to_pylist()
+    codes = np.frombuffer(coded.indices.buffers()[1], np.int32, len(column))
+    cells: list[str] = np.array(kinds, object)[codes].tolist()
+    return cells
 
 
 def _settle_quotes(opened: Sequence[Place], delimiter: str) -> bool:

@@ -16,6 +16,8 @@ WEAK = 0.25
 """On few rows, a score is called chance only if a model as weak as this would hardly get it."""
 FEWEST_ROWS = 50
 """With fewer, a sound model may well be perfect or at chance."""
+_GLANCE_ROWS = 50_000
+"""Enough to see that a repair is far from helping."""
 
 
 def diagnose(source: str, answers: Ints, suite: Suite) -> Finding | None:
@@ -49,7 +51,11 @@ def diagnose(source: str, answers: Ints, suite: Suite) -> Finding | None:
     title, score = correlation_title(suite), correlation(gold, given, labels)
     scale = max(1.0, (REFERENCE_ROWS / n) ** 0.5)
     best, needed = None, max(score + GAIN * scale, REACH * scale)
+    # An odd step, since rows come in pairs.
+    glance = slice(None, None, len(suite) // _GLANCE_ROWS | 1)
     for repair in repairs(answers, suite) if needed < 1 else ():
+        if correlation(suite.gold[glance], repair.answers[glance], labels) < needed - GAIN:
+            continue
         kept = np.count_nonzero((repair.answers >= 0) & (suite.gold >= 0))
         value = correlation(suite.gold, repair.answers, labels)
         if value > needed and kept >= 0.9 * n:

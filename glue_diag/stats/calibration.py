@@ -23,8 +23,8 @@ class Bin:
 
 def reliability(gold: Ints, probabilities: Floats) -> tuple[Bin, ...]:
     """Mean confidence and accuracy of the top label, in the equal-width bins that hold any row."""
-    confidence = probabilities.max(axis=1)
-    right = probabilities.argmax(axis=1) == gold
+    top = probabilities.argmax(axis=1)
+    confidence, right = probabilities[np.arange(len(top)), top], top == gold
     edges = np.arange(BINS + 1) / BINS
     bins = np.searchsorted(edges[1:-1], confidence)
     sizes, sure, correct = (np.bincount(bins, w, BINS) for w in (None, confidence, right))

@@ -81,11 +81,11 @@ def rare_label_prior(total: Floats, rows: PseudoRows) -> Floats:
 
 def _prior(golds: Mask, rows: PseudoRows) -> Floats:
     key, labels = golds.tobytes(), len(golds)
-    if key not in rows.memo:
+    if (prior := rows.memo.get(key)) is None:
         if len(rows.memo) * labels > _MOST_REMEMBERED:
             rows.memo.clear()
         gold = np.flatnonzero(golds)[(rows.gold.ravel() * golds.sum()).astype(np.int64)]
         answer = (rows.answer.ravel() * labels).astype(np.int64)
         resample = np.tile(np.arange(rows.gold.shape[1]), len(rows.gold))
-        rows.memo[key] = count_groups(gold, answer, resample, labels, rows.weight.ravel())
-    return rows.memo[key]
+        prior = rows.memo[key] = count_groups(gold, answer, resample, labels, rows.weight.ravel())
+    return prior

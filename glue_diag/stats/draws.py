@@ -4,6 +4,7 @@ from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cached_property
+from threading import Lock
 
 import numpy as np
 from numpy.random import Generator
@@ -38,20 +39,22 @@ class _Rows:
         self._random, self._fill, self._running = random, fill, running
         self._rows = np.empty((0, resamples))
         self._drawn = 0
+        self._lock = Lock()
 
     def first(self, count: int) -> Floats:
-        rows, drawn = self._rows, self._drawn
-        if count > len(rows):
-            # Rows that are never written take no memory.
-            self._rows = np.empty((max(count, 2 * len(rows), _USUAL_ROWS), rows.shape[1]))
-            self._rows[:drawn] = rows[:drawn]
-            rows = self._rows
-        # One row at a time stays in the processor's cache.
-        for row in range(drawn, count):
-            self._fill(self._random, rows[row])
-            if self._running and row:
-                rows[row] += rows[row - 1]
-        self._drawn = max(drawn, count)
+        with self._lock:
+            rows, drawn = self._rows, self._drawn
+            if count > len(rows):
+                # Rows that are never written take no memory.
+                self._rows = np.empty((max(count, 2 * len(rows), _USUAL_ROWS), rows.shape[1]))
+                self._rows[:drawn] = rows[:drawn]
+                rows = self._rows
+            # One row at a time stays in the processor's cache.
+            for row in range(drawn, count):
+                self._fill(self._random, rows[row])
+                if self._running and row:
+                    rows[row] += rows[row - 1]
+            self._drawn = max(drawn, count)
         return rows[:count]
 
 

@@ -29,10 +29,10 @@ def prior_at_ends(lowest: float, highest: float) -> partial[Floats]:
 
 def _prior(lowest: float, highest: float, total: Floats, rows: PseudoRows) -> Floats:
     key = f"{lowest} to {highest}".encode()
-    if key not in rows.memo:
+    if (prior := rows.memo.get(key)) is None:
         ends = np.where(rows.answer < 0.5, lowest, highest)
-        rows.memo[key] = np.array([(rows.weight * ends).sum(axis=0), rows.weight.sum(axis=0)])
-    return rows.memo[key]
+        prior = rows.memo[key] = np.array([rows.weight * ends, rows.weight]).sum(axis=1)
+    return prior
 
 
 def round_range(values: Floats) -> tuple[float, float]:

@@ -74,3 +74,12 @@ def test_ordinary_files_take_the_quick_way(monkeypatch, cells, expected):
     columns, lines, _ = read(monkeypatch, file_with([["200", *cells]], "\t"), 0)
     assert ([columns["text"][-1], columns["label"][-1]], lines[-1]) == (expected, 202)
     assert max(sizes) <= 1500
+
+
+@pytest.mark.parametrize("last", ["0.250", "1e-3", "0,25", "NaN", "", '"0.5"'])
+def test_scores_are_read_as_numbers_only_if_all_are_plain(monkeypatch, last):
+    data = (
+        file_with([["200", "t", last]], "\t").replace(b"label", b"p_yes").replace(b"\tx", b"\t.5")
+    )
+    cells = read(monkeypatch, data, 0)[0]["p_yes"]
+    assert cells[-1] == {"0.250": 0.25, "1e-3": 0.001}.get(last, last.strip('"'))

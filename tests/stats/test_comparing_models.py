@@ -182,3 +182,14 @@ def test_calibration_is_for_the_models_with_probabilities_overall_and_by_categor
     rows = companion.find_slice("Logic").rows
     on_gold = frame.filter(like="p_").to_numpy()[rows, companion.gold[rows]]
     assert found.set_index("slice").log_loss["Logic"] == pytest.approx(-np.log(on_gold).mean())
+
+
+def test_threads_change_no_number(monkeypatch, companion):
+    from glue_diag.analysis import scoring
+
+    runs = {name: noisy(companion, 0.7, seed) for seed, name in enumerate("ab")}
+    alone = glue_diag.analyze(runs, companion, resamples=500)
+    monkeypatch.setattr(scoring, "_MANY_FAMILIES", 0)
+    threaded = glue_diag.analyze(runs, companion, resamples=500)
+    assert threaded.scores.equals(alone.scores)
+    assert threaded.comparisons.equals(alone.comparisons)
