@@ -151,7 +151,7 @@ def _from_predictions(given: Sequence[Source | Logged], request: Request) -> Inp
     if named is None:
         first = next((model for model in given if isinstance(model, Logged)), given[0])
         if isinstance(first, Logged):
-            named = exported.suite_of(first.logs[0])
+            named = exported.load_origin(first.logs[0])
         else:
             named = guess_suite(tables.open(first, 0), orders[first.name], two_way=request.two_way)
     whole = load_suite(named)

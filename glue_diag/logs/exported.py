@@ -1,5 +1,6 @@
 """Logs of a task that `suite export --for lm-eval` wrote, as predictions on its suite."""
 
+import os
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,6 +9,8 @@ from glue_diag.errors import GlueDiagError
 from glue_diag.logs.answers import softmax
 from glue_diag.logs.items import TaskLog
 from glue_diag.readers.table import Table
+from glue_diag.suites.load import load_suite
+from glue_diag.suites.manifest import builtin_manifests
 from glue_diag.suites.suite import Suite
 
 MARK = "glue_diag"
@@ -18,9 +21,19 @@ def is_exported(log: TaskLog) -> bool:
     return isinstance(log.items[0].fields.get(MARK), dict)
 
 
-def suite_of(log: TaskLog) -> str:
+def _origin(log: TaskLog) -> str:
     """The name or path that the suite was exported under."""
     return str(log.items[0].fields[MARK].get("suite"))
+
+
+def load_origin(log: TaskLog) -> Suite:
+    origin = _origin(log)
+    if origin not in builtin_manifests() and not os.path.exists(origin):  # noqa: PTH110
+        raise GlueDiagError(
+            f"{log.file} was run on the suite {origin}, which is no longer there.",
+            "Say where it is now with --suite.",
+        )
+    return load_suite(origin)
 
 
 def as_predictions(logs: Sequence[TaskLog], suite: Suite) -> Table:
@@ -46,7 +59,7 @@ def as_predictions(logs: Sequence[TaskLog], suite: Suite) -> Table:
         ) from None
     if marks[0].get("hash") != suite.fingerprint:
         raise GlueDiagError(
-            f"{log.file} was run on {suite_of(log)} as it was exported, and the suite "
+            f"{log.file} was run on {_origin(log)} as it was exported, and the suite "
             f"{suite.name} is not the same: its hash is {suite.fingerprint}, not "
             f"{marks[0].get('hash')}.",
             "Name that suite with --suite, or export this one and run the model again.",

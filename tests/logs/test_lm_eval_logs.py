@@ -252,7 +252,10 @@ def test_an_exported_tasks_log_is_a_run_on_its_suite(run, tmp_path, companion):
     analysis = analyze(write_answers(tmp_path / "a.tsv", companion, answers), folder, strict=True)
     assert (analysis.suite.name, analysis.calibration.model[0]) == ("companion", "m")
     assert analysis.comparisons[["fixed", "broken"]].to_numpy().max() == 0
-    records[0]["doc"]["glue_diag"]["hash"] = "0" * 12
+    records[0]["doc"]["glue_diag"]["suite"] = str(tmp_path / "moved.tsv")
+    with pytest.raises(GlueDiagError, match="where it is now with --suite"):
+        analyze(lm_eval_run(folder, {"glue_diag_companion": records}))
+    records[0]["doc"]["glue_diag"] |= {"suite": "companion", "hash": "0" * 12}
     with pytest.raises(GlueDiagError, match="is not the same"):
         analyze(lm_eval_run(folder, {"glue_diag_companion": records}))
 
