@@ -12,7 +12,7 @@ from glue_diag.analysis.scoring import Pair, score_slices
 from glue_diag.analysis.settings import CONFIDENCE, RESAMPLES, Settings
 from glue_diag.errors import GlueDiagError, counted
 from glue_diag.findings import Finding
-from glue_diag.linguistics.cues import cue_slices, has_cues
+from glue_diag.linguistics.cues import cue_slices
 from glue_diag.runs.options import Reading
 from glue_diag.runs.run import Model
 from glue_diag.runs.sources import PathLike, Runs, gather, require_model
@@ -87,7 +87,7 @@ def _each(names: str | Sequence[str] | None) -> Sequence[str]:
 
 
 def _with_cues(suite: Suite) -> Suite:
-    if not has_cues(suite):
+    if not suite.has_two_sentences:
         raise GlueDiagError(
             f"Cues compare a premise with a hypothesis, and the suite {suite.name} has none.",
             "Leave --cues out.",

@@ -26,6 +26,11 @@ def shown_interval(
     return " to ".join(shown(end, metric, digits, signed=signed) for end in (low, high))
 
 
+def true_minus(text: str) -> str:
+    """Numbers as they are typeset, in figures and LaTeX."""
+    return text.replace("-", "−")
+
+
 def shown_p(p: float) -> str:
     """Enough digits to tell which side of a usual threshold it is on.
 

@@ -1,8 +1,7 @@
 """The Analysis: the public face of the results."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from glue_diag.analysis.records import (
     Consistency,
     Score,
     Shortcut,
-    as_dict,
+    as_frame,
 )
 from glue_diag.analysis.results import UNPARSED, Results
 from glue_diag.analysis.summary import summarize
@@ -34,7 +33,7 @@ class Analysis:
     _results: Results
 
     def __repr__(self) -> str:
-        return f"<Analysis of {', '.join(self.models)} on {self._results.suite_label}>"
+        return f"<Analysis of {', '.join(self.models)} on {self.suite.full_name}>"
 
     @property
     def suite(self) -> Suite:
@@ -48,27 +47,27 @@ class Analysis:
     @property
     def scores(self) -> "pd.DataFrame":
         """A row for each metric, model and slice."""
-        return _frame(Score, self._results.scores)
+        return as_frame(Score, self._results.scores)
 
     @property
     def comparisons(self) -> "pd.DataFrame":
         """A row for each metric, pair of models and slice."""
-        return _frame(Comparison, self._results.comparisons)
+        return as_frame(Comparison, self._results.comparisons)
 
     @property
     def consistency(self) -> "pd.DataFrame":
         """Each model on the pairs asked in both directions, overall and per category."""
-        return _frame(Consistency, self._results.consistency)
+        return as_frame(Consistency, self._results.consistency)
 
     @property
     def calibration(self) -> "pd.DataFrame":
         """ECE, Brier score, log loss and reliability bins, for models with probabilities."""
-        return _frame(Calibration, self._results.calibration)
+        return as_frame(Calibration, self._results.calibration)
 
     @property
     def shortcuts(self) -> "pd.DataFrame":
         """The surface cues that predict each model's errors, the strongest first."""
-        return _frame(Shortcut, self._results.shortcuts)
+        return as_frame(Shortcut, self._results.shortcuts)
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -144,10 +143,3 @@ def results_of(analysis: Analysis) -> Results:
             "Pass what glue_diag.analyze returns.",
         )
     return analysis._results
-
-
-def _frame(kind: Any, records: Sequence[Any]) -> "pd.DataFrame":
-    import pandas as pd
-
-    names = [field.name for field in fields(kind)]
-    return pd.DataFrame([as_dict(record) for record in records], columns=names)

@@ -1,10 +1,14 @@
 """The rows of an Analysis's tables. Their fields are the JSON's; docs/formats.md explains each."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from glue_diag.stats.calibration import Bin
 from glue_diag.suites.suite import Level, SliceKey
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Verdict = Literal["better", "worse", "unclear"]
 
@@ -31,6 +35,13 @@ def as_dict(record: Any) -> dict[str, Any]:
         return as_dict(value) if isinstance(value, Bin) else value
 
     return {field.name: plain(getattr(record, field.name)) for field in fields(record)}
+
+
+def as_frame(kind: Any, records: Iterable[Any]) -> "pd.DataFrame":
+    """A row for each record, with the fields of `kind` as columns even if there is none."""
+    import pandas as pd
+
+    return pd.DataFrame(map(as_dict, records), columns=[field.name for field in fields(kind)])
 
 
 @dataclass(frozen=True)

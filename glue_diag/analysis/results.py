@@ -16,7 +16,6 @@ from glue_diag.runs.sources import require_model
 from glue_diag.stats.arrays import Mask
 from glue_diag.stats.metrics import Metric
 from glue_diag.suites.suite import OVERALL, Slice, SliceKey, Suite
-from glue_diag.version import __version__
 
 UNPARSED, NO_ANSWER, NO_REPLY = "(unparsed)", "(no answer)", "(no text)"
 
@@ -142,23 +141,11 @@ class Results:
         """The models that do not answer every row."""
         return [model.name for model in self.models if not model.answered.all()]
 
-    @property
-    def suite_label(self) -> str:
-        """The suite's name, with whatever must be said beside it."""
-        caveat = self.suite.about.caveat
-        return self.suite.name + f" ({caveat})" * bool(caveat)
-
     @cached_property
     def signature(self) -> str:
-        """One line that says how to get the same numbers again."""
-        grouped = any(len(model.runs) > 1 for model in self.models)
-        fields = {
-            "suite": f"{self.suite_label} {self.suite.fingerprint}",
+        scored = {
+            "suite": f"{self.suite.full_name} {self.suite.fingerprint}",
             "metric": "+".join(metric.name for metric in self.metrics),
-            "interval": f"{self.settings.percent} family-bootstrap" + "+seeds" * grouped,
-            "resamples": self.settings.resamples,
-            "seed": self.settings.seed,
-            "correction": "holm",
         }
-        parts = [f"glue-diag {__version__}", *(f"{key}: {value}" for key, value in fields.items())]
-        return " ".join(" | ".join(parts + ["PARTIAL"] * bool(self.partial)).split())
+        grouped = any(len(model.runs) > 1 for model in self.models)
+        return self.settings.signature(scored, partial=bool(self.partial), seeds=grouped)

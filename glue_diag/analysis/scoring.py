@@ -11,7 +11,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from glue_diag import progress
-from glue_diag.analysis.records import LOPSIDED_BELOW, Comparison, Score, Verdict
+from glue_diag.analysis.records import LOPSIDED_BELOW, Comparison, Score
 from glue_diag.analysis.settings import Settings
 from glue_diag.runs.run import Model, Run
 from glue_diag.stats.arrays import Floats, Ints
@@ -21,7 +21,7 @@ from glue_diag.stats.estimates import estimate_difference, estimate_score
 from glue_diag.stats.intervals import Sample
 from glue_diag.stats.means import sum_groups
 from glue_diag.stats.metrics import CONSTANT_GOLD, PARITY, Metric
-from glue_diag.stats.significance import below_chance_p, holm, smallest_p
+from glue_diag.stats.significance import below_chance_p, holm
 from glue_diag.suites.suite import Slice, Suite
 
 T = TypeVar("T", Score, Comparison)
@@ -217,14 +217,12 @@ def _per_level(
 
 def _correct_level(level: list[Comparison], settings: Settings) -> Iterator[Comparison]:
     for comparison, adjusted in zip(level, holm([c.p for c in level]), strict=True):
-        floor = max(smallest_p(comparison.families), 1 / (settings.resamples + 1))
-        direction: Verdict = "better" if comparison.delta > 0 else "worse"
+        testable = settings.can_test(comparison.families, len(level))
         yield replace(
             comparison,
             p_adjusted=adjusted,
-            testable=floor * len(level) <= settings.alpha
-            and comparison.no_interval != CONSTANT_GOLD,
-            verdict=direction if adjusted <= settings.alpha else "unclear",
+            testable=testable and comparison.no_interval != CONSTANT_GOLD,
+            verdict=settings.verdict(comparison.delta, adjusted),
         )
 
 

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from numbers import Integral
 
+from glue_diag.analysis.records import Verdict
 from glue_diag.errors import GlueDiagError
+from glue_diag.stats.significance import smallest_p
+from glue_diag.version import __version__
 
 RESAMPLES = 10_000
 CONFIDENCE = 0.95
@@ -41,3 +44,23 @@ class Settings:
     @property
     def percent(self) -> str:
         return f"{100 * self.confidence:g}%"
+
+    def can_test(self, families: int, tests: int) -> bool:
+        """Whether so many families can give a p that survives the correction for so many tests."""
+        return max(smallest_p(families), 1 / (self.resamples + 1)) * tests <= self.alpha
+
+    def verdict(self, delta: float, p_adjusted: float) -> Verdict:
+        direction: Verdict = "better" if delta > 0 else "worse"
+        return direction if p_adjusted <= self.alpha else "unclear"
+
+    def signature(self, scored: dict[str, str], *, partial: bool, seeds: bool = False) -> str:
+        """One line that says how to get the same numbers again, from what was `scored`."""
+        fields = {
+            **scored,
+            "interval": f"{self.percent} family-bootstrap" + "+seeds" * seeds,
+            "resamples": self.resamples,
+            "seed": self.seed,
+            "correction": "holm",
+        }
+        parts = [f"glue-diag {__version__}", *(f"{key}: {value}" for key, value in fields.items())]
+        return " ".join(" | ".join(parts + ["PARTIAL"] * partial).split())

@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
 from glue_diag import progress
 from glue_diag.analysis.analyze import refuse_warnings
-from glue_diag.analysis.records import as_dict
+from glue_diag.analysis.records import as_frame
 from glue_diag.analysis.settings import CONFIDENCE, RESAMPLES, Settings
 from glue_diag.benchmark.entries import Entry, Labels, Marker
 from glue_diag.benchmark.records import TaskComparison, TaskScore
@@ -40,12 +40,12 @@ class BenchmarkScores:
     @property
     def scores(self) -> "pd.DataFrame":
         """A row for each submission's average, tasks, metrics and diagnostics, with intervals."""
-        return _frame(TaskScore, self._standings.scores)
+        return as_frame(TaskScore, self._standings.scores)
 
     @property
     def comparisons(self) -> "pd.DataFrame":
         """The same rows for each pair of submissions, with tests."""
-        return _frame(TaskComparison, self._standings.comparisons)
+        return as_frame(TaskComparison, self._standings.comparisons)
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -104,9 +104,3 @@ def _pairs(entries: Sequence[Entry], baseline: str | None, all_pairs: bool) -> I
     for benchmark in benchmarks():
         rivals = [entry for entry in ordered if entry.benchmark is benchmark]
         yield from (pair for pair in combinations(rivals, 2) if all_pairs or pair[0] is rivals[0])
-
-
-def _frame(kind: Any, records: Sequence[Any]) -> "pd.DataFrame":
-    import pandas as pd
-
-    return pd.DataFrame(map(as_dict, records), columns=[field.name for field in fields(kind)])

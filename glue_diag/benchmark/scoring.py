@@ -7,7 +7,6 @@ from dataclasses import astuple, dataclass, replace
 from threadpoolctl import threadpool_limits
 
 from glue_diag import progress
-from glue_diag.analysis.records import Verdict
 from glue_diag.analysis.settings import Settings
 from glue_diag.benchmark.diagnostics import diagnostic_comparisons, diagnostic_scores
 from glue_diag.benchmark.entries import Entry
@@ -15,7 +14,7 @@ from glue_diag.benchmark.measures import Answered, Resampler, metrics_of
 from glue_diag.benchmark.records import MEAN, PARTIAL_MEAN, Key, TaskComparison, TaskScore
 from glue_diag.benchmark.tasks import Benchmark, Part
 from glue_diag.stats.averages import Exchanged, Resampled, exchanges, mean_exchanged, mean_of
-from glue_diag.stats.significance import holm, smallest_p
+from glue_diag.stats.significance import holm
 
 Pair = tuple[Entry, Entry]
 """A baseline and the entry compared with it."""
@@ -159,12 +158,10 @@ def _corrected(rows: list[TaskComparison], settings: Settings) -> list[TaskCompa
     for level in {row.level for row in rows}:
         family = [row for row in rows if row.level == level]
         for row, adjusted in zip(family, holm([row.p for row in family]), strict=True):
-            floor = max(smallest_p(row.families), 1 / (settings.resamples + 1))
-            direction: Verdict = "better" if row.delta > 0 else "worse"
             corrected[row] = replace(
                 row,
                 p_adjusted=adjusted,
-                testable=floor * len(family) <= settings.alpha,
-                verdict=direction if adjusted <= settings.alpha else "unclear",
+                testable=settings.can_test(row.families, len(family)),
+                verdict=settings.verdict(row.delta, adjusted),
             )
     return [corrected[row] for row in rows]

@@ -11,7 +11,6 @@ from glue_diag.benchmark.entries import Entry
 from glue_diag.benchmark.records import Key, TaskComparison, TaskScore
 from glue_diag.benchmark.tasks import Benchmark, benchmarks
 from glue_diag.findings import Finding
-from glue_diag.version import __version__
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -90,19 +89,10 @@ class Standings:
 
     @cached_property
     def signature(self) -> str:
-        """One line that says how to get the same numbers again."""
-
         def gold(entries: Sequence[Entry]) -> str:
             hashes = {a.gold.fingerprint for entry in entries for a in entry.answered.values()}
             hashes |= {d.suite.fingerprint for entry in entries for d in entry.diagnostics.values()}
             return hashlib.sha256("".join(sorted(hashes)).encode()).hexdigest()[:12]
 
-        fields = {
-            "gold": ", ".join(f"{b.name} {gold(e)}" for b, e in self.by_benchmark.items()),
-            "interval": f"{self.settings.percent} family-bootstrap",
-            "resamples": self.settings.resamples,
-            "seed": self.settings.seed,
-            "correction": "holm",
-        }
-        parts = [f"glue-diag {__version__}", *(f"{key}: {value}" for key, value in fields.items())]
-        return " | ".join(parts + ["PARTIAL"] * any(entry.missing for entry in self.entries))
+        scored = {"gold": ", ".join(f"{b.name} {gold(e)}" for b, e in self.by_benchmark.items())}
+        return self.settings.signature(scored, partial=any(entry.missing for entry in self.entries))

@@ -37,13 +37,9 @@ CUES = (
 )
 
 
-def has_cues(suite: Suite) -> bool:
-    return {"premise", "hypothesis"} <= suite.texts.keys()
-
-
 def cue_slices(suite: Suite) -> tuple[Slice, ...]:
     """A slice for each cue that some row has."""
-    if not has_cues(suite):
+    if not suite.has_two_sentences:
         return ()
     path = _cache_path(suite)
     bits = _cached(path, len(suite))

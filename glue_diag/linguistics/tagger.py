@@ -37,7 +37,7 @@ class Suggestion(NamedTuple):
 
 def english_pairs(suite: Suite) -> tuple[list[tuple[str, str]], list[Finding]]:
     """A suite's pairs, with findings about any that the rules do not suit."""
-    if not {"premise", "hypothesis"} <= suite.texts.keys():
+    if not suite.has_two_sentences:
         raise GlueDiagError(
             f"{suite.source} has no pairs of sentences, and tags come from how two differ.",
             "Name two columns premise and hypothesis, or say which they are in a TOML manifest.",

@@ -95,8 +95,12 @@ def _answers(
     items: Sequence[Item], runs: Sequence[Aligned], metric: Metric
 ) -> tuple[tuple[str, ...], list[Run]]:
     if labels := choice_labels(items):
-        each = (labelled_run(items, run, metric.name, len(labels)) for run in runs)
-        if len(labelled := [run for run in takewhile(bool, each) if run]) == len(runs):
+        labelled = []
+        for run in runs:
+            if (answered := labelled_run(items, run, metric.name, len(labels))) is None:
+                break
+            labelled.append(answered)
+        else:
             return labels, labelled
     return (), [graded_run(run, metric.name, metric.middle) for run in runs]
 

@@ -83,7 +83,8 @@ def _seeds(paths: Sequence[Sequence[TaskLog]]) -> list[list[TaskLog]]:
 
 
 def _require_equal_passes(passes: Mapping[str, Sequence[TaskLog]]) -> None:
-    rarest, *_, commonest = sorted([*passes, *passes], key=lambda task: len(passes[task]))
+    tasks = sorted(passes, key=lambda task: len(passes[task]))
+    rarest, commonest = tasks[0], tasks[-1]
     if len(passes[rarest]) < len(passes[commonest]):
         raise GlueDiagError(
             f"There are {len(passes[commonest])} runs of {quoted(commonest)} under one name, and "

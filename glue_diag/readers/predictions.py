@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from glue_diag.errors import GlueDiagError, closest, listing, quoted, suggestion
+from glue_diag.errors import GlueDiagError, closest, listing, quoted
 from glue_diag.findings import Finding, notice
 from glue_diag.readers.answer_column import (
     ANSWER_NAMES,
@@ -153,11 +153,11 @@ def find_predictions(
 
 
 def _named(table: Table, name: str, option: str) -> str:
-    found = [name] if name in table.columns else table.find([name])
+    found = table.named(name)
     if not found:
         raise GlueDiagError(
             f"{table.source} has no column {quoted(name)} for {option}.",
-            f"{suggestion(name, table.columns)}Its columns are {listing(table.columns, 20)}.",
+            table.instead_of(name),
         )
     return found[0]
 

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from glue_diag.errors import listing, suggestion
 from glue_diag.findings import Finding
 from glue_diag.readers import limits
 
@@ -121,6 +122,14 @@ class Table:
             if key_of(column) == key
         ]
         return list(dict.fromkeys(found))
+
+    def named(self, name: str) -> list[str]:
+        """The one column that a user means by this name, or none."""
+        return [name] if name in self.columns else self.find([name])[:1]
+
+    def instead_of(self, name: str) -> str:
+        """The remedy when no column has this name."""
+        return f"{suggestion(name, self.columns)}Its columns are {listing(self.columns, 20)}."
 
     def text(self, column: str, most: int | None = None) -> list[str]:
         """A column, or its first `most` cells, as text."""

@@ -12,7 +12,7 @@ from glue_diag.analysis.numbers import shown, shown_interval
 from glue_diag.analysis.settings import Settings
 from glue_diag.errors import counted, listing
 from glue_diag.render.data import FORMAT_VERSION, json_text
-from glue_diag.render.tables import TextTable
+from glue_diag.render.tables import TextTable, heading
 from glue_diag.render.terminal import bullets, drawn, text
 from glue_diag.stats.metrics import METRICS
 from glue_diag.suites.suite import UNLABELLED, SliceKey
@@ -57,10 +57,7 @@ def audit_json(audit: Audit) -> str:
 
 def audit_view(audit: Audit) -> Iterator[RenderableType]:
     """The faults come last, where the eye is when the output stops."""
-    suite = audit.suite
-    name = suite.name + f" ({suite.about.caveat})" * bool(suite.about.caveat)
-    families = counted(suite.family_count, "family", "families")
-    yield text(f"Suite {name}: {counted(len(suite), 'row')} in {families}", "bold")
+    yield text(heading(audit.suite), "bold")
     yield from drawn(_balance_table(audit))
     yield text("")
     yield text(_hypothesis_only(audit.hypothesis_only))

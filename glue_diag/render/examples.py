@@ -82,7 +82,7 @@ def selection_notes(results: Results, selection: Selection) -> list[str]:
 
 def examples_view(results: Results, selection: Selection) -> Iterator[RenderableType]:
     """A block per example, since sentences side by side are unreadable at 80 columns."""
-    yield terminal.text(tables.heading(results), "bold")
+    yield terminal.text(tables.heading(results.suite), "bold")
     for example in examples_of(results, selection):
         yield ""
         yield Text("  ").join(
@@ -138,7 +138,7 @@ def examples_markdown(results: Results, selection: Selection) -> str:
     table = tables.TextTable("", header, rows, words=range(len(header)))
     return markdown.document(
         [
-            f"## {for_markdown(tables.heading(results))}",
+            f"## {for_markdown(tables.heading(results.suite))}",
             *(f"> **Warning ({f.code}):** {for_markdown(f.message)}" for f in results.warnings),
             for_markdown(" ".join(selection_notes(results, selection))),
             *(markdown.table_blocks(table) if rows else ()),

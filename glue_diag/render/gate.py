@@ -22,7 +22,7 @@ _MOST_ROWS = 20
 
 
 def gate_view(results: Results, decision: Decision) -> Iterator[RenderableType]:
-    yield terminal.text(tables.heading(results), "bold")
+    yield terminal.text(tables.heading(results.suite), "bold")
     for table in _tables(results, decision, digits=0):
         yield from terminal.drawn(table)
     yield from terminal.notes(_notes(results, decision))

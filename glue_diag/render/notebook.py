@@ -12,7 +12,7 @@ def notebook_html(results: Results) -> str:
     return render_template(
         "notebook.html",
         results=results,
-        heading=tables.heading(results),
+        heading=tables.heading(results.suite),
         summary=summarize(results),
         overview=tables.overview(results, results.metric),
         overview_notes=marks.score_notes(results, map(results.overall, results.names)),

@@ -9,7 +9,7 @@ from glue_diag.analysis.results import Results
 from glue_diag.errors import counted
 from glue_diag.render.marks import score_marks, verdict_text
 from glue_diag.stats.metrics import ACCURACY, Metric
-from glue_diag.suites.suite import OVERALL, SliceKey
+from glue_diag.suites.suite import OVERALL, SliceKey, Suite
 
 
 @dataclass(frozen=True)
@@ -25,10 +25,9 @@ class TextTable:
     notes: Sequence[str] = ()
 
 
-def heading(results: Results) -> str:
-    suite = results.suite
+def heading(suite: Suite) -> str:
     families = counted(suite.family_count, "family", "families")
-    return f"Suite {results.suite_label}: {counted(len(suite), 'row')} in {families}"
+    return f"Suite {suite.full_name}: {counted(len(suite), 'row')} in {families}"
 
 
 def overview(results: Results, metric: Metric) -> TextTable:

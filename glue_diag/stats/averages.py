@@ -7,9 +7,9 @@ import numpy as np
 
 from glue_diag.stats.arrays import Floats
 from glue_diag.stats.draws import Draws
-from glue_diag.stats.estimates import TOO_FEW_FAMILIES, Estimate
-from glue_diag.stats.intervals import FEWEST_FAMILIES, Sample, interval
-from glue_diag.stats.metrics import CONSTANT_GOLD, Metric
+from glue_diag.stats.estimates import Estimate, why_no_interval
+from glue_diag.stats.intervals import Sample, interval
+from glue_diag.stats.metrics import Metric
 from glue_diag.stats.resample import weighted_sums
 from glue_diag.stats.significance import smallest_p
 
@@ -29,10 +29,8 @@ class Resampled:
 
     @classmethod
     def of(cls, sample: Sample, draws: Floats) -> "Resampled":
-        reason = TOO_FEW_FAMILIES if sample.families < FEWEST_FAMILIES else None
-        reason = CONSTANT_GOLD if sample.undefined == CONSTANT_GOLD else reason
         bounds = sample.metric.lowest, sample.metric.highest
-        return cls(sample.value, draws, sample.families, bounds, reason)
+        return cls(sample.value, draws, sample.families, bounds, why_no_interval(sample))
 
     def __sub__(self, baseline: "Resampled") -> "Resampled":
         span = self.bounds[1] - self.bounds[0]

@@ -20,14 +20,14 @@ class Estimate:
     no_interval: str | None = None
 
 
-def _why_no_interval(sample: Sample) -> str | None:
+def why_no_interval(sample: Sample) -> str | None:
     if sample.undefined == CONSTANT_GOLD:
         return CONSTANT_GOLD
     return TOO_FEW_FAMILIES if sample.families < FEWEST_FAMILIES else None
 
 
 def estimate_score(sample: Sample, draws: Draws, confidence: float) -> Estimate:
-    if reason := _why_no_interval(sample):
+    if reason := why_no_interval(sample):
         return Estimate(sample.value, no_interval=reason)
     (scores,) = resample([sample], draws)
     bounds = sample.metric.lowest, sample.metric.highest
@@ -41,7 +41,7 @@ def estimate_difference(
 ) -> tuple[Estimate, float]:
     """The difference, model minus baseline, and its two-sided p-value."""
     delta = model.value - baseline.value
-    reason = _why_no_interval(model)
+    reason = why_no_interval(model)
     differences = np.zeros(1)
     if reason is None:
         before, after = resample([baseline, model], draws)

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import fields
 from typing import Any
 
-from glue_diag.errors import GlueDiagError, listing, quoted, suggestion
+from glue_diag.errors import GlueDiagError, quoted
 from glue_diag.readers.ids import ID_NAMES
 from glue_diag.readers.table import ROW_NUMBERS, Table, leaf_key, name_key
 from glue_diag.suites.manifest import SEVERAL, Columns
@@ -109,13 +109,13 @@ def _usual(table: Table, role: str, names: tuple[str, ...]) -> list[str]:
 
 def _named(table: Table, name: str, several: bool) -> list[str]:
     """The column with this name or, for a role with several, those in the object with this name."""
-    found = [name] if name in table.columns else table.find([name])[:1]
+    found = table.named(name)
     if several:
         found += _inside(table, (name,))
     if not found:
         raise GlueDiagError(
             f"The manifest names the column {quoted(name)}, which {table.source} does not have.",
-            f"{suggestion(name, table.columns)}Its columns are {listing(table.columns, 20)}.",
+            table.instead_of(name),
         )
     return found
 

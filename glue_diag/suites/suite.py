@@ -98,6 +98,15 @@ class Suite:
     def __repr__(self) -> str:
         return f"<Suite {self.name}: {len(self):,} rows, {len(self.slices)} slices>"
 
+    @property
+    def full_name(self) -> str:
+        """The name, with whatever must be said beside it."""
+        return self.name + f" ({self.about.caveat})" * bool(self.about.caveat)
+
+    @property
+    def has_two_sentences(self) -> bool:
+        return {"premise", "hypothesis"} <= self.texts.keys()
+
     @cached_property
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(self.labels, self.spellings)
@@ -146,7 +155,7 @@ class Suite:
         """Each row's twin, or else the row with its two sentences the other way round, or -1."""
         if self.twins is not None:
             return self.twins
-        if not {"premise", "hypothesis"} <= self.texts.keys():
+        if not self.has_two_sentences:
             return np.full(len(self), -1)
         sentences = dict(zip(self.texts, self.sentences, strict=True))
         return reversed_partners(sentences["premise"], sentences["hypothesis"])

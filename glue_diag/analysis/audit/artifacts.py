@@ -32,7 +32,7 @@ _LONGEST_WORD = 15
 
 def guess_from_hypotheses(suite: Suite) -> HypothesisOnly:
     """Logistic regression on words and pairs of words, tested on families it has not seen."""
-    if not {"premise", "hypothesis"} <= suite.texts.keys():
+    if not suite.has_two_sentences:
         return HypothesisOnly(skipped="the suite has no pairs of sentences")
     settings = Settings()
     rows = _sampled(suite, np.random.default_rng(settings.seed))

@@ -72,11 +72,11 @@ def _remarks(suite: Suite, tally: Ints, disputed: Sequence[int]) -> Iterator[Rem
 def _columns(table: Table, names: Sequence[str]) -> list[str]:
     columns: list[str] = []
     for name in names:
-        found = [name] if name in table.columns else table.find([name])[:1]
+        found = table.named(name)
         if not found:
             raise GlueDiagError(
                 f"--labeller names the column {quoted(name)}, which {table.source} does not have.",
-                f"{suggestion(name, table.columns)}Its columns are {listing(table.columns, 20)}.",
+                table.instead_of(name),
             )
         if found[0] in columns:
             raise GlueDiagError(

@@ -103,9 +103,9 @@ def _untagged(suite: Suite) -> Iterator[Remark]:
 
 def _directions(suite: Suite) -> Iterator[Remark]:
     """What logic says of NLI labels, whatever the sentences mean."""
-    sentences = dict(zip(suite.texts, suite.sentences, strict=True))
-    if not (is_nli(suite.labels) and {"premise", "hypothesis"} <= sentences.keys()):
+    if not (is_nli(suite.labels) and suite.has_two_sentences):
         return
+    sentences = dict(zip(suite.texts, suite.sentences, strict=True))
     first, second = sentences["premise"], sentences["hypothesis"]
     labelled = suite.gold != UNLABELLED
     other = labelled & (suite.gold != suite.labels.index(ENTAILMENT))

@@ -47,8 +47,7 @@ def count_slices(suite: Suite) -> tuple[Balance, ...]:
     for part, rows in kept:
         count = len(np.unique(families[rows]))
         gold = np.bincount(suite.gold[rows] + 1, minlength=len(suite.labels) + 1)[1:]
-        floor = max(smallest_p(count), 1 / (_SETTINGS.resamples + 1))
-        testable = count > 0 and floor * per_level[part.level] <= _SETTINGS.alpha
+        testable = count > 0 and _SETTINGS.can_test(count, per_level[part.level])
         testable &= not (_is_correlation(suite) and np.count_nonzero(gold) == 1)
         balance.append(Balance(*part.key, len(rows), count, tuple(gold.tolist()), bool(testable)))
     return tuple(balance)

@@ -1,5 +1,6 @@
 """Benchmark scores as a table for a paper."""
 
+from glue_diag.analysis.numbers import true_minus
 from glue_diag.benchmark.records import Key, TaskScore
 from glue_diag.benchmark.standings import Standings
 from glue_diag.benchmark.tasks import Benchmark
@@ -47,5 +48,5 @@ def _cell(standings: Standings, score: TaskScore | None) -> Cell:
         return Cell("–")
     ends = [words.points(end) for end in (score.low, score.high) if end is not None]
     texts = [words.points(score.value), *([f"[{', '.join(ends)}]"] if ends else [])]
-    value, *details = (text.replace("-", "−") for text in texts)
+    value, *details = map(true_minus, texts)
     return Cell(value, words.marks(standings, score).translate(ARROWS), tuple(details))

@@ -28,11 +28,6 @@ def key(results: Results) -> str:
     return f"Lines: {results.settings.percent} intervals. In brackets: rows."
 
 
-def signed(text: str) -> str:
-    """A number with a true minus."""
-    return text.replace("-", "−")
-
-
 def slice_marks(results: Results, scores: Sequence[Score]) -> str:
     """What goes beside a slice's name, given its scores."""
     fragile = results.metric.chance is not None and any(

@@ -9,8 +9,7 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import offset_copy
 
-from glue_diag.analysis.numbers import shown
-from glue_diag.render.figures.captions import signed
+from glue_diag.analysis.numbers import shown, true_minus
 from glue_diag.render.figures.rows import Line, Spacing, place_rows
 from glue_diag.render.figures.sheet import LINE, MARGIN, Box, Sheet
 from glue_diag.render.figures.style import BAND, GREY, INK, RULE, SMALL
@@ -106,7 +105,7 @@ def _scale(chart: Chart, ax: Axes, side: Literal["x", "y"], length: float) -> No
     bins = min(8, max(3, int(length / 2.5)))
     locator = MaxNLocator(bins, steps=[1, 2, 2.5, 5, 10], min_n_ticks=3 if length > 6 else 2)
     ticks = [round(float(x), 9) for x in locator.tick_values(low, high) if low <= x <= high]
-    sheet.ticks(ax, side, ticks, [signed(f"{tick:zg}") for tick in ticks])
+    sheet.ticks(ax, side, ticks, [true_minus(f"{tick:zg}") for tick in ticks])
     ax.grid(True, axis=side, color=RULE, linewidth=0.05 * sheet.em)
     sheet.label(ax, side, chart.title)
     (ax.set_xlim if side == "x" else ax.set_ylim)(low, high)
@@ -169,7 +168,7 @@ def _marks(
 
 def _number(sheet: Sheet, ax: Axes, point: Point, place: float) -> None:
     metric = sheet.results.metric
-    text = signed(shown(point.value, metric, 0)) + UNDEFINED * point.hollow
+    text = true_minus(shown(point.value, metric, 0)) + UNDEFINED * point.hollow
     end = max(0, point.value, point.high or 0) * metric.scale
     lift = offset_copy(ax.transData, sheet.figure, y=0.45 * sheet.em, units="points")
     ax.text(place, end, text, ha="center", transform=lift, **sheet.letters.style(text, SMALL))

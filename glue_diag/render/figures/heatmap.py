@@ -6,7 +6,7 @@ from math import nan
 from matplotlib.axes import Axes
 from matplotlib.text import Text
 
-from glue_diag.analysis.numbers import shown, shown_interval
+from glue_diag.analysis.numbers import shown, shown_interval, true_minus
 from glue_diag.analysis.records import Score
 from glue_diag.render import marks
 from glue_diag.render.figures import captions, selection
@@ -126,12 +126,12 @@ def _heads(sheet: Sheet, models: Sequence[str], cell: float) -> tuple[list[str],
 
 def _value(sheet: Sheet, score: Score) -> str:
     flags = marks.score_marks(sheet.results, score).translate(_LIGHTER)
-    return captions.signed(shown(score.value, sheet.results.metric, 0)) + flags
+    return true_minus(shown(score.value, sheet.results.metric, 0)) + flags
 
 
 def _interval(sheet: Sheet, score: Score) -> str:
     ends = shown_interval(score.low, score.high, sheet.results.metric, 0)
-    return f"({captions.signed(ends)})" if ends else ""
+    return f"({true_minus(ends)})" if ends else ""
 
 
 def _explain(

@@ -145,7 +145,7 @@ class Sheet:
 
     def finish(self) -> Drawing:
         if self.results.suite.about.caveat:
-            self._notes.append(f"Suite: {self.results.suite_label}.")
+            self._notes.append(f"Suite: {self.results.suite.full_name}.")
         notes = "\n".join(self._note_lines())
         codes = listing(f"U+{ord(character):04X}" for character in sorted(self.letters.missing))
         warning = f"No installed font has {codes}, so the figure shows the codes." * bool(codes)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from glue_diag.analysis.numbers import shown, shown_p
+from glue_diag.analysis.numbers import shown, shown_p, true_minus
 from glue_diag.analysis.public import Analysis, results_of
 from glue_diag.analysis.records import Comparison, Score
 from glue_diag.analysis.results import Results
@@ -194,7 +194,7 @@ def _score_cell(
     if score.n < len(part.rows):
         details.append(f"n={score.n:,}")
     return Cell(
-        _minus(shown(score.value, metric, digits)),
+        true_minus(shown(score.value, metric, digits)),
         marks.score_marks(results, score).translate(captions.ARROWS),
         tuple(details),
         bold=score.model in best,
@@ -204,7 +204,7 @@ def _score_cell(
 def _published_cell(entry: Published, part: Slice, metric: Metric, digits: int) -> Cell:
     if part.name not in entry.values:
         return _NOTHING
-    return Cell(_minus(shown(entry.values[part.name], metric, min(digits, entry.digits))))
+    return Cell(true_minus(shown(entry.values[part.name], metric, min(digits, entry.digits))))
 
 
 def comparison_floats(results: Results) -> list[str]:
@@ -248,15 +248,11 @@ def _difference_cell(comparison: Comparison | None, part: Slice, metric: Metric)
         details.append(f"n={comparison.n:,}")
     unclear = "" if comparison.testable else _UNTESTABLE
     mark = {"better": "↑", "worse": "↓"}.get(comparison.verdict, unclear)
-    return Cell(_minus(shown(comparison.delta, metric, signed=True)), mark, tuple(details))
+    return Cell(true_minus(shown(comparison.delta, metric, signed=True)), mark, tuple(details))
 
 
 def _interval(record: Score | Comparison, metric: Metric, digits: int) -> list[str]:
     if record.low is None or record.high is None:
         return []
-    low, high = (_minus(shown(end, metric, digits)) for end in (record.low, record.high))
+    low, high = (true_minus(shown(end, metric, digits)) for end in (record.low, record.high))
     return [f"[{low}, {high}]"]
-
-
-def _minus(number: str) -> str:
-    return number.replace("-", "−")
