@@ -145,7 +145,7 @@ def _is_name(suite: object) -> bool:
 
 def _from_predictions(given: Sequence[Source | Logged], request: Request) -> Inputs:
     orders = for_each_model(request.labels, [model.name for model in given], "--labels")
-    columns = (model.column for model in given if isinstance(model, Source))
+    columns = [model.column for model in given if isinstance(model, Source) and model.column]
     tables = Tables([name for name in (request.reading.id_column, *columns) if name])
     named = request.suite
     if named is None:
@@ -165,7 +165,7 @@ def _from_predictions(given: Sequence[Source | Logged], request: Request) -> Inp
             seeds = tuple(exported.as_predictions(seed, whole) for seed in source.seeds)
             source = Source(source.name, seeds)
         reading = replace(request.reading, labels=orders[source.name], column=source.column)
-        model, found = load_model(source, tables, suite, reading)
+        model, found = load_model(source, tables, suite, replace(reading, model_columns=columns))
         models.append(model)
         findings += found
     if len(rows := np.flatnonzero(suite.gold != UNLABELLED)) < len(suite):

@@ -1,5 +1,6 @@
 """Telling the column of a model's answers from the gold labels and the bookkeeping beside it."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 
@@ -34,6 +35,33 @@ _BOOKKEEPING = {
     "attempt", "attempts", "retries", "worker",
 }  # fmt: skip
 """Last words in the names of columns whose small numbers are not classes."""
+_LABEL_WORD = r"(labels?|class|answers?)"
+_SAYS_GOLD = re.compile(
+    rf"\b(gold|golden|ground ?truth|gt)( standard)?( {_LABEL_WORD}\b|$)"
+    rf"|\b(true|actual|correct|expected|reference|target) {_LABEL_WORD}\b"
+    rf"|\b{_LABEL_WORD} (gold|true|truth|actual)\b"
+)
+_ABOUT_GOLD = {
+    "is", "has", "eq", "equals", "matches", "vs", "p", "prob", "probs", "probability", "logit",
+    "logprob", "score", "confidence", "loss", "num",
+}  # fmt: skip
+"""Words of a column that says something about the gold label and is not it: `matches_gold`."""
+
+
+def gold_columns(table: Table) -> list[str]:
+    """The columns whose names say that they hold gold labels, in a suite or beside predictions.
+
+    Those in GOLD_NAMES come first, then longer names such as `expert_gold_label` or `label_gold`.
+    """
+    usual = table.find(GOLD_NAMES)
+    return usual + [name for name in table.columns if name not in usual and _says_gold(name)]
+
+
+def _says_gold(column: str) -> bool:
+    words = name_words(column)
+    if _PREDICTED.intersection(words) or _ABOUT_GOLD.intersection(words):
+        return False
+    return _BOOKKEEPING.isdisjoint(words[-1:]) and _SAYS_GOLD.search(" ".join(words)) is not None
 
 
 def holds_labels(table: Table, column: str, vocabulary: Vocabulary) -> bool:
@@ -79,6 +107,11 @@ def choose_answer(
         and holds_labels(table, name, vocabulary)
         and varied(name)
     ]
+    # `bert_gold` is a model if nothing else could be one.
+    likely_gold = gold_columns(table)
+    if either or replies or not set(others) <= set(likely_gold):
+        others = [name for name in others if name not in likely_gold]
+        gold = [name for name in likely_gold if name in rest]
     # `bert_pred` says what it is, and so outranks `label` and the replies it was taken from.
     telling = any(_PREDICTED.intersection(name_words(name)) for name in others)
     if telling and not scores and not (replies and extract):

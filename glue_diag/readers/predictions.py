@@ -1,7 +1,7 @@
 """Finding the ids, the answers and whatever else a predictions file holds."""
 
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
 from glue_diag.errors import GlueDiagError, closest, listing, quoted
@@ -12,8 +12,10 @@ from glue_diag.readers.answer_column import (
     GOLD_NAMES,
     REPLY_NAMES,
     choose_answer,
+    gold_columns,
     holds_labels,
 )
+from glue_diag.readers.grid import column_name
 from glue_diag.readers.ids import ID_NAMES, id_key, numbers_in, read_ids
 from glue_diag.readers.labels import Vocabulary, class_number
 from glue_diag.readers.scores import Scores, find_scores
@@ -56,6 +58,8 @@ class Predictions:
     scores: Scores | None
     references: dict[str, list[str]]
     """Columns that claim to be the gold labels."""
+    doubtful: Collection[str]
+    """The references whose names could also be those of a model's answers."""
     texts: dict[str, list[str]]
     columns: tuple[str, ...]
     """The id, answer and score columns."""
@@ -93,9 +97,13 @@ def find_predictions(
     column: str | None = None,
     by_order: bool = False,
     extract: bool = False,
+    model_columns: Sequence[str] = (),
 ) -> Predictions:
-    """Give the table's columns their roles, and ask wherever two could be meant."""
-    table = _turned_upright(table)
+    """Give the table's columns their roles, and ask wherever two could be meant.
+
+    `model_columns` are the columns that the user says hold answers, of this model or another.
+    """
+    table = with_header(_turned_upright(table), vocabulary, [column, id_column])
     if not table.headed and not column and not extract:
         table = _with_unknown_header(table, vocabulary)
     possible_ids = id_columns(table, suite_id_column)
@@ -131,6 +139,15 @@ def find_predictions(
     used = [name for name in (chosen_id, answer) if name] + list(scores.columns if scores else ())
     gold = table.find(GOLD_NAMES if column else (*GOLD_NAMES, *EITHER_NAMES))
     gold = [name for name in gold if name not in used and holds_labels(table, name, vocabulary)]
+    doubtful = []
+    if not gold:
+        claimed = {*used, *table.find(model_columns)}
+        possible = gold_columns(table) + table.find(("label", "labels", "label_id"))
+        gold = doubtful = [
+            name
+            for name in possible
+            if name not in claimed and holds_labels(table, name, vocabulary)
+        ]
     findings = table.findings
     unusual = answer not in (*usual, None) and (table.headed or len(table.columns) > 2)
     if unusual or set(table.columns) - {*used, ROW_NUMBERS}:
@@ -146,6 +163,7 @@ def find_predictions(
         answers=answer_texts(table, answer) if answer else None,
         scores=scores,
         references={name: table.text(name) for name in gold},
+        doubtful=doubtful,
         texts={role: table.text(name) for role, name in texts.items()},
         columns=tuple(used),
         findings=findings,
@@ -180,6 +198,21 @@ def _with_unknown_header(table: Table, vocabulary: Vocabulary) -> Table:
     labelled = any(holds_labels(table, name, vocabulary) for name in table.columns)
     if label_like or not labelled or len(table) < 3 or table.unit == "item" or "" in first:
         return table
+    return _first_row_as_header(table)
+
+
+def with_header(table: Table, vocabulary: Vocabulary, asked: Sequence[str | None]) -> Table:
+    """Take the first row for a header if the user asks by name for a column that is not there."""
+    if table.headed or len(table) < 2 or all(table.named(name) for name in asked if name):
+        return table
+    first = [table.text(name, 1)[0] for name in table.columns]
+    if any(vocabulary.get(cell) or class_number(cell) is not None for cell in first):
+        return table
+    return table if any(map(is_number, first)) else _first_row_as_header(table)
+
+
+def _first_row_as_header(table: Table) -> Table:
+    first = [column_name(table.text(name, 1)[0], i) for i, name in enumerate(table.columns)]
     if len(set(first)) < len(first):
         return table
     columns = {name: cells[1:] for name, cells in zip(first, table.columns.values(), strict=True)}

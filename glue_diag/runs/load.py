@@ -112,6 +112,7 @@ def load_run(
         column=reading.column,
         by_order=reading.by_order,
         extract=reading.extract,
+        model_columns=reading.model_columns,
     )
     rows, aligned = align(file.table, file.ids, suite, reading)
     decoder = Decoder(file, rows, suite, reading)

@@ -14,3 +14,5 @@ class Reading:
     by_order: bool = False
     partial: bool = False
     extract: bool = False
+    model_columns: Sequence[str] = ()
+    """Every `--column` of the command, so that one model is not taken for another's gold."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from glue_diag.errors import GlueDiagError, counted, quoted
 from glue_diag.findings import Finding, notice, warning
-from glue_diag.readers.answer_column import GOLD_NAMES
+from glue_diag.readers.answer_column import gold_columns
 from glue_diag.readers.labels import NO_LABEL, NOT_ENTAILMENT, answer_key, label_key
 from glue_diag.readers.predictions import Predictions
 from glue_diag.stats.arrays import Ints
@@ -84,7 +84,7 @@ def _verify_references(
     if not len(wrong):
         return
     repeated = _decode(cells, values, answers, suite)
-    if np.array_equal(repeated, answers) and column not in file.table.find(GOLD_NAMES):
+    if np.array_equal(repeated, answers) and column not in gold_columns(file.table):
         return  # The model's answers once more, under the name `label`.
     line = wrong[0]
     evidence = (
@@ -92,6 +92,13 @@ def _verify_references(
         f"{quoted(cells[line])}, and the suite {suite.name} has {suite.labels[gold[line]]} for id "
         f"{suite.ids[rows[line]]}. They disagree on {len(wrong):,} of {checked.sum():,} rows"
     )
+    if column in file.doubtful:
+        yield warning(
+            "references-differ",
+            f"{evidence}. If that column is the gold, the rows are out of step or this is another "
+            "suite, and the scores are wrong. If it is not, rename it.",
+        )
+        return
     # A row lost near the end disturbs few rows, but all of them in a stretch.
     scattered = len(wrong) < 3 or wrong[-1] - wrong[0] > 10 * len(wrong)
     if len(wrong) > checked.sum() / 100 or not scattered:
