@@ -80,8 +80,8 @@ def inspect_sample(id, value, answer="A", epoch=1, **more):
     } | more
 
 
-def inspect_log(path, samples, **more):
-    spec = {"run_id": "r", "task": "quiz", "model": "mock/model", "dataset": {}}
+def inspect_log(path, samples, spec=(), **more):
+    spec = {"run_id": "r", "task": "quiz", "model": "mock/model", "dataset": {}, **dict(spec)}
     path.write_text(json.dumps({"version": 2, "eval": spec, "samples": samples} | more))
     return path
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from glue_diag import progress
 from glue_diag.errors import GlueDiagError, listing
+from glue_diag.findings import Finding
 from glue_diag.logs import exported
 from glue_diag.logs.find import STAMP, find_logs
 from glue_diag.logs.load import load_logs
@@ -53,7 +54,19 @@ def _without_collection() -> Iterator[None]:
 
 @_without_collection()
 def load_inputs(sources: Sequence[Source], request: Request) -> Inputs:
-    given = _named_by_logs([m for source in sources for m in _opened(source, request)], sources)
+    opened: list[Source | Logged] = []
+    left_out: list[Finding] = []
+    for source in sources:
+        models, findings = _opened(source, request)
+        opened += models
+        left_out += findings
+    inputs = _loaded(_named_by_logs(opened, sources), sources, request)
+    return inputs._replace(findings=[*dict.fromkeys(left_out), *inputs.findings])
+
+
+def _loaded(
+    given: Sequence[Source | Logged], sources: Sequence[Source], request: Request
+) -> Inputs:
     _require_distinct([model.name for model in given])
     logged = [model for model in given if isinstance(model, Logged)]
     if not all(exported.is_exported(log) for model in logged for log in model.logs):
@@ -67,16 +80,19 @@ def load_inputs(sources: Sequence[Source], request: Request) -> Inputs:
     return _from_predictions(given, request)
 
 
-def _opened(source: Source, request: Request) -> Sequence[Source | Logged]:
-    found = [find_logs(seed) if isinstance(seed, str) else [] for seed in source.seeds]
-    if not any(found):
-        return [source]
-    if not all(found):
+def _opened(source: Source, request: Request) -> tuple[Sequence[Source | Logged], list[Finding]]:
+    """The models in a source, and the findings about any logs of it that are left out."""
+    searches = [find_logs(seed) for seed in source.seeds if isinstance(seed, str)]
+    found = [search.logs for search in searches if search.logs]
+    if not found:
+        return [source], []
+    if len(found) < len(source.seeds):
         raise GlueDiagError(
             f"Some of the files of {source.name} are a harness's logs, and some are not.",
             "Narrow the pattern to the logs.",
         )
-    return read_models(source.name, found, request.tasks, request.split)
+    models, findings = read_models(source.name, found, request.tasks, request.split)
+    return models, [finding for search in searches for finding in search.findings] + findings
 
 
 def _named_by_logs(

@@ -3,21 +3,30 @@
 import os
 import re
 import zlib
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from glue_diag.errors import GlueDiagError
+from glue_diag.errors import GlueDiagError, listing
+from glue_diag.findings import Finding, notice, warning
+from glue_diag.logs.folders import contents_of
 from glue_diag.logs.items import HELM, INSPECT, LM_EVAL
 from glue_diag.readers.decoding import to_utf8
 from glue_diag.readers.files import expand_home, source_name
+from glue_diag.runs.sources import is_checkpoint_folder
 
 HELM_SCORES = "per_instance_stats.json"
 STAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d[-:]\d\d[-:]\d\d(?:\.\d+)?")
 """When an lm-evaluation-harness run ended, which all its files have in their names."""
 
-_HELM_FILES = (HELM_SCORES, "scenario_state.json", "run_spec.json", "stats.json")
-_SUMMARY = "lm-eval summary"
-_DEPTH = 5
+_HELM_RUN_FILES = ("scenario_state.json", "run_spec.json")
+_HELM_FILES = (HELM_SCORES, *_HELM_RUN_FILES, "stats.json")
+_SUMMARY, _UNREADABLE = "lm-eval summary", "unreadable"
+_NAME_OF_LOG = re.compile(
+    rf"samples_.+_{STAMP.pattern}\.json.*|{HELM_SCORES}.+|{STAMP.pattern}.*_.+\.(json|eval).*|"
+    r".+\.eval\.(gz|zst|xz|bz2|zip)"
+)
 _HEAD = 1 << 17
 _SIGNS = {
     LM_EVAL: (rb"\A[\[\s]*\{", rb'"doc_id"\s*:', rb'"(filtered_resps|resps|gen_args_0)"\s*:'),
@@ -29,49 +38,145 @@ Found = tuple[str, Path]
 """A harness, and a file with the scores of one task."""
 
 
-def find_logs(name: str) -> list[Found]:
+class _Reason(NamedTuple):
+    """Why something under a folder is left out."""
+
+    cause: str
+    remedy: str = ""
+    finding: Callable[[str, str], Finding] = warning
+
+
+_NO_SAMPLES = _Reason(
+    f"has {LM_EVAL}'s totals, but no samples_*.jsonl with its items.",
+    "Run lm_eval again with --log_samples.",
+)
+_NO_HELM_SCORES = _Reason(f"is a HELM run with no {HELM_SCORES}.", "Copy that file too.")
+_NO_ACCESS = _Reason("cannot be read.", "Check its permissions.")
+_NOT_A_LOG = _Reason(
+    "is named like a log, but is empty, damaged, packed or renamed.",
+    "Restore it as the harness wrote it, or remove it.",
+)
+_HIDDEN = _Reason("is hidden, or in a hidden folder.", "To score it, give its own path.")
+_JUPYTER_COPY = _Reason("is Jupyter's copy of a file.", finding=notice)
+_MERGED = _Reason("is a shard of the merged log beside its folder.", finding=notice)
+
+
+class Search(NamedTuple):
+    logs: list[Found]
+    findings: list[Finding]
+    """What is a log, or is named like one, and is not among `logs`."""
+
+
+def find_logs(name: str) -> Search:
     """The logs that a path stands for; none if it is something else."""
     path = expand_home(name)
     if os.path.isdir(path):  # noqa: PTH112 (never raises)
-        files = _walk(path)
-    elif not os.path.isfile(path):  # noqa: PTH113 (a pipe could be read only once)
-        return []
-    elif path.name in _HELM_FILES and path.with_name(HELM_SCORES).is_file():
-        files = [path.with_name(HELM_SCORES)]
-    else:
-        files = [path]
-    kinds = {file: _kind(file) for file in files}
-    if kinds == {path: _SUMMARY}:
-        stamp = STAMP.search(path.name)
-        beside = (f for f in _walk(path.parent, 1) if not stamp or stamp[0] in f.name)
-        kinds |= {file: LM_EVAL for file in beside if _kind(file) == LM_EVAL}
-    found = [(kind, file) for file, kind in kinds.items() if kind and kind != _SUMMARY]
-    if not found and _SUMMARY in kinds.values():
+        return _search_folder(path)
+    if not os.path.isfile(path):  # noqa: PTH113 (a pipe could be read only once)
+        return Search([], [])
+    if path.name in _HELM_FILES and path.with_name(HELM_SCORES).is_file():
+        return Search([(HELM, path.with_name(HELM_SCORES))], [])
+    kind = _kind(path)
+    if kind == _SUMMARY:
+        return _search_beside(path)
+    # Whoever reads an unreadable file as predictions will say what is wrong.
+    return Search([(kind, path)] if kind in (LM_EVAL, INSPECT, HELM) else [], [])
+
+
+def _search_beside(totals: Path) -> Search:
+    """The samples files of the lm-evaluation-harness run that wrote these totals."""
+    stamp = STAMP.search(totals.name)
+    named = totals.parent.glob(f"*{stamp[0]}*" if stamp else "*")
+    search = _search_files(totals.parent, sorted(file for file in named if file.is_file()), {})
+    logs = [(kind, file) for kind, file in search.logs if kind == LM_EVAL]
+    if not logs:
+        raise GlueDiagError(f"{source_name(totals)} {_NO_SAMPLES.cause}", _NO_SAMPLES.remedy)
+    return Search(logs, search.findings)
+
+
+def _search_folder(folder: Path) -> Search:
+    files, unreadable = contents_of(folder)
+    left_out = {
+        path: _Reason(f"cannot be opened: {why}.", "Any logs in it are missing from the scores.")
+        for path, why in unreadable.items()
+        if path.suffix != ".log"  # Weights & Biases leaves links to its debugging output.
+    }
+    search = _search_files(folder, files, left_out)
+    if search.findings and not search.logs:
         raise GlueDiagError(
-            f"{source_name(path)} has {LM_EVAL}'s totals, but no samples_*.jsonl with its items.",
-            "Run lm_eval again with --log_samples.",
+            f"{source_name(folder)} has no log that can be scored.",
+            "\n".join(finding.message for finding in search.findings),
         )
-    return found
+    return search
 
 
-def _walk(folder: Path, depth: int = _DEPTH) -> list[Path]:
-    files = []
-    with suppress(OSError):
-        for path in sorted(folder.iterdir()):
-            if path.name.startswith("."):
-                continue
-            if path.name.removesuffix(".gz").endswith((".json", ".jsonl", ".eval")):
-                files += [path] * path.is_file()
-            # HELM links `latest` to a folder beside it.
-            elif depth > 1 and path.is_dir() and not path.is_symlink():
-                files += _walk(path, depth - 1)
-    return files
+def _search_files(root: Path, files: Sequence[Path], left_out: dict[Path, _Reason]) -> Search:
+    # macOS keeps a file's attributes in a twin whose name starts with "._".
+    files = [file for file in files if not file.name.startswith("._")]
+    kinds = {file: _kind(file) for file in files if _has_suffix_of_log(file)}
+    samples = [file for file, kind in kinds.items() if kind == LM_EVAL]
+    logs = []
+    for file in files:
+        kind = kinds.get(file)
+        if kind == _SUMMARY:
+            if not any(_same_run(file, other) for other in samples):
+                left_out[file] = _set_aside(root, file) or _NO_SAMPLES
+        elif kind == _UNREADABLE:
+            left_out[file] = _NO_ACCESS
+        elif kind is None:
+            if file.name in _HELM_RUN_FILES and file.with_name(HELM_SCORES) not in kinds:
+                left_out[file.parent] = _NO_HELM_SCORES
+            elif _NAME_OF_LOG.fullmatch(file.name):
+                left_out[file] = _NOT_A_LOG
+        elif reason := _set_aside(root, file):
+            left_out[file] = reason
+        else:
+            logs.append((kind, file))
+    return Search(logs, _findings(left_out))
+
+
+def _has_suffix_of_log(file: Path) -> bool:
+    return file.name.lower().removesuffix(".gz").endswith((".json", ".jsonl", ".eval"))
+
+
+def _same_run(totals: Path, samples: Path) -> bool:
+    """Whether two files of lm-evaluation-harness lie together, and their times do not differ."""
+    stamps = {*STAMP.findall(totals.name), *STAMP.findall(samples.name)}
+    return samples.parent == totals.parent and len(stamps) < 2
+
+
+def _set_aside(root: Path, log: Path) -> _Reason | None:
+    """Why a log is not one of the folder's runs, going by where it lies."""
+    place = root
+    for name in log.relative_to(root).parts:
+        place = place / name
+        if name == ".ipynb_checkpoints":
+            return _JUPYTER_COPY
+        if name.startswith(".") and not is_checkpoint_folder(place):
+            return _HIDDEN
+        if place.suffix == ".shards" and place.with_suffix(".eval").is_file():
+            return _MERGED
+    return None
+
+
+def _findings(left_out: Mapping[Path, _Reason]) -> list[Finding]:
+    """A finding for each reason, with the paths that it holds for."""
+    paths: dict[_Reason, list[str]] = defaultdict(list)
+    for path, reason in left_out.items():
+        paths[reason].append(source_name(path))
+    findings = []
+    for reason, (first, *others) in paths.items():
+        message = f"{first} is left out: it {reason.cause}"
+        if others:
+            message += f" That also holds for {listing(others, 3)}."
+        findings.append(reason.finding("skipped-log", f"{message} {reason.remedy}".strip()))
+    return findings
 
 
 def _kind(file: Path) -> str | None:
     if file.name == HELM_SCORES:
         return HELM
-    if file.suffix == ".eval":
+    if file.suffix.lower() == ".eval":
         return INSPECT
     if file.name.startswith("samples_") and STAMP.search(file.name):
         return LM_EVAL
@@ -84,6 +189,8 @@ def _kind(file: Path) -> str | None:
             head = zlib.decompressobj(31).decompress(head, _HEAD)
         if head.startswith((b"\xff\xfe", b"\xef\xbb\xbf")):
             head = to_utf8("", head[: len(head) // 2 * 2])[0]
-    except (OSError, zlib.error, GlueDiagError):
-        return None  # Whoever reads it as predictions will say what is wrong.
+    except OSError:
+        return _UNREADABLE
+    except (zlib.error, GlueDiagError):
+        return None
     return next((k for k, signs in _SIGNS.items() if all(re.search(s, head) for s in signs)), None)

@@ -2,8 +2,10 @@
 
 import math
 import re
+import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,7 @@ from glue_diag.findings import notice
 from glue_diag.logs.documents import content_key, read_document, written_by
 from glue_diag.logs.items import HELM, Answer, Item, TaskLog
 from glue_diag.readers.files import source_name
+from glue_diag.suites.manifest import annotations_folder
 
 Record = Mapping[str, Any]
 
@@ -43,8 +46,9 @@ def read(path: Path, split: str | None) -> list[TaskLog]:
             if part == chosen:
                 trials[trial].append(_item(id, values, states.get((trial, id)), spec))
         model = spec.get("adapter_spec", {}).get("model", "")
+        main = _main_metrics(path, spec)
         logs = [
-            TaskLog(HELM, source, model, _task(spec), items, trial)
+            TaskLog(HELM, source, model, _task(spec), items, trial, main=main)
             for trial, items in sorted(trials.items())
         ]
         if len(logs) == 1:
@@ -62,6 +66,31 @@ def read(path: Path, split: str | None) -> list[TaskLog]:
 
 def _beside(path: Path, name: str, default: Any) -> Any:
     return read_document(path.with_name(name)) if path.with_name(name).is_file() else default
+
+
+def _main_metrics(path: Path, spec: Record) -> list[str]:
+    """The scenario's main metric, by the schema that helm-summarize wrote or else by our table."""
+    groups = [*spec.get("groups", ()), spec.get("name", "").partition(":")[0]]
+    summarized = _summarized(path.absolute().parent.parent / "schema.json")
+    names = [summarized[group] for group in groups if group in summarized]
+    for group in groups:
+        names += [name for name, members in _scenarios_by_metric().items() if group in members]
+    return names
+
+
+def _summarized(schema: Path) -> dict[str, str]:
+    """The main metric of each run group. A file of this name need not be HELM's."""
+    try:
+        groups = read_document(schema)["run_groups"]
+        named = {g["name"]: (g.get("environment") or {}).get("main_name") for g in groups}
+    except (GlueDiagError, LookupError, TypeError):
+        return {}
+    return {group: name for group, name in named.items() if name}
+
+
+@cache
+def _scenarios_by_metric() -> dict[str, list[str]]:
+    return tomllib.loads((annotations_folder() / "helm.toml").read_text(encoding="utf-8"))
 
 
 def _arguments(spec: Record) -> Record:

@@ -5,16 +5,18 @@ import math
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from glue_diag.errors import GlueDiagError
-from glue_diag.findings import notice
+from glue_diag.errors import counted, listing
+from glue_diag.findings import Finding, notice, warning
 from glue_diag.logs.documents import content_key, parse, read_document, written_by
-from glue_diag.logs.items import INSPECT, Answer, Item, TaskLog, lettered
+from glue_diag.logs.inspect_summary import Summary
+from glue_diag.logs.items import INSPECT, Answer, Attempt, Item, TaskLog, lettered
 from glue_diag.readers import limits
 from glue_diag.readers.binary import unreadable_as
 from glue_diag.readers.files import read_bytes, source_name
@@ -26,43 +28,54 @@ _WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
 _SEVERAL_LETTERS = re.compile(r"[A-Z](?:,? ?[A-Z])+")
 _MOST_BYTES = 32 << 30
 """Transcripts are long, and only one is in memory at a time."""
-_KEPT = ("id", "epoch", "input", "choices", "target", "metadata", "scores")
+_KEPT = ("id", "epoch", "input", "choices", "target", "metadata", "scores", "invalidation")
 
 
 def read(path: Path) -> list[TaskLog]:
+    """The file's one log. It has no items if the run left no valid sample."""
     with written_by(INSPECT, path):
         with path.open("rb") as file:
             zipped = file.read(2) == b"PK"
         log = _read_zip(path) if zipped else read_document(path)
-        epochs: dict[Any, dict[int, Record]] = defaultdict(dict)
+        samples: dict[Any, dict[int, Record]] = defaultdict(dict)
         for sample in log.get("samples") or ():
-            epochs[sample["id"]][sample["epoch"]] = sample if zipped else _slim(sample)
-        if not epochs:
-            raise GlueDiagError(
-                f"{source_name(path)} holds no samples.",
-                "Let the evaluation finish, and run it without --no-log-samples.",
-            )
-        spec = log["eval"]
-        ids = sorted(epochs, key=lambda id: (isinstance(id, str), id))
-        every = (sample for each in epochs.values() for sample in each.values())
+            samples[sample["id"]][sample["epoch"]] = sample if zipped else _slim(sample)
+        ids = sorted(samples, key=lambda id: (isinstance(id, str), id))
+        epochs = {id: [samples[id][n] for n in sorted(samples[id])] for id in ids}
+        every = [sample for each in epochs.values() for sample in each]
+        invalid = [sample["id"] for sample in every if sample["invalidation"] is not None]
         numeric = {name for s in every for name, part in _parts(s) if _number(part) is not None}
-        items = {id: _item([epochs[id][n] for n in sorted(epochs[id])], numeric) for id in ids}
+        items = {id: _item(each, numeric) for id, each in epochs.items()}
         if len({item.content for item in items.values()}) < len(items) / 2:
             # The samples differ in an image or in a sandbox's files, which only their ids tell.
             for item in items.values():
                 item.content = item.content, item.id
+        spec, summary = log["eval"], Summary(log)
         task = TaskLog(
             INSPECT,
             source_name(path),
             spec["model"],
             spec["task"].rpartition("/")[2],
-            list(items.values()),
+            list(items.values()) if len(invalid) < len(every) else [],
             expected=len(spec["dataset"].get("sample_ids") or ()) or None,
             available=spec["dataset"].get("samples"),
+            main=summary.main,
+            attempt=_attempt(log, invalidated=bool(invalid)),
         )
-        reducer = _reduce(task, items, log, max(map(len, epochs.values())))
-        task.recorded = dict(_recorded(log, reducer))
+        if (most := max(map(len, epochs.values()), default=0)) > 1:
+            _reduce(items, log, summary.reducer, set(invalid))
+            task.findings.append(_epochs_notice(task.file, summary.reducer, most))
+        if invalid:
+            task.findings.append(_invalidated_warning(task.file, invalid))
+        else:
+            task.recorded = summary.figures()
         return [task]
+
+
+def _attempt(log: Record, *, invalidated: bool) -> Attempt:
+    spec = log["eval"]
+    started = datetime.fromisoformat(spec["created"]).timestamp() if "created" in spec else 0.0
+    return Attempt(spec.get("task_id", ""), started, log.get("status", "success"), invalidated)
 
 
 def _read_zip(path: Path) -> Record:
@@ -146,6 +159,8 @@ def _item(epochs: Sequence[Record], numeric: Container[str]) -> Item:
     values: dict[str, list[float]] = defaultdict(list)
     answers: dict[str, Answer] = {}
     for sample in epochs:
+        if sample["invalidation"] is not None:
+            continue
         for scorer, score in (sample["scores"] or {}).items():
             given = str(score.get("answer") or "")
             text = "; ".join(_spelt_out(given, choices)).strip() or sample["reply"].strip()
@@ -166,27 +181,35 @@ def _item(epochs: Sequence[Record], numeric: Container[str]) -> Item:
     )
 
 
-def _reduce(task: TaskLog, items: Mapping[Any, Item], log: Record, epochs: int) -> str | None:
-    """Give each item the one score that the log's first reducer made of its epochs."""
-    reductions = log.get("reductions") or ()
-    reducer: str | None = reductions[0].get("reducer") if reductions else None
-    if epochs == 1:
-        return reducer
-    for reduction in reductions:
+def _reduce(
+    items: Mapping[Any, Item], log: Record, reducer: str | None, invalid: Collection[Any]
+) -> None:
+    """Give each item the one score that the reducer made of its epochs, in place of their mean.
+
+    That score counts invalidated epochs too. Only a mean can be taken again without them.
+    """
+    for reduction in log.get("reductions") or ():
         for sample in reduction["samples"] if reduction.get("reducer") == reducer else ():
-            if item := items.get(sample["sample_id"]):
+            item = items.get(sample["sample_id"])
+            if item and sample["sample_id"] not in invalid:
                 item.values |= _values(reduction["scorer"], sample["value"], item.values)
+    if reducer not in (None, "mean"):
+        for id in invalid:
+            items[id].values.clear()
+
+
+def _epochs_notice(file: str, reducer: str | None, epochs: int) -> Finding:
     message = (
-        f"{task.file}: each item counts once, with the {reducer or 'mean'} of its {epochs} epochs. "
+        f"{file}: each item counts once, with the {reducer or 'mean'} of its {epochs} epochs. "
         "The answers shown are the first epoch's."
     )
-    task.findings.append(notice("epochs", message))
-    return reducer
+    return notice("epochs", message)
 
 
-def _recorded(log: Record, reducer: str | None) -> Iterator[tuple[str, float]]:
-    for score in (log.get("results") or {}).get("scores", ()):
-        name, scorer = score["name"], score.get("scorer", score["name"])
-        means = [m["value"] for key, m in score["metrics"].items() if key in ("accuracy", "mean")]
-        if means and score.get("reducer") in (None, reducer) and _number(means[0]) is not None:
-            yield (scorer if name == scorer else f"{scorer}:{name}"), means[0]
+def _invalidated_warning(file: str, ids: Sequence[Any]) -> Finding:
+    message = (
+        f"{file}: the scores leave out {counted(len(ids), 'invalidated sample')} (id "
+        f"{listing(dict.fromkeys(ids), 5)}), which {INSPECT}'s own figure may still count. "
+        "`inspect eval-retry` runs them again."
+    )
+    return warning("invalidated", message)

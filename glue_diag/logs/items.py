@@ -37,6 +37,20 @@ class Item:
     """By metric, since a filter or a length penalty changes what the answer is taken to be."""
 
 
+class Attempt(NamedTuple):
+    """A run that its harness may have tried more than once."""
+
+    id: str
+    """Equal for a run and its retries."""
+    started: float
+    status: str
+    invalidated: bool
+
+    @property
+    def finished(self) -> bool:
+        return self.status == "success"
+
+
 @dataclass
 class TaskLog:
     """One model's one pass over one task."""
@@ -55,6 +69,9 @@ class TaskLog:
     """How many items the harness was to score."""
     available: int | None = None
     """How many the data set has."""
+    main: Sequence[str] = ()
+    """The metric that the harness leads with; several if that depends on which the run has."""
+    attempt: Attempt | None = None
     findings: list[Finding] = field(default_factory=list)
 
     def scored(self, metrics: Sequence[str]) -> list[Item]:

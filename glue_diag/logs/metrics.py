@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from statistics import fmean
 
 from glue_diag.errors import GlueDiagError, counted, listing, quoted, suggestion
@@ -15,16 +15,14 @@ _RIGHT_OR_WRONG = re.compile(r"(.*_)?(acc|accuracy|exact_match|choice)(:.*)?")
 def choose_metrics(
     logs: Sequence[TaskLog], wanted: str | Sequence[str] | None
 ) -> tuple[list[str], list[Finding]]:
-    """Those asked for, or else the first plain accuracy, among the metrics that every task has."""
+    """Those asked for, or else the default, among the metrics that every task has."""
     had = [dict.fromkeys(name for item in log.items for name in item.values) for log in logs]
     shared = [name for name in had[0] if all(name in names for names in had)]
     if not shared:
         raise _nothing_shared(logs, had)
     usual = min(shared, key=lambda name: not _RIGHT_OR_WRONG.fullmatch(name))
     if not wanted:
-        others = listing((name for name in shared if name != usual), 12)
-        message = f"The metric is {logs[0].harness}'s {usual}. --metric can pick {others}."
-        return [usual], [notice("metric", message)] * bool(others)
+        return _default_metric(logs, had, shared, usual)
     names: list[str] = []
     for given in [wanted] if isinstance(wanted, str) else wanted:
         # lm-evaluation-harness writes a metric and its filter with a comma between them.
@@ -48,6 +46,35 @@ def choose_metrics(
                 f"{', or choose tasks with --task' * some}.",
             )
     return list(dict.fromkeys(names)), []
+
+
+def _default_metric(
+    logs: Sequence[TaskLog], had: Sequence[Container[str]], shared: Sequence[str], usual: str
+) -> tuple[list[str], list[Finding]]:
+    """The metric that the harness leads with in every log, or else `usual`."""
+    leading: dict[str, str] = {}
+    for log, own in zip(logs, had, strict=True):
+        if log.main:
+            main = next((name for name in log.main if name in own), log.main[0])
+            leading.setdefault(main, log.task or log.file)
+    chosen = usual
+    if len(leading) == 1 and leading.keys() <= set(shared):
+        (chosen,) = leading
+    harness, findings = logs[0].harness, []
+    if others := listing((name for name in shared if name != chosen), 12):
+        message = f"The metric is {harness}'s {chosen}. --metric can pick {others}."
+        findings.append(notice("metric", message))
+    if leading.keys() - {chosen}:
+        mains = listing((f"{name} for {task}" for name, task in leading.items()), 3)
+        why = "is not a score for each item, with higher better"
+        if len(leading) > 1:
+            why = "is not the same in every log"
+        message = (
+            f"The figures are {chosen}, because {harness}'s main metric {why}: it is {mains}. "
+            "Choose with --metric or --task."
+        )
+        findings.append(warning("main-metric", message))
+    return [chosen], findings
 
 
 def _nothing_shared(logs: Sequence[TaskLog], had: Sequence[dict[str, None]]) -> GlueDiagError:

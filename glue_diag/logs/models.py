@@ -6,10 +6,13 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from glue_diag import progress
-from glue_diag.errors import GlueDiagError, listing, quoted
+from glue_diag.errors import GlueDiagError, counted, listing, quoted
+from glue_diag.findings import Finding, notice
 from glue_diag.logs import helm, inspect_ai, lm_eval
 from glue_diag.logs.find import Found
 from glue_diag.logs.items import HELM, LM_EVAL, TaskLog
+from glue_diag.logs.retries import last_attempts
+from glue_diag.readers.files import source_name
 
 
 @dataclass(frozen=True)
@@ -26,12 +29,30 @@ class Logged:
 
 def read_models(
     name: str, paths: Sequence[Sequence[Found]], tasks: Sequence[str], split: str | None
-) -> list[Logged]:
-    """Read what was found under each path given for a name.
+) -> tuple[list[Logged], list[Finding]]:
+    """Read what was found under each path given for a name, and say which logs are left out.
 
     One folder may hold several models. Under several paths, a task that recurs is a new seed.
     """
     each = [_read(found, tasks, split) for found in paths]
+    findings = _other_tasks(paths, each)
+    each, superseded = last_attempts(each)
+    return _models(name, each), findings + superseded
+
+
+def _other_tasks(
+    paths: Sequence[Sequence[Found]], each: Sequence[Sequence[TaskLog]]
+) -> list[Finding]:
+    read = {log.file for logs in each for log in logs}
+    files = (source_name(path) for found in paths for _, path in found)
+    others = [file for file in files if file not in read]
+    if not others:
+        return []
+    message = f"--task leaves out {counted(len(others), 'log')}: {listing(others, 3)}."
+    return [notice("other-tasks", message)]
+
+
+def _models(name: str, each: Sequence[Sequence[TaskLog]]) -> list[Logged]:
     models = dict.fromkeys(log.model for logs in each for log in logs)
     if len(each) == 1 and len(models) > 1:
         return [

@@ -35,6 +35,58 @@ for name, kind, epochs in (("once", "eval", 1), ("thrice", "json", 3)):
     (log,) = eval(task, model=model, log_dir=name, log_format=kind, display="none")
     print(log.results.scores[0].metrics["accuracy"].value)
 """
+INSPECT_RUNS = """
+from inspect_ai import Epochs, Task, eval, eval_retry, task
+from inspect_ai.dataset import Sample
+from inspect_ai.log import HeadlineMetric, ProvenanceData, invalidate_samples, write_eval_log
+from inspect_ai.model import ModelOutput
+from inspect_ai.scorer import accuracy, grouped, includes, match
+from inspect_ai.solver import solver
+
+FAILURES = [RuntimeError("The server went away.")]
+
+@solver
+def reply(flaky=False):
+    async def solve(state, generate):
+        if flaky and state.sample_id == 3 and FAILURES:
+            raise FAILURES.pop()
+        right = state.sample_id < 4 and state.epoch >= state.metadata["right_from"]
+        state.output = ModelOutput.from_content("mock", "yes, surely" if right else "no")
+        return state
+
+    return solve
+
+def samples(right_from=1):
+    return [
+        Sample(f"Q{n}", target="yes", metadata={"easy": n < 4, "right_from": right_from})
+        for n in range(1, 5)
+    ]
+
+@task
+def quiz():
+    return Task(samples(), solver=reply(flaky=True), scorer=includes())
+
+def run(folder, task):
+    return eval(task, model="mockllm/model", log_dir=folder, display="none")[0]
+
+def invalidate_first(log):
+    write_eval_log(invalidate_samples(log, [log.samples[0].uuid], ProvenanceData(author="me")))
+
+eval_retry(run("retried", quiz()).location, log_dir="retried", display="none")
+invalidate_first(run("invalidated", quiz()))
+invalidate_first(redone := run("redone", quiz()))
+eval_retry(redone.location, log_dir="redone", display="none")
+macro = [grouped(accuracy(), "easy", all="groups")]
+run("grouped", Task(samples(), solver=reply(), scorer=includes(), metrics=macro))
+best = Task(
+    samples(right_from=2),
+    solver=reply(),
+    scorer=[match(), includes()],
+    epochs=Epochs(3, ["mean", "max"]),
+    headline_metric=HeadlineMetric(scorer="includes", reducer="max"),
+)
+run("headline", best)
+"""
 
 
 def python(*arguments, folder):
@@ -104,3 +156,27 @@ def test_inspect_with_and_without_epochs(tmp_path):
         scores = analyze([tmp_path / name], strict=True).scores.set_index("slice")
         assert scores.value["All"] == pytest.approx(float(figure))
         assert scores.n[["All", "anatomy", "virology"]].tolist() == [7, 4, 3]
+
+
+@pytest.fixture(scope="module")
+def inspect_runs(tmp_path_factory):
+    python("-c", INSPECT_RUNS, folder=(folder := tmp_path_factory.mktemp("inspect")))
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "finding", "words"),
+    [
+        ("retried", 3 / 4, "superseded-log", "the status 'error'"),
+        ("invalidated", 2 / 3, "invalidated", "(id 1)"),
+        ("redone", 3 / 4, "superseded-log", "invalidated samples"),
+        ("grouped", 3 / 4, "harness-differs", "0.7500, not 0.5000"),
+        ("headline", 3 / 4, "epochs", "the max of its 3 epochs"),
+    ],
+)
+def test_inspects_account_of_a_run_is_heeded(inspect_runs, name, value, finding, words):
+    analysis = analyze([inspect_runs / name], resamples=100)
+    assert (analysis.scores.metric[0], analysis.scores.value[0]) == ("includes", value)
+    assert words in next(f.message for f in analysis.findings if f.code == finding)
+    warned = any(f.severity == "warning" for f in analysis.findings)
+    assert warned == (name in ("invalidated", "grouped"))

@@ -141,3 +141,47 @@ def test_helms_error_rates_are_not_offered(tmp_path, name, offered):
     path.write_text(path.read_text().replace("num_prompt_tokens", name))
     findings = analyze([path], resamples=100).findings
     assert any(name in finding.message for finding in findings) == offered
+
+
+def scenario(folder, group, **scores):
+    """A HELM run of one instance, whose exact_match is 0."""
+    (path,) = helm_run(folder, [("id0", "test", 0, None, 0)]).iterdir()
+    entries = json.loads(path.read_text())
+    for name, value in scores.items():
+        stat = {"name": {"name": name, "split": "test"}, "count": 1, "mean": value}
+        entries[0]["stats"].append(stat)
+    path.write_text(json.dumps(entries))
+    spec = {"name": f"{folder.name}:model=org_m", "groups": [group], "adapter_spec": {}}
+    (folder / "run_spec.json").write_text(json.dumps(spec))
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("group", "main"),
+    [
+        ("narrative_qa", "f1_score"),
+        ("boolq", "quasi_exact_match"),
+        ("gsm", "final_number_exact_match"),
+        ("gsm", "exact_match_indicator"),
+    ],
+)
+def test_helms_default_is_the_scenarios_main_metric(tmp_path, group, main):
+    folder = scenario(tmp_path / "m", group, rouge_l=0.5, **{main: 1})
+    assert overall(folder, strict=True)[["metric", "value"]].tolist() == [main, 1]
+
+
+def test_a_schema_that_helm_wrote_names_the_main_metric_of_ones_own_scenario(tmp_path):
+    folder = scenario(tmp_path / "m", "mine", rouge_l=0.5)
+    assert overall(folder, strict=True).metric == "exact_match"
+    groups = [{"name": "all"}, {"name": "mine", "environment": {"main_name": "rouge_l"}}]
+    (tmp_path / "schema.json").write_text(json.dumps({"run_groups": groups}))
+    assert overall(folder, strict=True).metric == "rouge_l"
+
+
+@pytest.mark.parametrize("groups", [["lex_glue"], ["mmlu", "narrative_qa"]])
+def test_a_default_that_is_not_the_main_metric_gets_a_warning(tmp_path, groups):
+    for group in groups:
+        scenario(tmp_path / group, group, f1_score=1)
+    with pytest.raises(GlueDiagError, match=rf"main-metric.* for {groups[-1]}"):
+        overall(tmp_path, strict=True)
+    assert overall(tmp_path, strict=True, metric="f1_score").value == 1

@@ -1,0 +1,75 @@
+"""Which attempt at a task counts, where a harness keeps the logs of those that failed."""
+
+from collections.abc import Sequence
+
+from glue_diag.errors import GlueDiagError, quoted
+from glue_diag.findings import Finding, notice, warning
+from glue_diag.logs.items import Attempt, TaskLog
+
+_PLAIN = Attempt("", 0.0, "success", invalidated=False)
+"""The attempt of a harness that writes nothing until it has finished."""
+
+
+def last_attempts(paths: Sequence[Sequence[TaskLog]]) -> tuple[list[list[TaskLog]], list[Finding]]:
+    """The logs under each of a model's paths that no other takes the place of."""
+    every = [log for logs in paths for log in logs]
+    kept: list[list[TaskLog]] = []
+    findings = []
+    for logs in paths:
+        own = []
+        for log in logs:
+            if successor := _successor(log, logs, every):
+                findings.append(_superseded(log, successor))
+                continue
+            if not log.items:
+                raise GlueDiagError(
+                    f"{log.file} holds no samples, or only invalidated ones.",
+                    "Let the evaluation finish, and run it without --no-log-samples.",
+                )
+            if not _attempt(log).finished:
+                findings.append(_unfinished(log))
+            own.append(log)
+        if own:
+            kept.append(own)
+    return kept, findings
+
+
+def _attempt(log: TaskLog) -> Attempt:
+    return log.attempt or _PLAIN
+
+
+def _rank(log: TaskLog) -> tuple[bool, bool, bool, float, int]:
+    """Higher is better. A log recovered from a crash differs only in having more items."""
+    attempt = _attempt(log)
+    whole = attempt.finished and not attempt.invalidated
+    return bool(log.items), whole, attempt.finished, attempt.started, len(log.items)
+
+
+def _successor(log: TaskLog, beside: Sequence[TaskLog], every: Sequence[TaskLog]) -> TaskLog | None:
+    """A retry of a failed or invalidated log, or a finished run in a failed one's folder."""
+    attempt = _attempt(log)
+    if attempt.finished and not attempt.invalidated:
+        return None
+    rivals = [other for other in every if attempt.id and _attempt(other).id == attempt.id]
+    if not attempt.finished:
+        rivals += [other for other in beside if _attempt(other).finished or not log.items]
+    same_task = (other for other in rivals if (other.model, other.task) == (log.model, log.task))
+    best = max([log, *same_task], key=_rank)
+    return None if best is log else best
+
+
+def _superseded(log: TaskLog, successor: TaskLog) -> Finding:
+    attempt = _attempt(log)
+    fault = "invalidated samples" if attempt.finished else f"the status {quoted(attempt.status)}"
+    message = f"{log.file} has {fault}, and is left out for {successor.file}."
+    if _attempt(successor).started < attempt.started:
+        return warning("superseded-log", f"{message} That is an older run: name the one you mean.")
+    return notice("superseded-log", message)
+
+
+def _unfinished(log: TaskLog) -> Finding:
+    message = (
+        f"{log.file} has the status {quoted(_attempt(log).status)}, so its scores are of a run "
+        "that did not finish. `inspect eval-retry` finishes it."
+    )
+    return warning("unfinished-log", message)
