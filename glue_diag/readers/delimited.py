@@ -19,6 +19,8 @@ _NONE = "\0"
 _BULK_BYTES = 8 << 20
 """From here on, Arrow saves more time than its import takes."""
 _HEAD_BYTES = 1 << 19
+_SAMPLE_BYTES = 16 << 20
+"""No more than this is tried with every delimiter, however long the lines are."""
 
 
 class _BadQuotes(GlueDiagError):
@@ -31,6 +33,8 @@ def read_delimited(source: str, data: bytes, known: Collection[str]) -> Table:
     data = data.removeprefix(b"# ")
     with _cell_limit():
         delimiter = _find_delimiter(source, data, known)
+        if len(data) > _BULK_BYTES:
+            _refuse_oversized(source, data, delimiter)
         if len(data) > _BULK_BYTES and delimiter in "\t,;":
             with suppress(GlueDiagError):  # The start may end inside a quoted field.
                 start = data[: data.rfind(b"\n", 0, _HEAD_BYTES) + 1]
@@ -38,6 +42,27 @@ def read_delimited(source: str, data: bytes, known: Collection[str]) -> Table:
                 if len(head) > grid.SAMPLE and (table := read_bulk(head, data, delimiter)):
                     return table
         return _by_row(source, data, delimiter, known)
+
+
+def _refuse_oversized(source: str, data: bytes, delimiter: str) -> None:
+    """Count a file's rows against the limits, which is far quicker than parsing up to them."""
+    widths = Counter(map(len, _sample(source, data, delimiter)))
+    width = max(widths, key=widths.__getitem__, default=1)
+    most = min(limits.ROWS, limits.CELLS // width)
+    if data.count(b"\n") <= most:
+        return
+    padding = f' \r\n"{delimiter}'.encode()
+    lines = io.BytesIO(data)
+    header = next(lines)
+    # Titles above the table are no rows.
+    rows, quotes = -grid.SAMPLE, 0
+    for line in lines:
+        quotes += line.count(b'"')
+        ends_a_row = quotes % 2 == 0
+        if ends_a_row and line != header and line.strip(padding):
+            rows += 1
+            if rows > most:
+                limits.enforce_shape(source, rows, width)
 
 
 def _by_row(source: str, data: bytes, delimiter: str, known: Collection[str]) -> Table:
@@ -102,12 +127,14 @@ def _swallows_rows(cells: list[str]) -> bool:
 
 
 def _find_delimiter(source: str, data: bytes, known: Collection[str]) -> str:
+    if len(data) > _SAMPLE_BYTES:
+        data = data[: max(data.rfind(end, 0, _SAMPLE_BYTES) for end in b"\r\n") + 1]
     samples = {delimiter: _sample(source, data, delimiter) for delimiter in _DELIMITERS + _NONE}
     if sum(len(cells) > 1 for cells in samples["\t"]) > len(samples["\t"]) / 2:
         return "\t"
-    if not samples[_NONE] or (
-        grid.known_names(samples[_NONE][0], known)
-        and len(samples[_NONE]) > 1
+    if (
+        len(samples[_NONE]) > 1
+        and grid.known_names(samples[_NONE][0], known)
         and not any(_has_header(samples[delimiter], known) for delimiter in "\t;,|")
     ):
         return _NONE
@@ -120,7 +147,7 @@ def _find_delimiter(source: str, data: bytes, known: Collection[str]) -> str:
 def _is_prose(lines: list[str], delimiter: str) -> bool:
     """Whether the delimiter is only punctuation, as in "Neutral, because …"."""
     split = [line.partition(delimiter) for line in lines if delimiter in line]
-    return all(
+    return bool(split) and all(
         rest.startswith(" ") and not (first.startswith('"') or _is_key(first))
         for first, _, rest in split
     )
@@ -132,13 +159,23 @@ def _is_key(cell: str) -> bool:
 
 
 def _sample(source: str, data: bytes, delimiter: str) -> list[list[str]]:
-    rows: list[list[str]] = []
+    """The first rows as this delimiter splits them, up to any that is over a limit.
+
+    Under the wrong delimiter a whole line is one cell, so a limit proves nothing against the file.
+    """
     for quoted in (True, False):
-        with suppress(_BadQuotes):
-            filled = grid.filled(_rows(source, data, delimiter, quoted=quoted))
-            rows = [cells for _, cells in islice(filled, grid.SAMPLE)]
-            break
-    return rows
+        rows: list[list[str]] = []
+        filled = grid.filled(_rows(source, data, delimiter, quoted=quoted))
+        try:
+            for _, cells in islice(filled, grid.SAMPLE):
+                limits.enforce(source, "fields in a line", len(cells), limits.CELL_CHARACTERS)
+                rows.append(cells)
+        except _BadQuotes:
+            continue
+        except GlueDiagError:
+            return rows
+        return rows
+    return []
 
 
 def _has_header(rows: list[list[str]], known: Collection[str]) -> bool:
