@@ -63,4 +63,6 @@ def add(
 def _status(manifest: Manifest) -> str:
     if manifest.download is None:
         return "included"
+    if cache.is_damaged(manifest):
+        return "damaged"
     return "not downloaded" if cache.cached_data(manifest) is None else "cached"

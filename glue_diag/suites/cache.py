@@ -33,19 +33,28 @@ def cached_data(manifest: Manifest) -> bytes | None:
         return None
 
 
+def is_damaged(manifest: Manifest) -> bool:
+    """Whether the cache has a file for the suite, but one that is unreadable or has changed."""
+    return os.path.lexists(_cache_path(manifest)) and cached_data(manifest) is None
+
+
 def fetch(manifest: Manifest) -> bytes:
     """The suite's data, from the cache or else from its addresses."""
     if (data := cached_data(manifest)) is not None:
         return data
     urls = _source(manifest).urls
+    state = "is not in the cache"
+    if is_damaged(manifest):
+        state = f"is damaged in the cache ({_cache_path(manifest)} fails its checksum)"
     if is_offline():
-        why = "is not in the cache, and GLUE_DIAG_OFFLINE forbids downloading it from"
+        why = f"{state}, and GLUE_DIAG_OFFLINE forbids downloading it from"
         raise _unavailable(manifest, why, list(urls))
     try:
         data = download(manifest.file.name, urls, lambda content: verified(manifest, content))
     except DownloadFailed as failure:
         lines = [f"{url}\n    {reason}" for url, reason in failure.reasons.items()]
-        raise _unavailable(manifest, "could not be downloaded from", lines) from None
+        why = f"{state}, and could not be downloaded from"
+        raise _unavailable(manifest, why, lines) from None
     _store(manifest, data)
     return data
 

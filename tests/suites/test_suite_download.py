@@ -165,6 +165,16 @@ def test_a_damaged_cache_entry_is_fetched_again(server, hosted, cached):
     assert (len(server.asked), cached()[0].read_bytes()) == (2, DATA)
 
 
+def test_a_damaged_cache_entry_is_named_when_it_cannot_be_fetched(
+    server, hosted, cached, monkeypatch
+):
+    manifest = hosted(server.url, "good")
+    load_suite(manifest)
+    cached()[0].write_bytes(DATA[:-5])
+    monkeypatch.setenv("GLUE_DIAG_OFFLINE", "1")
+    assert f"is damaged in the cache ({cached()[0]} " in failure(manifest)
+
+
 def test_servers_that_never_answer_are_given_up(server, hosted, cached, monkeypatch):
     monkeypatch.setattr(download, "PATIENCE", 0.3)
     assert failure(hosted(server.url, "silent", "a/silent")).count("timed out") == 2
