@@ -15,13 +15,14 @@ from glue_diag.findings import Finding
 from glue_diag.linguistics.cues import cue_slices
 from glue_diag.runs.options import Reading
 from glue_diag.runs.run import Model
-from glue_diag.runs.sources import PathLike, Runs, gather, require_model
+from glue_diag.runs.sources import Runs, gather, require_model
+from glue_diag.suites.load import SuiteSource
 from glue_diag.suites.suite import Suite
 
 
 def analyze(
     runs: Runs,
-    suite: PathLike | Suite | None = None,
+    suite: "SuiteSource | None" = None,
     *,
     labels: Order | Mapping[str, Order] | None = None,
     column: str | Sequence[str] | Mapping[str, str] | None = None,
@@ -46,8 +47,8 @@ def analyze(
 
     `runs` maps each model's name to a path, a DataFrame, a list of labels or an array; a pattern
     or a list of paths gives the seeds of one model. A plain list of paths works too. `suite` is a
-    built-in name, a data file, a manifest or a Suite; without it, the first run's ids choose a
-    built-in one. The logs of an evaluation harness bring their own.
+    built-in name, a data file, a manifest, a DataFrame or a Suite; without it, the first run's ids
+    choose a built-in one. The logs of an evaluation harness bring their own.
 
     The keywords are the command line's options. `labels` and `column` also take a mapping from
     model names, in which "*" stands for the rest. Bad input raises GlueDiagError.

@@ -18,9 +18,9 @@ from glue_diag.runs.guess import guess_suite
 from glue_diag.runs.load import Inputs, Tables, load_model
 from glue_diag.runs.options import Reading
 from glue_diag.runs.run import Model
-from glue_diag.runs.sources import PathLike, Source, for_each_model
+from glue_diag.runs.sources import Source, for_each_model
 from glue_diag.stats.metrics import ACCURACY, PARITY, Metric, metric_named
-from glue_diag.suites.load import load_suite
+from glue_diag.suites.load import SuiteSource, load_suite
 from glue_diag.suites.suite import UNLABELLED, Suite
 
 Order = str | Sequence[str]
@@ -30,7 +30,7 @@ Order = str | Sequence[str]
 class Request:
     """The arguments of `analyze` that say what to read."""
 
-    suite: PathLike | Suite | None
+    suite: "SuiteSource | None"
     labels: Order | Mapping[str, Order] | None
     reading: Reading
     two_way: bool
@@ -144,6 +144,7 @@ def _from_logs(
         "--extract": reading.extract,
         "--two-way": request.two_way,
         "a suite by name": isinstance(request.suite, Suite) or _is_name(request.suite),
+        "a DataFrame as the suite": hasattr(request.suite, "columns"),
     }
     _refuse(options, f"{own.harness} has scored its own items, so its logs do not take")
     return load_logs(

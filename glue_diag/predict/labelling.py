@@ -24,7 +24,7 @@ from glue_diag.predict.prompts import check_template, choose_prompt
 from glue_diag.predict.scorer import Encoded, Scorer
 from glue_diag.readers.labels import TWO_WAY
 from glue_diag.stats.arrays import Floats
-from glue_diag.suites.load import load_suite
+from glue_diag.suites.load import SuiteSource, load_suite
 from glue_diag.suites.suite import Suite
 from glue_diag.version import __version__
 
@@ -63,7 +63,7 @@ class Labelled:
 
 def predict_labels(
     model: str | os.PathLike[str],
-    suite: str | os.PathLike[str] | Suite = "glue",
+    suite: SuiteSource = "glue",
     *,
     labels: Order | None = None,
     prompt: str | None = None,

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from glue_diag.errors import GlueDiagError, listing, quoted, suggestion
@@ -61,6 +62,37 @@ def label_key(text: str) -> str:
     return _JOINS.sub("", plain_number(text)).casefold()
 
 
+def exact_key(text: str) -> str:
+    """A label with its letter case and spacing, without what saving it may have added.
+
+    >>> exact_key(' "mW"'), exact_key("2.0")
+    ('mW', '2')
+    """
+    return plain_number(unicodedata.normalize("NFC", text).strip().strip("\"'\u200b"))
+
+
+class Meanings:
+    """What names mean, whatever their case or spacing, unless only that tells two apart.
+
+    >>> units = Meanings({"mW": "milliwatt", "MW": "megawatt", "kW": "kilowatt"})
+    >>> units.get("KW"), units.get("MW"), units.get("mw")
+    ('kilowatt', 'megawatt', None)
+    """
+
+    def __init__(self, meanings: Mapping[str, str]) -> None:
+        self._alike: dict[str, dict[str, str]] = defaultdict(dict)
+        for name, meaning in meanings.items():
+            self._alike[label_key(name)][exact_key(name)] = meaning
+
+    def get(self, text: str) -> str | None:
+        """The meaning of the name that `text` spells, if any."""
+        alike = self._alike.get(label_key(text), {})
+        meanings = set(alike.values())
+        if len(meanings) == 1:
+            return meanings.pop()
+        return alike.get(exact_key(text))
+
+
 def nli_label(text: str) -> str | None:
     """The NLI label that `text` spells, if any."""
     return _NLI.get(label_key(text))
@@ -86,16 +118,24 @@ class Vocabulary:
     def __init__(self, labels: Sequence[str], spellings: Mapping[str, str] | None = None) -> None:
         self.labels = tuple(labels)
         self.nli = is_nli(labels)
-        self._names = {label_key(label): label for label in labels}
+        names = {label: label for label in labels}
         if self.nli:
-            self._names |= _NLI
+            names |= _NLI
+        taken = set(map(label_key, names))
         # A suite's own spelling is taken unless it is a number, whose order is the model's to tell.
         for spelling, label in (spellings or {}).items():
-            if class_number(spelling) is None:
-                self._names.setdefault(label_key(spelling), label)
+            if class_number(spelling) is None and label_key(spelling) not in taken:
+                names[spelling] = label
+        self._names = Meanings(names)
 
     def get(self, text: str) -> str | None:
-        return self._names.get(label_key(text))
+        return self._names.get(text)
+
+    def of_answer(self, text: str) -> str | None:
+        """The label that an answer names. Where the labels are numbers, `LABEL_2` names `2`."""
+        key = answer_key(text)
+        numbered = key.isdigit() and key != label_key(text)
+        return self.get(text) or (self.get(key) if numbered else None)
 
     def orders(self, order: str | Sequence[str]) -> list[dict[str, str]]:
         """Parse `--labels` into maps from an answer's key to its label; a toolchain may have two.

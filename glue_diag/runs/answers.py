@@ -178,8 +178,7 @@ class Decoder:
         return [report("unused-class", message)]
 
     def _label(self, cell: str) -> str | None:
-        vocabulary, key = self._suite.vocabulary, answer_key(cell)
-        return self._meanings.get(key) or vocabulary.get(cell) or vocabulary.get(key)
+        return self._meanings.get(answer_key(cell)) or self._suite.vocabulary.of_answer(cell)
 
     def _too_coarse(self, label: str | None) -> bool:
         return label == NOT_ENTAILMENT and label not in self._suite.labels

@@ -9,7 +9,7 @@ import numpy as np
 from glue_diag.errors import GlueDiagError, counted, quoted
 from glue_diag.findings import Finding, notice, warning
 from glue_diag.readers.answer_column import gold_columns
-from glue_diag.readers.labels import NO_LABEL, NOT_ENTAILMENT, answer_key, label_key
+from glue_diag.readers.labels import NO_LABEL, NOT_ENTAILMENT, label_key
 from glue_diag.readers.predictions import Predictions
 from glue_diag.stats.arrays import Ints
 from glue_diag.suites.suite import UNLABELLED, Suite
@@ -120,7 +120,7 @@ def _decode(cells: list[str], values: list[str], target: Ints, suite: Suite) -> 
             beside[cell][label] = count
     codes = {}
     for value in values:
-        name = suite.vocabulary.get(value) or suite.vocabulary.get(answer_key(value))
+        name = suite.vocabulary.of_answer(value)
         if name in suite.labels:
             codes[value] = suite.labels.index(name)
         elif name and NOT_ENTAILMENT in suite.labels:

@@ -4,18 +4,17 @@ import ast
 import json
 import re
 import warnings
-from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from glue_diag.readers import limits
 from glue_diag.readers.table import cell_text, name_key, plain_number
 from glue_diag.suites.columns import USUAL_NAMES
-from glue_diag.suites.taxonomy import tag_key
 
 MISSING = frozenset({"", "-", "nan", "na", "n/a", "#n/a", "<na>", "null"})
 """What pandas, R and Excel write in an empty cell."""
+OTHER_SEMICOLONS = "[\N{FULLWIDTH SEMICOLON}\N{ARABIC SEMICOLON}]"
 
 _TICKS = {
     **dict.fromkeys(("1", "true", "t", "yes", "y", "x", "✓", "✔"), True),
@@ -48,22 +47,9 @@ def read_tags(cell: str, separator: str | None) -> list[Tag]:
     return list(_tags_in(_literal(cell), separator, None, limits.NESTING))
 
 
-def guess_separator(cells: Collection[str]) -> str:
-    """The separator in a column's distinct cells. Commas and line breaks need proof.
-
-    >>> guess_separator(["a, b", "a", "b"]), guess_separator(["Dates, times", "Dates"])
-    (',', ';')
-    """
-    plain = [cell for cell in cells if _literal(cell) is cell]
-    for separator in ";|":
-        if any(separator in cell for cell in plain):
-            return separator
-    for separator in ",\n\N{FULLWIDTH COMMA}\N{IDEOGRAPHIC COMMA}":
-        pieces = {frozenset(map(tag_key, cell.split(separator))) - {""} for cell in plain}
-        uses = Counter(piece for group in pieces for piece in group)
-        if any(len(group) > 1 and all(uses[piece] > 1 for piece in group) for group in pieces):
-            return separator
-    return ";"
+def is_plain(cell: str) -> bool:
+    """Whether a cell is bare text, and not a list or an object."""
+    return _literal(cell) is cell
 
 
 def _literal(cell: str) -> Any:
@@ -93,7 +79,7 @@ def _tags_in(value: Any, separator: str | None, category: str | None, depth: int
     elif not isinstance(value, dict):
         text = cell_text(value)
         if separator == ";":
-            text = re.sub("[\N{FULLWIDTH SEMICOLON}\N{ARABIC SEMICOLON}]", ";", text)
+            text = re.sub(OTHER_SEMICOLONS, ";", text)
         for name in map(_tidy, text.split(separator) if separator else [text]):
             if name.casefold() not in MISSING:
                 yield Tag(name, category)

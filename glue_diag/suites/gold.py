@@ -1,22 +1,24 @@
 """A suite's label column to its label set and gold array."""
 
 import re
-from collections import Counter
-from collections.abc import Collection
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from glue_diag.errors import GlueDiagError, closest, counted, listing, quoted, suggestion
-from glue_diag.findings import Finding, notice
+from glue_diag.findings import Finding, notice, warning
 from glue_diag.readers import limits
 from glue_diag.readers.labels import (
     NO_LABEL,
     NOT_ENTAILMENT,
     THREE_WAY,
     TWO_WAY,
+    Meanings,
     Vocabulary,
     class_number,
+    exact_key,
     is_nli,
     label_key,
     nli_label,
@@ -51,14 +53,13 @@ def read_gold(table: Table, columns: Columns, manifest: Manifest) -> Gold:
     counts = Counter(cells)
     place = f"{table.source}: the column {quoted(columns.label)}"
     limits.enforce(place, "labels", len(counts), 4 * limits.LABELS)
-    spellings = {label_key(key): label for key, label in manifest.spellings.items()}
+    spellings = spelling_meanings(manifest.labels or (), manifest.spellings)
     absent = {"", *NO_LABEL} - set(map(label_key, manifest.labels or ()))
-    meant = {cell: spellings.get(label_key(cell), cell) for cell in counts}
+    respelt = {cell: name for cell in counts if (name := spellings.get(cell)) is not None}
+    meant = {cell: respelt.get(cell, cell) for cell in counts}
     meant = {cell: name for cell, name in meant.items() if label_key(name) not in absent}
     if meant:
-        _refuse_non_labels(
-            table, cells, [cell for cell in counts if label_key(cell) not in spellings]
-        )
+        _refuse_non_labels(table, cells, [cell for cell in counts if cell not in respelt])
 
     frequencies: Counter[str] = Counter()
     for cell, name in meant.items():
@@ -90,7 +91,32 @@ def read_gold(table: Table, columns: Columns, manifest: Manifest) -> Gold:
     findings = _notices(table, labels, gold) if meant else []
     if not manifest.labels:
         findings += _doubts(table, labels, pairs)
+        if not is_nli(labels):
+            findings += _merged(table, frequencies)
     return Gold(labels, gold, names, _spellings(manifest, vocabulary, absent), findings)
+
+
+def spelling_meanings(labels: Collection[str], spellings: Mapping[str, str]) -> Meanings:
+    """A manifest's [spellings]. One for `mw` does not claim the labels `mW` and `MW`."""
+    uses = Counter(map(label_key, labels))
+    alike = {label: label for label in labels if uses[label_key(label)] > 1}
+    return Meanings({**alike, **spellings})
+
+
+def _merged(table: Table, names: Collection[str]) -> list[Finding]:
+    """A warning of the spellings that were taken as one label, and may be several."""
+    spellings: dict[str, set[str]] = defaultdict(set)
+    for name in names:
+        spellings[label_key(name)].add(exact_key(name))
+    merged = [listing(map(quoted, sorted(alike))) for alike in spellings.values() if len(alike) > 1]
+    if not merged:
+        return []
+    message = (
+        f"{table.source}: gold labels that differ only in case, spacing or the form of a character "
+        f"were taken as one: {listing(merged, joint='and also')}. List the classes as `labels` in "
+        "a manifest: every spelling that it lists is a class of its own."
+    )
+    return [warning("merged-gold", message)]
 
 
 def _refuse_non_labels(table: Table, cells: list[str], distinct: Collection[str]) -> None:

@@ -1,42 +1,66 @@
-"""A name, a manifest or a data file to a Suite."""
+"""A name, a manifest, a data file or a DataFrame to a Suite."""
 
 import os
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
 
 from glue_diag.errors import GlueDiagError, listing, quoted, suggestion
 from glue_diag.findings import Finding, notice
-from glue_diag.readers.files import expand_home, parse_table, read_bytes, read_table, source_name
+from glue_diag.readers.files import expand_home, parse_table, read_bytes, source_name
 from glue_diag.readers.ids import id_key, read_ids
+from glue_diag.readers.memory import from_memory
 from glue_diag.readers.table import ROW_NUMBERS, Table, plain_number
 from glue_diag.stats.metrics import PARITY, default_metrics, metric_named
 from glue_diag.suites import cache
 from glue_diag.suites.automatic import automatic_columns, with_automatic_tags
 from glue_diag.suites.cells import MISSING
-from glue_diag.suites.columns import header_names, resolve_columns
+from glue_diag.suites.columns import header_names
 from glue_diag.suites.gold import read_gold
+from glue_diag.suites.header import no_known_columns, read_with_header
 from glue_diag.suites.manifest import Columns, Manifest, builtin_manifests, read_manifest
+from glue_diag.suites.other_names import OTHER_NAMES, find_columns
 from glue_diag.suites.pairs import adjacent_twins
 from glue_diag.suites.suite import Suite
 from glue_diag.suites.tags import read_slices
 
+if TYPE_CHECKING:
+    import pandas as pd
 
-def load_suite(source: str | os.PathLike[str] | Suite = "glue") -> Suite:
-    """Load a built-in suite by name, or your own from a data file or a TOML manifest.
+SuiteSource: TypeAlias = "str | os.PathLike[str] | Suite | pd.DataFrame"
+
+_FRAME = Manifest(name="DataFrame", file=Path())
+
+
+def load_suite(source: SuiteSource = "glue") -> Suite:
+    """Load a built-in suite by name, or your own from a data file, a TOML manifest or a DataFrame.
 
     A public suite is downloaded on first use, unless GLUE_DIAG_OFFLINE is set.
     """
     if isinstance(source, Suite):
         return source
-    manifest = find_manifest(source)
-    return suite_from(read_data(manifest), manifest)
+    if isinstance(source, str | os.PathLike):
+        manifest = find_manifest(source)
+        return suite_from(read_data(manifest), manifest)
+    if not hasattr(source, "columns"):
+        raise GlueDiagError(
+            f"The suite is of type {type(source).__name__}.",
+            "Give a built-in suite's name, a path or a DataFrame.",
+        )
+    if not len(source):
+        raise GlueDiagError("The suite's DataFrame has no rows.", "Check how it was filtered.")
+    names = [*header_names(Columns()), *OTHER_NAMES]
+    return suite_from(from_memory("the suite's DataFrame", source, names), _FRAME)
 
 
 def read_data(manifest: Manifest) -> Table:
-    names = header_names(manifest.columns)
+    file = manifest.file
     if manifest.download:
-        return parse_table(manifest.file.name, cache.fetch(manifest), names, [manifest.file.name])
-    return read_table(manifest.file, names)
+        parse = partial(parse_table, file.name, cache.fetch(manifest), members=[file.name])
+    else:
+        parse = partial(parse_table, source_name(file), read_bytes(file))
+    return read_with_header(parse, manifest.columns)
 
 
 def suite_from(table: Table, manifest: Manifest) -> Suite:
@@ -62,14 +86,10 @@ def find_manifest(source: str | os.PathLike[str]) -> Manifest:
 
 
 def build_suite(table: Table, manifest: Manifest) -> Suite:
-    columns = resolve_columns(table, manifest.columns)
+    table, columns, guesses = find_columns(table, manifest.columns)
     roles = {"premise": columns.premise, "hypothesis": columns.hypothesis, "text": columns.text}
     if not columns.label and not any(roles.values()):
-        raise GlueDiagError(
-            f"{table.source} has no column of gold labels or of text; its columns are "
-            f"{listing(map(quoted, table.columns))}.",
-            "Name them label, premise and hypothesis, or say which is which in a TOML manifest.",
-        )
+        raise no_known_columns(table, None if manifest is _FRAME else manifest)
     ids = _unique_ids(table, columns.id)
     gold = read_gold(table, columns, manifest)
     slices, findings = read_slices(table, columns, manifest, gold.names)
@@ -97,6 +117,7 @@ def build_suite(table: Table, manifest: Manifest) -> Suite:
         twins=adjacent_twins(table, gold.codes) if paired else None,
         findings=(
             *table.findings,
+            *guesses,
             *_column_notices(table, columns, manifest, ids),
             *gold.findings,
             *findings,

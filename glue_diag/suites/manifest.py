@@ -10,7 +10,7 @@ from typing import Any
 
 from glue_diag.errors import GlueDiagError, listing, quoted, suggestion
 from glue_diag.readers.files import expand_home
-from glue_diag.readers.labels import label_key
+from glue_diag.readers.labels import exact_key
 from glue_diag.suites.suite import About
 from glue_diag.suites.taxonomy import Term, read_taxonomy
 from glue_diag.suites.toml_file import Section, read_toml
@@ -19,6 +19,7 @@ FORMAT_VERSION = 1
 DEFAULT_SUITE = "glue"
 TWO_WAY_SUITE = "ax-b"
 """The same rows as the default, with two labels."""
+TEXT_ROLES = ("premise", "hypothesis", "text")
 SEVERAL = ("tags", "categories", "attributes", "cross")
 """The roles that take a list of columns."""
 
@@ -175,7 +176,7 @@ def _path(top: Section, key: str) -> Path | None:
 def _labels(top: Section) -> tuple[str, ...] | None:
     labels = top.texts("labels")
     if labels is not None:
-        keys = set(map(label_key, labels))
+        keys = set(map(exact_key, labels))
         if len(labels) < 2 or len(keys - {""}) < len(labels):
             raise top.wrong("labels", "a list of two or more different labels")
     return labels

@@ -12,9 +12,10 @@ from glue_diag.readers import limits
 from glue_diag.readers.labels import label_key
 from glue_diag.readers.table import Table
 from glue_diag.stats.arrays import Ints
-from glue_diag.suites.cells import MISSING, Tag, guess_separator, read_tags, tick
+from glue_diag.suites.cells import MISSING, Tag, read_tags, tick
 from glue_diag.suites.columns import holds_tags, names_category, titles_of
 from glue_diag.suites.manifest import Columns, Manifest
+from glue_diag.suites.separators import split_column
 from glue_diag.suites.suite import OVERALL, Level, Slice, SliceKey
 from glue_diag.suites.taxonomy import Term, tag_key
 
@@ -33,12 +34,16 @@ def read_slices(
     reader = _Reader(table, columns, manifest)
     tagged = [*reader.phenomena(), *reader.attributes(gold_names)]
     spelling = _Spellings(tagged, manifest.taxonomy)
+    # Labels such as mW and MW keep apart the slices that are named after them.
+    labels = set(gold_names.values())
+    alike = len(set(map(tag_key, labels))) < len(labels)
     parts: dict[SliceKey, list[Ints]] = defaultdict(list)
     for key, rows in tagged:
         parts[key].append(rows)
     merged: dict[SliceKey, list[Ints]] = defaultdict(list)
     for key, pieces in parts.items():
-        merged[spelling.of(key)] += pieces
+        as_written = alike and key.level == "attribute"
+        merged[key if as_written else spelling.of(key)] += pieces
     limits.enforce(table.source, "slices", len(merged), limits.SLICES)
 
     declared = [term.name for term in manifest.taxonomy if term.category is None]
@@ -191,27 +196,13 @@ class _Reader:
         """The tags in each distinct cell of a column."""
         if column not in self._parsed:
             cells = self._codes(column)[1]
-            separator = self._manifest.separator or guess_separator(cells)
-            parsed = self._parsed[column] = {cell: read_tags(cell, separator) for cell in cells}
-            if not self._manifest.separator:
-                self._explain_separator(column, separator, parsed)
+            if separator := self._manifest.separator:
+                self._parsed[column] = {cell: read_tags(cell, separator) for cell in cells}
+            else:
+                place = f"{self._table.source}: in the column {quoted(column)}"
+                self._parsed[column], findings = split_column(place, cells)
+                self.findings += findings
         return self._parsed[column]
-
-    def _explain_separator(
-        self, column: str | None, separator: str, parsed: Mapping[str, list[Tag]]
-    ) -> None:
-        unsplit = (cell for cell, tags in parsed.items() if "," in cell and tags == [Tag(cell)])
-        if separator != ";":
-            how = f"tags are split at {quoted(separator)}"
-        elif example := next(unsplit, None):
-            how = f"{quoted(example)} is read as one tag"
-        else:
-            return
-        message = (
-            f"{self._table.source}: in the column {quoted(column)}, {how}. "
-            "If that is wrong, set `separator` in a manifest."
-        )
-        self.findings.append(notice("tag-separator", message))
 
 
 def _with_parents(entries: Sequence[Entry], taxonomy: Sequence[Term]) -> Iterator[Tagged]:

@@ -79,6 +79,43 @@ def test_a_range_is_not_the_number_with_the_same_digits(tmp_path):
     assert sorted(load(tmp_path, pairs("1-2", "12")).labels) == ["1-2", "12"]
 
 
+ALIKE = [("mW", "MW"), ("m2", "m²"), ("B-PER", "B_PER"), ("mw", "MW")]
+
+
+@pytest.mark.parametrize(("one", "other"), ALIKE)
+def test_spellings_taken_as_one_label_are_a_warning(tmp_path, one, other):
+    (finding,) = load(tmp_path, pairs(one, other, "kW")).findings
+    assert (finding.code, finding.severity) == ("merged-gold", "warning")
+    assert repr(one) in finding.message
+    assert repr(other) in finding.message
+
+
+def test_numbers_and_nli_labels_merge_without_a_warning(tmp_path):
+    assert codes(load(tmp_path, pairs(5, "5.0", 7))) == []
+    assert codes(load(tmp_path, pairs("Neutral", *LABELS))) == []
+
+
+@pytest.mark.parametrize(("one", "other"), ALIKE)
+def test_labels_that_a_manifest_lists_stay_apart_in_predictions(tmp_path, one, other):
+    manifest = f'labels = ["{one}", "{other}", "kW"]\ncolumns.attributes = "label"'
+    suite = load(tmp_path, pairs(one, other, "kW", other), manifest)
+    assert (suite.gold.tolist(), len(suite.slices)) == ([0, 1, 2, 1], 4)
+    assert "merged-gold" not in codes(suite)
+    answers = [other, one, "KW", other]
+    assert glue_diag.analyze({"m": answers}, suite, resamples=100).scores.accuracy[0] == 0.5
+
+
+def test_an_answer_that_could_be_either_of_two_labels_is_refused(tmp_path):
+    suite = load(tmp_path, pairs("mw", "MW"), 'labels = ["mw", "MW"]')
+    with pytest.raises(glue_diag.GlueDiagError, match="'Mw'"):
+        glue_diag.analyze({"m": ["Mw", "MW"]}, suite)
+
+
+def test_spellings_that_differ_in_case_keep_their_meanings(tmp_path):
+    suite = load(tmp_path, pairs("mW", "MW"), '[spellings]\nmW = "small"\nMW = "large"')
+    assert gold(suite) == ["small", "large"]
+
+
 def test_predictions_may_use_the_manifests_spellings(tmp_path):
     spellings = '[spellings]\noui = "Entailed"\nnon = "non-entailment"'
     suite = load(tmp_path, pairs("oui", "non"), spellings)

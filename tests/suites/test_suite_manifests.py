@@ -30,7 +30,7 @@ SHA = f'sha256 = "{"0" * 64}"'
         ("columns.tags = [true]", "a list of names"),
         ('columns.cross = "label"', "two or more columns"),
         ('labels = "a,b"', "two or more different labels"),
-        ('labels = ["a", "A"]', "two or more different labels"),
+        ('labels = ["a", "a "]', "two or more different labels"),
         ('labels = ["a", "b"]', "line 2: the gold label 'entailment' is not one of a or b"),
         ('extend = "glue"\nspellings.si = "yes"', "spellings.si is 'yes'"),
         ("spellings.si = 1", "spellings.si is '1'"),

@@ -84,10 +84,52 @@ def test_parallel_lists_are_not_mixed_when_a_tag_is_in_both_categories(tmp_path)
     assert (found["A:x1"], found["B:x1"]) == ([0, 1], [2])
 
 
-@pytest.mark.parametrize("separator", ["|", ",", ", "])
+@pytest.mark.parametrize("separator", ["|", ",", ", ", "#", " + ", "::", "\N{MIDDLE DOT}"])
 def test_another_separator_is_found_and_said(tmp_path, separator):
     suite = load(tmp_path, tagged(f"Negation{separator}Time", "Negation", "Time"))
     assert (members(suite), codes(suite)) == (FLAT, ["tag-separator"])
+
+
+@pytest.mark.parametrize("mark", ["#", "/", " & ", "_", "-", " "])
+def test_any_mark_separates_tags_that_also_stand_alone(tmp_path, mark):
+    cells = [mark.join(names) for names in (["If", "Not"], ["Not", "C#"], ["C#", "If", "Not"])]
+    suite = load(tmp_path, tagged(*cells, "If", "Not", "C#"))
+    assert members(suite) == {"C#": [1, 2, 5], "If": [0, 2, 3], "Not": [0, 1, 2, 4]}
+    assert codes(suite) == ["tag-separator"]
+
+
+def test_a_name_keeps_the_separator_if_its_halves_never_part(tmp_path):
+    cells = "If/Not", "If/Intervals/Numbers", "Intervals/Numbers", "If", "Not"
+    assert list(members(load(tmp_path, tagged(*cells)))) == ["If", "Intervals/Numbers", "Not"]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["C#", "F#", "Go"],
+        ["Intervals/Numbers", "Numbers", "Negation"],
+        ["Double negation", "Negation", "Double object", "Object"],
+        ["1", "2", "1.1", "1.2", "2.1"],
+        [f"{way}:{level}" for way in ("up", "down", "flat") for level in ("low", "mid", "top")],
+    ],
+)
+def test_marks_within_names_split_nothing(tmp_path, cells):
+    suite = load(tmp_path, tagged(*cells))
+    assert (set(members(suite)), codes(suite)) == (set(cells), [])
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["If/Not", "If", "Not"],
+        ["If+Not", "Not+Time", "Time+If", "Not+If"],
+        ["If;Time", "If#Not", "Not"],
+    ],
+)
+def test_tags_that_may_be_joined_are_a_warning_until_a_manifest_says(tmp_path, cells):
+    (finding,) = load(tmp_path, tagged(*cells)).findings
+    assert (finding.code, finding.severity) == ("joined-tags", "warning")
+    assert codes(load(tmp_path, tagged(*cells), 'separator = ";"')) == []
 
 
 def test_a_comma_within_a_name_is_kept_and_said(tmp_path):

@@ -14,7 +14,7 @@ from glue_diag.stats.arrays import Ints
 from glue_diag.stats.kappa import fleiss_kappa
 from glue_diag.suites.cells import MISSING, read_tags
 from glue_diag.suites.columns import resolve_columns
-from glue_diag.suites.gold import read_gold
+from glue_diag.suites.gold import read_gold, spelling_meanings
 from glue_diag.suites.manifest import Manifest
 from glue_diag.suites.suite import UNLABELLED, Suite
 
@@ -106,12 +106,12 @@ def _read(
         roles = replace(resolve_columns(table, manifest.columns), label="votes")
         gold = read_gold(stacked, roles, manifest)
         return gold.labels, gold.codes
-    spellings = {label_key(key): label for key, label in suite.spellings.items()}
+    spellings = spelling_meanings(suite.labels, suite.spellings)
     places: dict[str, int] = {}
     for vote in votes:
         if vote.cell in places:
             continue
-        label = spellings.get(label_key(vote.cell)) or suite.vocabulary.get(vote.cell)
+        label = spellings.get(vote.cell) or suite.vocabulary.get(vote.cell)
         if NOT_ENTAILMENT in suite.labels and label in (NEUTRAL, CONTRADICTION):
             label = NOT_ENTAILMENT
         if label not in suite.labels:
