@@ -9,7 +9,7 @@ from glue_diag.readers.labels import NO_LABEL, Vocabulary, class_number, label_k
 from glue_diag.readers.replies import ReplyReader
 from glue_diag.readers.scores import Scores
 from glue_diag.readers.table import Table, name_words
-from glue_diag.readers.wrappers import answer_texts
+from glue_diag.readers.wrappers import answer_texts, names_reasoning
 
 ANSWER_NAMES = (
     "prediction", "predictions", "pred", "preds", "predicted", "predicted_label",
@@ -91,6 +91,8 @@ def choose_answer(
         return len(set(table.text(name))) > 1
 
     def holds_replies(name: str) -> bool:
+        if names_reasoning(name):
+            return False
         cells = answer_texts(table, name, 20)
         read = map(ReplyReader(vocabulary).read, cells)
         return varied(name) and sum(map(bool, read)) > len(cells) / 4

@@ -15,6 +15,7 @@ from glue_diag.readers.answer_column import (
     gold_columns,
     holds_labels,
 )
+from glue_diag.readers.endings import Ending, find_endings
 from glue_diag.readers.grid import column_name
 from glue_diag.readers.ids import ID_NAMES, id_key, numbers_in, read_ids
 from glue_diag.readers.labels import Vocabulary, class_number
@@ -64,6 +65,8 @@ class Predictions:
     columns: tuple[str, ...]
     """The id, answer and score columns."""
     findings: tuple[Finding, ...]
+    endings: dict[int, Ending]
+    """The rows whose reply, by the file's own account, was cut off or never came."""
 
 
 def id_columns(table: Table, preferred: str | None = None) -> list[str]:
@@ -167,6 +170,7 @@ def find_predictions(
         texts={role: table.text(name) for role, name in texts.items()},
         columns=tuple(used),
         findings=findings,
+        endings=find_endings(table, answer) if answer else {},
     )
 
 

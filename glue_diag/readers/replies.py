@@ -1,28 +1,30 @@
 """Finding the label in a chat model's free text. When in doubt, there is none."""
 
+import html
 import re
 from collections.abc import Mapping
 
+from glue_diag.readers.checklists import without_crossed_out
 from glue_diag.readers.labels import (
     ENTAILMENT,
     NOT_ENTAILMENT,
     SPELLINGS,
     Vocabulary,
     answer_key,
+    label_key,
 )
+from glue_diag.readers.thoughts import after_thought
 
-_THOUGHT = r"(?:think|thinking|thought|reasoning|analysis|scratchpad)"
-_REASONING_START = re.compile(rf"<{_THOUGHT}>|\[think\]|<\|channel\|>analysis", re.I)
-_REASONING_END = re.compile(
-    rf"</{_THOUGHT}>|\[/think\]|<\|channel\|>final<\|message\|>|assistantfinal", re.I
-)
 _MARKUP = re.compile(
-    r"\\(?:text\w*|math\w\w)|[*`\"“”#{}\[\]()\\$]|(?<!\w)['_]+|['_]{1,3}(?!\w)|^ {0,8}\d[.)] ", re.M
+    r"\\(?:text\w*|math\w\w)|[*`\"“”«»⟨⟩〈〉《》【】「」#{}\[\]()\\$]"
+    r"|(?<!\w)['_]+|['_]{1,3}(?!\w)|^ {0,8}\d[.)] ",
+    re.M,
 )
 _ANSWER = r"answer|label|prediction|verdict|conclusion|classification|relation(?:ship)?"
 _BOXED = re.compile(r"\\boxed|<(?:answer|label|final_answer)>", re.I)
 _FIELD = re.compile(rf"""["'](?:final_)?(?:{_ANSWER})["']\s*:\s*["']([^"'\n]{{1,80}})["']""", re.I)
-_TAG = re.compile(r"<[^<>\n]{1,30}>")
+_TAG = re.compile(r"<([^<>\n]{1,60})>")
+_BRACKETS = re.compile(r"<{2,9}([^<>]{1,200})>{2,}")
 _MARKER = re.compile(
     rf"\b(?P<final>final[ _])?(?:{_ANSWER})(?: between [a-z ]{{1,50}}?)?"
     r"[ \t]*(?:(?:is|would be|should be)\b:?|[:=–—\n-])\s*"
@@ -48,7 +50,7 @@ _SUPPOSING = re.compile(
 )
 _RULED_OUT = re.compile(
     r"\s*(?:is|would be|seems)(?:n['’]t| not| wrong| incorrect| ruled out| impossible| unlikely)\b"
-    r"|\s*(?:does not|doesn['’]t|cannot|fails)\b|\s*[:=–—-]\s*(?:no|false)\W*$"
+    r"|\s*(?:does not|doesn['’]t|cannot|fails)\b"
 )
 _NOT_A_CLAIM = r"(?! (?:task|problem|means|would (?:require|mean)|requires)\b)"
 _STEP = re.compile(
@@ -87,10 +89,41 @@ class ReplyReader:
 
     def read(self, reply: str) -> str | None:
         """The label that the reply settles on, or None."""
-        label = self._settle(_REASONING_END.split(reply)[-1])
+        text = self._own_example(self._plain(after_thought(reply) or ""))
+        text, crossed_out = without_crossed_out(text, self._mention, self._named)
+        label = self._settle(text, may_restate=not crossed_out)
         # "Not entailment" leaves two labels open, unless the suite has merged them.
         unclear = label == NOT_ENTAILMENT and label not in self._vocabulary.labels
-        return None if unclear else label
+        return None if unclear or label in crossed_out else label
+
+    def read_alone(self, reply: str) -> str | None:
+        """The label that is the whole reply, apart from markup and a heading such as "Answer:"."""
+        if after_thought(reply) != reply:
+            return None
+        text = self._plain(reply)
+        heading = _MARKER.match(text)
+        text = text[heading.end() :] if heading else text
+        return self._named(text) or self._vocabulary.get(text)
+
+    def could_go_on(self, reply: str) -> bool:
+        """Whether a reply that is one label is also the start of another, as 1 is of 10."""
+        label, start = self.read_alone(reply), label_key(self._plain(reply))
+        names = {label_key(name): name for name in self._vocabulary.labels} | dict(self._meanings)
+        return any(key.startswith(start) and other != label for key, other in names.items())
+
+    def _plain(self, reply: str) -> str:
+        """The reply in lower case without markup, and with any marked answer as a final one."""
+        reply = _BOXED.sub("\nfinal answer: ", html.unescape(reply))
+        reply = _FIELD.sub(r"\nfinal answer: \1\n", reply).replace("[ ]", "☐")
+
+        def untagged(tag: re.Match[str]) -> str:
+            name = tag[1]
+            # <b> is HTML even where B is a label.
+            if not self._named(name) or (len(name) == 1 and name.islower()):
+                return "\n"
+            return f"{name}: " if f"</{name}>" in reply else name
+
+        return _MARKUP.sub("", _TAG.sub(untagged, _BRACKETS.sub(r"\1", reply))).casefold().strip()
 
     def _named(self, text: str) -> str | None:
         """The label that is all of `text`. A lone C may be an option's letter, so it is none."""
@@ -100,12 +133,7 @@ class ReplyReader:
             None if letter else self._vocabulary.get(text)
         )
 
-    def _settle(self, reply: str) -> str | None:
-        if _REASONING_START.search(reply):
-            return None  # Cut off while still reasoning.
-        reply = _FIELD.sub(r"\nfinal answer: \1\n", _BOXED.sub("\nfinal answer: ", reply))
-        text = _MARKUP.sub("", _TAG.sub("\n", reply)).casefold().strip()
-        text = self._own_example(text)
+    def _settle(self, text: str, *, may_restate: bool) -> str | None:
         sentences = [part.strip() for part in _SENTENCE_END.split(text) if part.strip()]
         if not sentences:
             return None
@@ -130,7 +158,7 @@ class ReplyReader:
         if conclusion - {NOT_ENTAILMENT}:
             return _only(conclusion)
         # With no verdict, a reply that ends on "entails that he left" is restating the hypothesis.
-        ends_on_step = text.endswith(".") and not _OPPOSITE.search(sentences[-1])
+        ends_on_step = may_restate and text.endswith(".") and not _OPPOSITE.search(sentences[-1])
         return _only(
             self._claims(sentences)
             or self._claims(sentences[-1:], steps=ends_on_step)

@@ -1,12 +1,13 @@
 """The text or scores of a predictions file to the suite's labels."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
 from glue_diag.errors import GlueDiagError, counted, listing, quoted
 from glue_diag.findings import Finding, notice, warning
+from glue_diag.readers.endings import Ending
 from glue_diag.readers.labels import (
     CONTRADICTION,
     NEUTRAL,
@@ -22,8 +23,14 @@ from glue_diag.readers.scores import Scores
 from glue_diag.runs.agreement import code_of
 from glue_diag.runs.checks import diagnose
 from glue_diag.runs.options import Reading
-from glue_diag.runs.refusals import order_needed, unknown_answer
+from glue_diag.runs.refusals import order_needed, unfinished_replies, unknown_answer
 from glue_diag.runs.run import UNANSWERED
+from glue_diag.runs.unfinished import (
+    complete_at_limit,
+    count_unfinished,
+    ended_in_thought,
+    how_to_finish,
+)
 from glue_diag.stats.arrays import Floats, Ints, Mask
 from glue_diag.suites.suite import Suite
 
@@ -44,7 +51,11 @@ class Decoder:
 
     def answers(self) -> Ints:
         """A label's position for each row of the file, or one past the last if unreadable."""
-        labels = {cell: self._label(cell) for cell in dict.fromkeys(self._cells)}
+        unfinished = self._unfinished()
+        finished = self._cells
+        if unfinished:
+            finished = [cell for row, cell in enumerate(self._cells) if row not in unfinished]
+        labels = {cell: self._label(cell) for cell in dict.fromkeys(finished)}
         unknown = [cell for cell, label in labels.items() if label is None]
         numbers = {cell for cell in unknown if class_number(cell) is not None}
         numbered = (
@@ -54,6 +65,8 @@ class Decoder:
             raise order_needed(
                 self._file.table, self._cells, self._rows, self._class_count(), self._suite
             )
+        if not (self._reading.extract or all(self._label(self._cells[row]) for row in unfinished)):
+            raise unfinished_replies(self._file.table, unfinished)
         # Under --extract, C among A and B would be read as contradiction.
         coded = all(len(cell) == 1 or class_number(cell) is not None for cell in labels)
         if unknown and (coded or not self._reading.extract):
@@ -61,7 +74,7 @@ class Decoder:
                 self._file.table, self._cells, unknown, self._suite, self._meanings
             )
         if self._reading.extract:
-            labels = self._extracted(labels)
+            labels = self._extracted(labels, finished)
         for cell, label in labels.items():
             if self._too_coarse(label):
                 raise GlueDiagError(
@@ -75,9 +88,12 @@ class Decoder:
             self.findings.append(notice("merged-labels", message))
         self.findings += self._unused_class(labels)
         codes = {cell: code_of(label, self._suite) for cell, label in labels.items()}
-        answers = np.fromiter(map(codes.__getitem__, self._cells), np.int64, len(self._cells))
-        if self._reading.extract:
-            self.findings.append(self._extraction_rate(answers))
+        answers = np.fromiter(map(codes.__getitem__, finished), np.int64, len(finished))
+        if unfinished:
+            given, answers = answers, np.full(len(self._cells), len(self._suite.labels))
+            answers[np.delete(np.arange(len(answers)), list(unfinished))] = given
+        if self._reading.extract or unfinished:
+            self.findings.append(self._extraction_rate(answers, unfinished))
         return answers
 
     def probabilities(self, answers: Ints) -> Floats | None:
@@ -112,13 +128,30 @@ class Decoder:
             self.findings.append(report("scores-disagree", message))
         return merged
 
-    def _extracted(self, labels: Mapping[str, str | None]) -> dict[str, str | None]:
+    def _unfinished(self) -> dict[int, Ending]:
+        """The rows whose replies are no answers, because they were cut off or never came."""
+        endings = self._file.endings
+        if not endings and not self._reading.extract:
+            return {}
+        reader = ReplyReader(self._suite.vocabulary, self._meanings)
+        if complete := complete_at_limit(self._cells, endings, reader):
+            message = (
+                f"{self._source}: the token limit was reached on {counted(len(complete), 'row')} "
+                "where the reply is a label and nothing else. These count as answers."
+            )
+            self.findings.append(notice("token-limit", message))
+        cut_off = {row: ending for row, ending in endings.items() if row not in complete}
+        return ended_in_thought(self._cells, reader) | cut_off
+
+    def _extracted(
+        self, labels: Mapping[str, str | None], cells: Sequence[str]
+    ) -> dict[str, str | None]:
         """Read the replies. "Not entailment" is unclear from a model that knows three labels."""
         suite = self._suite
         names = TWO_WAY if suite.vocabulary.nli else suite.labels
         reader = ReplyReader(Vocabulary(names, suite.spellings), self._meanings)
         read = {cell: label or reader.read(cell) for cell, label in labels.items()}
-        counts = Counter(map(read.__getitem__, self._cells))
+        counts = Counter(map(read.__getitem__, cells))
         if counts[NOT_ENTAILMENT] > 10 * (counts[NEUTRAL] + counts[CONTRADICTION]):
             return read
         return {cell: None if self._too_coarse(label) else label for cell, label in read.items()}
@@ -186,16 +219,27 @@ class Decoder:
     def _place(self, cell: str) -> str:
         return self._file.table.place(self._cells.index(cell))
 
-    def _extraction_rate(self, answers: Ints) -> Finding:
+    def _extraction_rate(self, answers: Ints, unfinished: Mapping[int, Ending]) -> Finding:
         unread = np.flatnonzero(answers == len(self._suite.labels))
         if not len(unread):
             return notice("extracted", f"{self._source}: found a label in every reply.")
         ids = listing(self._suite.ids[row] for row in self._rows[unread])
-        return warning(
-            "unparsed",
+        message = (
             f"{self._source}: {len(unread):,} of {len(answers):,} replies "
-            f"({len(unread) / len(answers):.1%}) give no clear label and count as wrong: ids "
-            f"{ids}. The first is {quoted(self._cells[unread[0]])}. Ask the model to end with "
-            "'Answer: <label>', and give it tokens enough to get there. If it answers in other "
-            "words, give their meanings, as in --labels yes:LABEL,no:LABEL.",
+            f"({len(unread) / len(answers):.1%}) give no clear label and count as wrong: ids {ids}."
         )
+        if unfinished:
+            first = min(unfinished)
+            message += (
+                f" Of these, {count_unfinished(unfinished.values())}: on "
+                f"{self._file.table.line(first)}, {unfinished[first].evidence}. "
+                f"{how_to_finish(unfinished.values())}."
+            )
+        if unclear := [row for row in unread.tolist() if row not in unfinished]:
+            which = "The first of the others" if unfinished else "The first"
+            message += (
+                f" {which} is {quoted(self._cells[unclear[0]])}. Ask the model to end with "
+                "'Answer: <label>', and give it tokens enough to get there. If it answers in other "
+                "words, give their meanings, as in --labels yes:LABEL,no:LABEL."
+            )
+        return warning("unparsed", message)

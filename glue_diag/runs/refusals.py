@@ -9,6 +9,7 @@ from shlex import quote
 import numpy as np
 
 from glue_diag.errors import GlueDiagError, closest, counted, listing, quoted
+from glue_diag.readers.endings import Ending
 from glue_diag.readers.labels import (
     SPELLINGS,
     THREE_WAY,
@@ -18,8 +19,22 @@ from glue_diag.readers.labels import (
 from glue_diag.readers.replies import ReplyReader
 from glue_diag.readers.table import Table, is_number
 from glue_diag.runs.agreement import code_of, correlation, correlation_title
+from glue_diag.runs.unfinished import count_unfinished, how_to_finish
 from glue_diag.stats.arrays import Ints
 from glue_diag.suites.suite import UNLABELLED, Suite
+
+_LONGEST_WORD = 40
+"""A longer answer is no other name for a label, so --labels is not suggested for it."""
+
+
+def unfinished_replies(table: Table, endings: Mapping[int, Ending]) -> GlueDiagError:
+    """Say how many replies were cut off or never came, and what shows it for the first."""
+    first = min(endings)
+    return GlueDiagError(
+        f"{table.source}: {count_unfinished(endings.values())}. "
+        f"On {table.line(first)}, {endings[first].evidence}.",
+        f"{how_to_finish(endings.values())}, or add --extract to count them as wrong.",
+    )
 
 
 def unknown_answer(
@@ -36,7 +51,7 @@ def unknown_answer(
     cell = unknown[0]
     counts = Counter(cells)
     affected = sum(counts[value] for value in unknown)
-    others = f" {counted(affected - 1, 'more row')} cannot be read either." * (affected > 1)
+    others = f" {counted(affected - 1, 'more row')} cannot be read either." if affected > 1 else ""
     spelled = {s: label for label, names in SPELLINGS.items() for s in names if len(s) > 1}
     choices = spelled if suite.vocabulary.nli else {label: label for label in labels}
     wordy = sum(counts[value] for value in unknown if len(value.split()) > 1)
@@ -59,11 +74,16 @@ def unknown_answer(
         remedy = f"Write the label, or one column of scores for each, as in p_{labels[0]}."
     elif readable[0]:
         remedy = "It has more in it than the label. Add --extract to find the label in each."
+    elif cell.startswith(("{", "[")) or len(cell) > _LONGEST_WORD:
+        remedy += (
+            "Correct it, name another column with --column, or add --extract to count it as wrong."
+        )
     elif meant := closest(cell, choices):
         remedy = f"Did you mean {quoted(choices[meant])}? Correct the file."
     else:
-        pairs = quote(",".join(f"{value[:20]}:LABEL" for value in unknown[:4]))
-        wrong = "add --extract to count it as wrong, " * (affected < len(cells) / 4)
+        words = [value for value in unknown if 0 < len(value) <= _LONGEST_WORD]
+        pairs = quote(",".join(f"{value}:LABEL" for value in words[:4]))
+        wrong = "add --extract to count it as wrong, " if affected < len(cells) / 4 else ""
         remedy += f"Correct it, {wrong}or give each answer's meaning, as in --labels {pairs}"
     return GlueDiagError(f"{table.place(cells.index(cell))}: {what}.{others}", remedy)
 
@@ -85,7 +105,7 @@ def order_needed(
             "Check that this column holds the predictions, or name it with --column.",
         )
     if len(labels) > 4:
-        flag = quote(",".join(labels[:20]) + ",…" * (len(labels) > 20))
+        flag = quote(",".join([*labels[:20], "…"] if len(labels) > 20 else labels))
         return GlueDiagError(cause, f"List the labels in the model's order: --labels {flag}")
     lines = []
     for order in permutations(labels):
@@ -93,15 +113,13 @@ def order_needed(
         value = correlation(gold, codes[numbers - start], len(suite.labels))
         flag = ",".join(f"{i + 1}:{name}" if start else name for i, name in enumerate(order))
         users = [name for name, orders in TOOLCHAINS.items() if order in orders and not start]
-        known = f"  ({', '.join(users[:2])})" * bool(users)
+        known = f"  ({', '.join(users[:2])})" if users else ""
         lines.append((value, f"--labels {quote(flag)}{known}"))
     choices = "\n".join(
         f"  {correlation_title(suite)} {100 * value:5.1f}  {flag}"
         for value, flag in sorted(lines, reverse=True)
     )
-    two_way = classes < 3 and suite.vocabulary.nli and len(suite.labels) == 3
-    return GlueDiagError(
-        f"{cause} Each order would score:\n{choices}",
-        "Pass the --labels that the model was trained with (see id2label in its config)."
-        + " If it has only two classes, add --two-way." * two_way,
-    )
+    remedy = "Pass the --labels that the model was trained with (see id2label in its config)."
+    if classes < 3 and suite.vocabulary.nli and len(suite.labels) == 3:
+        remedy += " If it has only two classes, add --two-way."
+    return GlueDiagError(f"{cause} Each order would score:\n{choices}", remedy)

@@ -47,6 +47,34 @@ NEUTRAL = [
     "Answer: neutral\nIn a looser reading the answer is entailment.",
     "neutral\nNothing is said.\n\nPremise: A.\nHypothesis: B.\nAnswer: entailment",
     "Premise: A.\nAnswer: entailment\n\nPremise: B.\nAnswer: neutral",
+    "The correct answer is <<<neutral>>>.",
+    "<<Neutral>>",
+    "<neutral>",
+    "<<<The premise leaves it open, so the pair is neutral>>>",
+    "Answer: &lt;neutral&gt;",
+    "Answer: 【neutral】",
+    "<b>Neutral</b>",
+    "<entailment>no</entailment><neutral>yes</neutral>",
+    "<|begin_of_thought|>Answer: entailment<|end_of_thought|>It is neutral.",
+    "Entailment: no / Neutral: yes",
+    "Entailment - No\nNeutral - Yes\nContradiction - No",
+    "Neutral: yes\nEntailment: no",
+    "Entailment: No, Neutral: Yes, Contradiction: No",
+    "| Entailment | No |\n| Neutral | Yes |\n| Contradiction | No |",
+    '{"entailment": false, "neutral": true, "contradiction": false}',
+    '{"entailment": 0, "neutral": 1, "contradiction": 0}',
+    "- [ ] Entailment\n- [x] Neutral\n- [ ] Contradiction",
+    "✅ Neutral\n❌ Entailment",
+    "Entailment ❌\nNeutral ✅",
+    "~~Entailment~~ Neutral",
+    "Entailment: No, it is neutral.",
+    "Entailment: no\nOn reflection it is open.\nFinal answer: neutral",
+    "Neutral - no dog is mentioned.",
+    "Neutral - not enough information.",
+    "Neutral. No information is given.",
+    "Neutral - does not follow.",
+    "Neutral (0)",
+    "No, neutral.",
 ]
 UNCLEAR = [
     "The premise entails the negation of the hypothesis.",
@@ -71,6 +99,21 @@ UNCLEAR = [
     "This is a textual entailment task, and I need more context.",
     "The pronoun is gender-neutral.",
     "The premise fails to entail it.",
+    "<seed:think>So the answer is entailment",
+    "◁think▷So the answer is entailment",
+    "<|START_THINKING|>So the answer is entailment",
+    "analysisWe compare them. So the answer is entailment",
+    "<think>Hm.</think>Neutral.<think>Or the answer is entailment",
+    "Answer: <entailment|neutral|contradiction>",
+    "Entailment: no / Neutral: no",
+    "Entailment: yes / Neutral: yes",
+    "Entailment or contradiction: no",
+    "Answer: neutral\nNeutral: no",
+    "✅ Neutral ❌ Entailment",
+    "Is it neutral rather than entailment? No.",
+    "Contradiction (false). The premise entails that he left.",
+    "Entailment - does not follow.",
+    "No, entailment.",
 ]
 
 
@@ -85,6 +128,20 @@ def test_an_unclear_reply_has_no_label(reply):
 
 
 @pytest.mark.parametrize(
+    "form",
+    [
+        "{} - No", "{} — no, because he left.", "**{}:** No", "{} (no)", "{}? No.", "{}\nNo",
+        "{}... no.", "Answer: {} - No", "Final answer: {}: false", "{} = 0", "{}: N/A", "{} ❌",
+        "{} - not applicable", "{} - does not hold.", "{} -> no", "No - {}", "No: {}", "❌ {}",
+        "[ ] {}", "Ruled out: {}", "Not {}", "<{0}>false</{0}>",
+    ],
+)  # fmt: skip
+def test_a_label_beside_its_denial_is_not_the_answer(form):
+    reader = ReplyReader(Vocabulary(THREE_WAY))
+    assert [reader.read(form.format(label.title())) for label in THREE_WAY] == [None] * 3
+
+
+@pytest.mark.parametrize(
     ("reply", "label"),
     [
         ("This is not entailment.", "not_entailment"),
@@ -96,6 +153,10 @@ def test_an_unclear_reply_has_no_label(reply):
         ("He did not go which entails that he stayed.", "entailment"),
         ("I do not think that this is a case of entailment.", None),
         ("entailment or not_entailment", None),
+        ("Entailment - No", "not_entailment"),
+        ("Answer: Entailment: false", "not_entailment"),
+        ("Entailment - Yes", "entailment"),
+        ("Not entailment - No", None),
     ],
 )
 def test_denied_entailment_is_an_answer_on_a_two_way_suite(reply, label):
@@ -123,6 +184,9 @@ def test_words_that_labels_explains_count_in_the_place_of_an_answer(reply, label
         (["positive", "very positive"], "I find it very positive.", "very positive"),
         (["正面", "负面"], "答案是正面。", "正面"),
         (["A", "B"], "Answer: B", "B"),
+        (["A", "B"], "<<<B>>>", "B"),
+        (["A", "B"], "<b>A</b>", "A"),
+        (["toxic", "safe"], "Toxic - No", None),
         (["A", "B"], "It is a hard one to call.", None),
         (["yes", "no"], "There is no doubt about it. Yes.", "yes"),
     ],
