@@ -27,10 +27,11 @@ _VERDICT_BEFORE = re.compile(
 )
 # These would explain another label, but cannot go with entailment.
 _UNPROVEN_AFTER = re.compile(
-    r"[ :=–—-]{1,8}(?:it )?(?:is |does )?(?:not|doesn['’]t) "
-    rf"(?:follow|supported|true|established|guaranteed|necessarily){_ENDS}"
+    r" ?[:=–—-]{1,2} *(?:(?:it|this) )?(?:is |does )?(?:no|not|isn['’]t|doesn['’]t)\b"
 )
 _UNPROVEN_BEFORE = re.compile(r"(?:^|\n)(?:no|false)[,.]? +\Z")
+_RUN_ON = re.compile(r"([:=–—-] ?(?:yes|no|true|false)) +(?=(\w{1,30}) ?[:=–—-])")
+"""A checklist whose line ends were lost: "entailment: no neutral: yes"."""
 _NEAR = 30
 
 
@@ -41,6 +42,7 @@ def without_crossed_out(
 
     `mention` finds the labels in `text`, which is in lower case, and `named` says which each is.
     """
+    text = _RUN_ON.sub(lambda item: f"{item[1]}\n" if named(item[2]) else item[0], text)
     pieces: list[str] = []
     crossed_out: set[str | None] = set()
     position = 0
@@ -50,10 +52,10 @@ def without_crossed_out(
         after = _VERDICT_AFTER.match(text, found.end())
         before = _VERDICT_BEFORE.search(text, *near)
         firm = label == ENTAILMENT and after and after["firm"]
-        if label == ENTAILMENT:
-            after = after or _UNPROVEN_AFTER.match(text, found.end())
-            before = before or _UNPROVEN_BEFORE.search(text, *near)
-        if not (after or before):
+        unproven = label == ENTAILMENT and (
+            _UNPROVEN_AFTER.match(text, found.end()) or _UNPROVEN_BEFORE.search(text, *near)
+        )
+        if not (after or before or unproven):
             crossed_out.discard(label)
             continue
         crossed_out.add(label)

@@ -137,10 +137,19 @@ def _telling_cells(table: Table, name: str, *, is_answer: bool) -> Iterator[tupl
     cells: Sequence[Any] = table.columns[name]
     if _signs_for(name):
         yield from enumerate(restored(cells))
-    elif is_answer or _is_wrapping(name):
+    elif (is_answer or _is_wrapping(name)) and not _is_plain(cells):
         for row, cell in enumerate(restored(cells)):
             if ("_reason" in cell) if type(cell) is str else isinstance(cell, list | dict):
                 yield row, cell
+
+
+def _is_plain(cells: Sequence[Any]) -> bool:
+    """Whether no cell is an object, or the text of one."""
+    try:
+        texts = set(map(str, set(cells)))
+    except TypeError:
+        return False
+    return not any(text.startswith(("{", "[")) or "_reason" in text for text in texts)
 
 
 def _signs_in(path: str, value: Any) -> Iterator[tuple[_Sign, str]]:

@@ -115,13 +115,14 @@ class ReplyReader:
         """The reply in lower case without markup, and with any marked answer as a final one."""
         reply = _BOXED.sub("\nfinal answer: ", html.unescape(reply))
         reply = _FIELD.sub(r"\nfinal answer: \1\n", reply).replace("[ ]", "☐")
+        tags = set(_TAG.findall(reply))
 
         def untagged(tag: re.Match[str]) -> str:
             name = tag[1]
             # <b> is HTML even where B is a label.
             if not self._named(name) or (len(name) == 1 and name.islower()):
                 return "\n"
-            return f"{name}: " if f"</{name}>" in reply else name
+            return f"{name}: " if f"/{name}" in tags else name
 
         return _MARKUP.sub("", _TAG.sub(untagged, _BRACKETS.sub(r"\1", reply))).casefold().strip()
 

@@ -57,6 +57,8 @@ NEUTRAL = [
     "<entailment>no</entailment><neutral>yes</neutral>",
     "<|begin_of_thought|>Answer: entailment<|end_of_thought|>It is neutral.",
     "Entailment: no / Neutral: yes",
+    "Entailment: No Neutral: Yes Contradiction: No",
+    "Neutral: yes Contradiction: no Entailment: no",
     "Entailment - No\nNeutral - Yes\nContradiction - No",
     "Neutral: yes\nEntailment: no",
     "Entailment: No, Neutral: Yes, Contradiction: No",
@@ -114,6 +116,7 @@ UNCLEAR = [
     "Contradiction (false). The premise entails that he left.",
     "Entailment - does not follow.",
     "No, entailment.",
+    "Entailment: No the premise says less.",
 ]
 
 
