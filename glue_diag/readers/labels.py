@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from glue_diag.errors import GlueDiagError, listing, quoted, suggestion
 from glue_diag.readers.table import name_key, plain_number
@@ -69,6 +69,18 @@ def exact_key(text: str) -> str:
     ('mW', '2')
     """
     return plain_number(unicodedata.normalize("NFC", text).strip().strip("\"'\u200b"))
+
+
+def alike_labels(labels: Iterable[str]) -> dict[str, list[str]]:
+    """The labels that only case or spacing tells apart, under the key that they share.
+
+    >>> alike_labels(["mW", "MW", "kW"])
+    {'mw': ['mW', 'MW']}
+    """
+    groups = defaultdict(list)
+    for label in labels:
+        groups[label_key(label)].append(label)
+    return {key: group for key, group in groups.items() if len(group) > 1}
 
 
 class Meanings:

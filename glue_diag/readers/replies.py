@@ -10,6 +10,7 @@ from glue_diag.readers.labels import (
     NOT_ENTAILMENT,
     SPELLINGS,
     Vocabulary,
+    alike_labels,
     answer_key,
     label_key,
 )
@@ -74,6 +75,7 @@ class ReplyReader:
 
     def __init__(self, vocabulary: Vocabulary, meanings: Mapping[str, str] | None = None) -> None:
         self._vocabulary, self._meanings = vocabulary, meanings or {}
+        self._alike = alike_labels(vocabulary.labels)
         names = list(vocabulary.labels)
         if vocabulary.nli:
             names = [name for spellings in SPELLINGS.values() for name in spellings]
@@ -94,7 +96,7 @@ class ReplyReader:
         label = self._settle(text, may_restate=not crossed_out)
         # "Not entailment" leaves two labels open, unless the suite has merged them.
         unclear = label == NOT_ENTAILMENT and label not in self._vocabulary.labels
-        return None if unclear or label in crossed_out else label
+        return None if unclear or label in crossed_out else self._as_written(label, reply)
 
     def read_alone(self, reply: str) -> str | None:
         """The label that is the whole reply, apart from markup and a heading such as "Answer:"."""
@@ -103,7 +105,7 @@ class ReplyReader:
         text = self._plain(reply)
         heading = _MARKER.match(text)
         text = text[heading.end() :] if heading else text
-        return self._named(text) or self._vocabulary.get(text)
+        return self._as_written(self._named(text) or self._vocabulary.get(text), reply)
 
     def could_go_on(self, reply: str) -> bool:
         """Whether a reply that is one label is also the start of another, as 1 is of 10."""
@@ -129,10 +131,21 @@ class ReplyReader:
     def _named(self, text: str) -> str | None:
         """The label that is all of `text`. A lone C may be an option's letter, so it is none."""
         text = text.strip(" .!,•").removeprefix("- ")
+        if label := self._meanings.get(answer_key(text)):
+            return label
+        if self._alike and label_key(text) in self._alike:
+            return label_key(text)  # In lower case mW is MW; `_as_written` tells them apart.
         letter = self._vocabulary.nli and len(text) == 1
-        return self._meanings.get(answer_key(text)) or (
-            None if letter else self._vocabulary.get(text)
-        )
+        return None if letter else self._vocabulary.get(text)
+
+    def _as_written(self, label: str | None, reply: str) -> str | None:
+        """Of the labels that share this key, the only one that the reply spells exactly."""
+        if label not in self._alike:
+            return label
+        answer = after_thought(reply) or ""
+        names = self._alike[label]
+        written = [name for name in names if re.search(rf"(?<!\w){re.escape(name)}(?!\w)", answer)]
+        return written[0] if len(written) == 1 else None
 
     def _settle(self, text: str, *, may_restate: bool) -> str | None:
         sentences = [part.strip() for part in _SENTENCE_END.split(text) if part.strip()]

@@ -1,7 +1,7 @@
 """A suite's label column to its label set and gold array."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from glue_diag.readers.labels import (
     TWO_WAY,
     Meanings,
     Vocabulary,
+    alike_labels,
     class_number,
     exact_key,
     is_nli,
@@ -98,17 +99,14 @@ def read_gold(table: Table, columns: Columns, manifest: Manifest) -> Gold:
 
 def spelling_meanings(labels: Collection[str], spellings: Mapping[str, str]) -> Meanings:
     """A manifest's [spellings]. One for `mw` does not claim the labels `mW` and `MW`."""
-    uses = Counter(map(label_key, labels))
-    alike = {label: label for label in labels if uses[label_key(label)] > 1}
+    alike = {label: label for group in alike_labels(labels).values() for label in group}
     return Meanings({**alike, **spellings})
 
 
 def _merged(table: Table, names: Collection[str]) -> list[Finding]:
     """A warning of the spellings that were taken as one label, and may be several."""
-    spellings: dict[str, set[str]] = defaultdict(set)
-    for name in names:
-        spellings[label_key(name)].add(exact_key(name))
-    merged = [listing(map(quoted, sorted(alike))) for alike in spellings.values() if len(alike) > 1]
+    groups = alike_labels(sorted(set(map(exact_key, names))))
+    merged = [listing(map(quoted, group)) for group in groups.values()]
     if not merged:
         return []
     message = (

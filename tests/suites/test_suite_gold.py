@@ -111,6 +111,14 @@ def test_an_answer_that_could_be_either_of_two_labels_is_refused(tmp_path):
         glue_diag.analyze({"m": ["Mw", "MW"]}, suite)
 
 
+@pytest.mark.parametrize(("one", "other"), ALIKE)
+def test_replies_must_spell_one_of_two_alike_labels(tmp_path, one, other):
+    suite = load(tmp_path, pairs(one, other, one, other), f'labels = ["{one}", "{other}"]')
+    replies = [f"Answer: {one}", f"Answer: **{other}**", *[f"{one} or {other}"] * 2]
+    analysis = glue_diag.analyze({"m": replies}, suite, extract=True, resamples=100)
+    assert analysis.scores.accuracy[0] == 0.5
+
+
 def test_spellings_that_differ_in_case_keep_their_meanings(tmp_path):
     suite = load(tmp_path, pairs("mW", "MW"), '[spellings]\nmW = "small"\nMW = "large"')
     assert gold(suite) == ["small", "large"]
