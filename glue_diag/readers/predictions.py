@@ -42,6 +42,7 @@ TEXT_NAMES = {
 HEADER_NAMES = (
     *ID_NAMES, *ANSWER_NAMES, *REPLY_NAMES, *EITHER_NAMES, *GOLD_NAMES,
     "logits", "probs", "probabilities", "scores",
+    "finish_reason", "stop_reason", "done_reason", "stop_type",
     *(name for names in TEXT_NAMES.values() for name in names),
 )  # fmt: skip
 

@@ -304,3 +304,9 @@ def test_the_warning_counts_the_cuts_and_stops_a_strict_run(suite_path, run, tmp
     result = run("score", path, "--suite", suite_path, "--extract", "--strict")
     assert result.code == 2
     assert "3 replies were cut off: on line 1, choices.finish_reason is 'length'" in result.err
+
+
+def test_a_reasons_name_marks_the_header_of_a_csv_without_ids(suite, tmp_path):
+    frame = pd.DataFrame({"content": REPLIES, "done": True, "done_reason": REASONS})
+    path = as_file(frame.to_csv(index=False), tmp_path)
+    assert outcome(path, suite, extract=True) == (WITH_CUTS, ["unparsed"])
