@@ -20,13 +20,14 @@ from glue_diag.analysis.settings import CONFIDENCE, Settings
 from glue_diag.analysis.shortcuts import find_shortcuts
 from glue_diag.linguistics.cues import cue_slices
 from glue_diag.runs.run import Model, Run
+from glue_diag.stats.chance import below_chance_p
 from glue_diag.stats.counts import count_groups, split_counts
 from glue_diag.stats.draws import Draws
 from glue_diag.stats.estimates import estimate_difference, estimate_score
 from glue_diag.stats.intervals import Sample
 from glue_diag.stats.means import sum_groups
 from glue_diag.stats.metrics import ACCURACY, MACRO_F1, R3, mean_metric
-from glue_diag.stats.significance import below_chance_p, holm
+from glue_diag.stats.significance import holm
 
 ALPHA = Settings().alpha
 SEED_POOL = 200

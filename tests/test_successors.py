@@ -128,6 +128,6 @@ def test_rows_that_cannot_be_pairs_are_refused(paired, golds, words):
 def test_an_exported_suite_keeps_its_pairs(run, paired, tmp_path):
     result = run("suite", "export", paired([YES, YES, NO, NO]), "-o", "copy.tsv")
     copy = load_suite(tmp_path / "copy.tsv.toml")
-    assert (copy.twins.tolist(), copy.metrics[0]) == ([1, 0, 3, 2], "parity")
+    assert (copy.partners.tolist(), copy.metrics[0]) == ([1, 0, 3, 2], "parity")
     assert copy.adversarial
     assert "export-differs" not in result.err

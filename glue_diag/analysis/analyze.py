@@ -4,18 +4,21 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 
+import numpy as np
+
 from glue_diag.analysis.behaviour import measure_calibration, measure_consistency
 from glue_diag.analysis.inputs import Order, Request, load_inputs
 from glue_diag.analysis.public import Analysis
 from glue_diag.analysis.results import Results
 from glue_diag.analysis.scoring import Pair, score_slices
 from glue_diag.analysis.settings import CONFIDENCE, RESAMPLES, Settings
-from glue_diag.errors import GlueDiagError, counted
-from glue_diag.findings import Finding
+from glue_diag.errors import GlueDiagError, counted, listing
+from glue_diag.findings import Finding, notice
 from glue_diag.linguistics.cues import cue_slices
 from glue_diag.runs.options import Reading
 from glue_diag.runs.run import Model
 from glue_diag.runs.sources import Runs, gather, require_model
+from glue_diag.stats.metrics import Metric
 from glue_diag.suites.load import SuiteSource
 from glue_diag.suites.suite import Suite
 
@@ -57,6 +60,7 @@ def analyze(
     reading = Reading(id_column=id_column, by_order=by_order, partial=partial, extract=extract)
     request = Request(suite, labels, reading, two_way, metric, _each(task), split, _each(slice_by))
     loaded, models, metrics, findings = load_inputs(gather(runs, column), request)
+    findings += [*settings.findings, *_one_label_slices(loaded, metrics)]
     if baseline is not None:
         require_model(baseline, [model.name for model in models], "--baseline")
     if strict:
@@ -81,6 +85,20 @@ def refuse_warnings(findings: Sequence[Finding], why: str, remedy: str) -> None:
     if warnings := [finding for finding in findings if finding.severity == "warning"]:
         lines = "".join(f"\n  [{finding.code}] {finding.message}" for finding in warnings)
         raise GlueDiagError(f"{counted(len(warnings), 'warning')}, and {why}:{lines}", remedy)
+
+
+def _one_label_slices(suite: Suite, metrics: Sequence[Metric]) -> list[Finding]:
+    """A notice where the only metrics are correlations, and some slices cannot have one."""
+    if any(metric.chance is None for metric in metrics):
+        return []
+    uniform = [part.name for part in suite.slices if np.ptp(suite.gold[part.rows]) == 0]
+    if not uniform:
+        return []
+    message = (
+        f"{metrics[0].title} is undefined on {counted(len(uniform), 'slice')} with one gold label: "
+        f"{listing(uniform, 5)}. Use --metric accuracy to score them."
+    )
+    return [notice("one-label-slices", message)]
 
 
 def _each(names: str | Sequence[str] | None) -> Sequence[str]:

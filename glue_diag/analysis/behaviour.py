@@ -18,7 +18,7 @@ def _broad_slices(suite: Suite) -> list[Slice]:
 
 
 def measure_consistency(suite: Suite, models: Sequence[Model]) -> Iterator[Consistency]:
-    for model in models if suite.twins is None else ():
+    for model in models if suite.groups is None else ():
         for part in _broad_slices(suite):
             member = np.zeros(len(suite), bool)
             member[part.rows] = model.answered[part.rows]

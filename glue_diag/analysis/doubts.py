@@ -1,4 +1,4 @@
-"""Rows whose gold label deserves a second look."""
+"""Rows that deserve a second look."""
 
 import numpy as np
 
@@ -28,12 +28,14 @@ def conflicting_gold(suite: Suite) -> Mask:
     return np.asarray(labelled & (lowest < highest)[group])
 
 
-def outvoted_gold(results: Results) -> Mask:
-    """The rows where enough models all give the same wrong answer, and are all sure of it."""
-    sure = [
-        model.confidence >= CONFIDENT for model in results.models if model.confidence is not None
-    ]
+def confidently_wrong(results: Results) -> Mask:
+    """The rows where enough models, with all their seeds, give one wrong answer and are sure of it.
+
+    The gold label may be at fault, or the models may share a weakness.
+    """
+    models = results.models
+    sure = [model.confidence >= CONFIDENT for model in models if model.confidence is not None]
     if len(sure) < FEWEST_MODELS:
         return np.zeros(len(results.suite), bool)
-    alike = [model.answers == results.models[0].answers for model in results.models]
+    alike = [run.answers == models[0].answers for model in models for run in model.runs]
     return np.asarray(np.all([results.all_wrong, *sure, *alike], axis=0))

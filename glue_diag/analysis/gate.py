@@ -1,6 +1,7 @@
 """A release check: has the candidate regressed from the baseline?"""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -11,6 +12,7 @@ from glue_diag.analysis.public import Analysis, results_of
 from glue_diag.analysis.records import Comparison
 from glue_diag.analysis.results import Results
 from glue_diag.analysis.scoring import correct
+from glue_diag.analysis.settings import Settings, more_resamples
 from glue_diag.errors import GlueDiagError, counted, listing
 from glue_diag.stats.metrics import ACCURACY, PARITY, Metric
 
@@ -67,10 +69,11 @@ def gate(
         for metric in results.metrics
     ]
     tested = [c for comparisons in by_metric for c in comparisons]
+    _check_resamples(tested, results.settings)
     worse = [c for c in tested if c.verdict == "worse" and c.high is not None and c.high < -margin]
     lost = [
         c
-        for c in results.compared(pair)
+        for c in results.compared(pair, row_metric(results))
         if c.level == "phenomenon" and (c.broken - c.fixed) / c.n >= max_loss
     ]
     overalls = [comparisons[0] for comparisons in by_metric]
@@ -100,6 +103,22 @@ def gate(
         ]
     failed = tuple({(c.metric, c.key): c for c in (*lost, *worse)}.values())
     return Decision(outcome, tuple(reasons), needed, margin, max_loss, tuple(tested), failed)
+
+
+def row_metric(results: Results) -> Metric:
+    """The metric whose fixed and broken count right answers. Parity's count pairs."""
+    return ACCURACY if results.metric is PARITY else results.metric
+
+
+def _check_resamples(tested: Sequence[Comparison], settings: Settings) -> None:
+    """A gate whose tests cannot fire would pass any regression that is confined to a slice."""
+    tests = max(Counter((c.metric, c.level) for c in tested).values())
+    if (needed := settings.resamples_for(tests)) > settings.resamples:
+        raise GlueDiagError(
+            f"{settings.resamples:,} resamples are too few for the gate to show a drop on any of "
+            f"{counted(tests, 'slice')} at {settings.percent} confidence.",
+            more_resamples(needed),
+        )
 
 
 def _check_input(results: Results) -> None:

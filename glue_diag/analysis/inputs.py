@@ -187,7 +187,7 @@ def _from_predictions(given: Sequence[Source | Logged], request: Request) -> Inp
         findings += found
     if len(rows := np.flatnonzero(suite.gold != UNLABELLED)) < len(suite):
         suite = suite.take(rows)
-        models = [Model(m.name, tuple(run.take(rows) for run in m.runs)) for m in models]
+        models = [Model(m.name, tuple(run.take(rows) for run in m.given)) for m in models]
     return Inputs(suite, models, metrics, findings)
 
 
@@ -203,7 +203,7 @@ def _require_gold(suite: Suite) -> None:
 
 def _metrics(suite: Suite, wanted: str | Sequence[str] | None) -> tuple[Metric, ...]:
     names = wanted.split(",") if isinstance(wanted, str) else wanted or suite.metrics[:1]
-    paired = suite.twins is not None
+    paired = suite.groups is not None
     metrics = [metric_named(name, len(suite.labels), paired=paired) for name in names]
     for metric in metrics:
         if metric.name not in suite.metrics:

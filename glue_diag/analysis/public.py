@@ -113,13 +113,16 @@ class Analysis:
         level: str | None = None,
         category: str | None = None,
     ) -> "pd.DataFrame":
-        """The slice's examples that the model gets wrong; for seeds, by their commonest answer."""
+        """The slice's examples that the model gets wrong; for seeds, by their commonest answer.
+
+        A model with seeds also has the column `seeds`, which says how they split where they do.
+        """
         import pandas as pd
 
         suite, run = self.suite, self._results.model(model)
         rows = suite.find_slice(slice, level=level, category=category).rows
         rows = rows[run.answered[rows] & (run.answers[rows] != suite.gold[rows])]
-        return pd.DataFrame(
+        frame = pd.DataFrame(
             {
                 "id": [suite.ids[row] for row in rows],
                 **{role: [column[row] for row in rows] for role, column in suite.texts.items()},
@@ -128,6 +131,9 @@ class Analysis:
                 "confidence": np.nan if run.confidence is None else run.confidence[rows],
             }
         )
+        if len(run.runs) > 1:
+            frame["seeds"] = [self._results.seed_split(run, row) for row in rows]
+        return frame
 
     def _repr_html_(self) -> str:
         from glue_diag.render.notebook import notebook_html

@@ -68,6 +68,21 @@ class Score(Record):
     """Adjusted for the other slices of its level."""
     below_chance: bool
 
+    @property
+    def one_label(self) -> bool:
+        """Whether every row has the same gold label, so that chance is a uniform guess."""
+        if self.confusion is None or self.unparsed is None:
+            return False
+        by_gold = zip(self.confusion, self.unparsed, strict=True)
+        return sum(any(row) or unread > 0 for row, unread in by_gold) == 1
+
+    @property
+    def one_answer(self) -> bool:
+        """Whether every row gets the same answer."""
+        if self.confusion is None or self.unparsed is None:
+            return False
+        return sum(map(any, (*zip(*self.confusion, strict=True), self.unparsed))) == 1
+
 
 @dataclass(frozen=True)
 class Comparison(Record):

@@ -1,5 +1,6 @@
 """Everything that was measured, as plain records with look-ups."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -71,6 +72,17 @@ class Results:
         """None where a partial run answers no row of the slice."""
         return self._scores.get((model, (metric or self.metric).name, key))
 
+    def is_fragile(self, score: Score) -> bool:
+        """Whether a correlation is undefined, or could swing on one answer."""
+        is_correlation = self.metric_of(score).chance is not None
+        return bool(score.undefined) or (score.lopsided and is_correlation)
+
+    def rests_on_fragile(self, comparison: Comparison) -> bool:
+        """Whether either side of a difference is a fragile score."""
+        names, metric = (comparison.baseline, comparison.model), self.metric_of(comparison)
+        scores = (self.score(name, comparison.key, metric) for name in names)
+        return any(score and self.is_fragile(score) for score in scores)
+
     def overall(self, model: str, metric: Metric | None = None) -> Score:
         return self._scores[model, (metric or self.metric).name, OVERALL]
 
@@ -135,6 +147,15 @@ class Results:
         if self.suite.targets is None:
             return (*self.suite.labels, UNPARSED)[int(model.answers[row])]
         return model.reply(row) or NO_REPLY
+
+    def seed_split(self, model: Model, row: int) -> str:
+        """How the seeds answer a row, as in "2 neutral, 1 entailment"; empty if they agree."""
+        if not model.answered[row] or model.agreeing[row] == len(model.runs):
+            return ""
+        names = (*self.suite.labels, "unparsed") if self.suite.labels else ("right", "wrong")
+        votes = Counter(int(run.answers[row]) for run in model.runs)
+        order = sorted(votes, key=lambda code: (code != model.answers[row], -votes[code], code))
+        return ", ".join(f"{votes[code]} {names[code]}" for code in order)
 
     @property
     def partial(self) -> list[str]:

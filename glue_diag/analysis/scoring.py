@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain
 from typing import TypeVar
 
@@ -13,15 +14,17 @@ from threadpoolctl import threadpool_limits
 from glue_diag import progress
 from glue_diag.analysis.records import LOPSIDED_BELOW, Comparison, Score
 from glue_diag.analysis.settings import Settings
-from glue_diag.runs.run import Model, Run
+from glue_diag.runs.run import Model
 from glue_diag.stats.arrays import Floats, Ints
+from glue_diag.stats.chance import below_chance_p, below_guessing_p
 from glue_diag.stats.counts import confusion_matrix, count_groups
 from glue_diag.stats.draws import Draws
 from glue_diag.stats.estimates import estimate_difference, estimate_score
 from glue_diag.stats.intervals import Sample
 from glue_diag.stats.means import sum_groups
 from glue_diag.stats.metrics import CONSTANT_GOLD, PARITY, Metric
-from glue_diag.stats.significance import below_chance_p, holm
+from glue_diag.stats.parity import consistent_groups, parity_table
+from glue_diag.stats.significance import holm
 from glue_diag.suites.suite import Slice, Suite
 
 T = TypeVar("T", Score, Comparison)
@@ -51,18 +54,23 @@ class _Rows:
         return self._counts[model]
 
     def sample(self, model: Model, metric: Metric) -> Sample:
-        if metric.per_row:
-            seeds = [sum_groups(self._values(run, metric), self._families) for run in model.runs]
+        if metric is PARITY:
+            seeds = [
+                parity_table(run.answers[self.rows], self._groups, self._families, self.labels)
+                for run in model.runs
+            ]
+        elif metric.per_row:
+            seeds = [
+                sum_groups(run.values[metric.name][self.rows], self._families) for run in model.runs
+            ]
         else:
             seeds = self.counts(model)
         return Sample(metric, seeds, len(self.rows), model.originals)
 
-    def _values(self, run: Run, metric: Metric) -> Floats:
-        twins = self._suite.twins
-        if metric is not PARITY or twins is None:
-            return run.values[metric.name][self.rows]
-        answers, others = run.answers[self.rows], run.answers[twins[self.rows]]
-        return np.asarray((answers == others) & (answers < self.labels), np.float64)
+    @cached_property
+    def _groups(self) -> Ints:
+        assert self._suite.groups is not None
+        return np.unique(self._suite.groups[self.rows], return_inverse=True)[1]
 
     def confusion(self, model: Model) -> Floats | Ints:
         """With the unread answers as a last column; the mean, for seeds."""
@@ -74,9 +82,13 @@ class _Rows:
         return not self._suite.harness or metric.name == self._suite.metrics[0]
 
     def right(self, model: Model, metric: Metric) -> Ints:
+        """1 for each row that the model gets right or, for parity, each consistent group."""
+        if metric is PARITY:
+            answers = model.answers[self.rows]
+            return consistent_groups(answers, self._groups, self.labels).astype(np.int64)
         if self.answers_give(metric):
             return np.equal(model.answers[self.rows], self.gold).astype(np.int64)
-        values = np.mean([self._values(run, metric) for run in model.runs], axis=0)
+        values = np.mean([run.values[metric.name][self.rows] for run in model.runs], axis=0)
         return np.asarray(values > metric.middle, np.int64)
 
 
@@ -128,8 +140,10 @@ def score_slices(
 
 def _answered(suite: Suite, whole: _Rows, models: Iterable[Model], metric: Metric) -> _Rows | None:
     answered = np.logical_and.reduce([model.answered[whole.rows] for model in models])
-    if metric is PARITY and suite.twins is not None:
-        answered &= np.isin(suite.twins[whole.rows], whole.rows[answered])
+    if metric is PARITY and suite.groups is not None:
+        # A group counts only if all its rows are answered, and lie in the slice.
+        others = np.delete(suite.groups, whole.rows[answered])
+        answered &= ~np.isin(suite.groups[whole.rows], np.append(others, -1))
     if answered.all():
         return whole
     return _Rows(suite, whole.rows[answered]) if answered.any() else None
@@ -141,6 +155,7 @@ def _score(
     sample = rows.sample(model, metric)
     estimate = estimate_score(sample, draws, settings.confidence)
     n, grouped = len(rows.rows), len(model.runs) > 1
+    as_given = [model.runs.index(run) for run in model.given]
     score = Score(
         model.name,
         metric.name,
@@ -155,7 +170,7 @@ def _score(
         accuracy=None,
         confusion=None,
         unparsed=None,
-        seeds=tuple(sample.values.tolist()) if grouped else None,
+        seeds=tuple(sample.values[as_given].tolist()) if grouped else None,
         sd=float((sample.values - sample.values[0]).std(ddof=1)) if grouped else None,
         lopsided=False,
         p_below_chance=None,
@@ -164,13 +179,17 @@ def _score(
     if not (rows.labels and rows.answers_give(metric)):
         return score
     confusion = rows.confusion(model)
+    commonest_gold = np.bincount(rows.gold).max()
+    seeds = [rows.counts(model)[seed] for seed in sample.distinct]
+    # With one gold label, answers are independent of the gold whatever they are.
+    p = below_guessing_p(seeds, rows.labels) if commonest_gold == n else below_chance_p(seeds)
     return replace(
         score,
         accuracy=float(confusion.trace() / n),
         confusion=tuple(map(tuple, confusion[:, :-1].tolist())),
         unparsed=tuple(confusion[:, -1].tolist()),
-        lopsided=bool(n - np.bincount(rows.gold).max() < LOPSIDED_BELOW),
-        p_below_chance=below_chance_p([rows.counts(model)[seed] for seed in sample.distinct]),
+        lopsided=bool(n - commonest_gold < LOPSIDED_BELOW),
+        p_below_chance=p,
     )
 
 

@@ -1,16 +1,25 @@
 """The choices that the statistics depend on."""
 
+import math
 from dataclasses import dataclass
 from numbers import Integral
 
 from glue_diag.analysis.records import Verdict
 from glue_diag.errors import GlueDiagError
+from glue_diag.findings import Finding, warning
 from glue_diag.stats.significance import smallest_p
 from glue_diag.version import __version__
 
 RESAMPLES = 10_000
 CONFIDENCE = 0.95
 _FEWEST_RESAMPLES, _MOST_RESAMPLES = 100, 100_000
+
+
+def more_resamples(needed: int) -> str:
+    """The remedy for too few resamples."""
+    if needed > _MOST_RESAMPLES:
+        return f"That needs {needed:,} and the most is {_MOST_RESAMPLES:,}: lower --confidence."
+    return f"Give --resamples {needed} at the least, or lower --confidence."
 
 
 @dataclass(frozen=True)
@@ -45,6 +54,22 @@ class Settings:
     def percent(self) -> str:
         return f"{100 * self.confidence:g}%"
 
+    def resamples_for(self, tests: int) -> int:
+        """The fewest resamples whose smallest p survives the correction for so many tests."""
+        return math.ceil(round(tests / self.alpha, 6)) - 1
+
+    @property
+    def findings(self) -> list[Finding]:
+        """A warning if an interval's ends would lie beyond the most extreme resamples."""
+        needed = math.ceil(round(2 / self.alpha, 6))
+        if self.resamples >= needed:
+            return []
+        message = (
+            f"{self.resamples:,} resamples are too few for {self.percent} intervals, which come "
+            f"out too narrow. {more_resamples(needed)}"
+        )
+        return [warning("few-resamples", message)]
+
     def can_test(self, families: int, tests: int) -> bool:
         """Whether so many families can give a p that survives the correction for so many tests."""
         return max(smallest_p(families), 1 / (self.resamples + 1)) * tests <= self.alpha
@@ -57,7 +82,7 @@ class Settings:
         """One line that says how to get the same numbers again, from what was `scored`."""
         fields = {
             **scored,
-            "interval": f"{self.percent} family-bootstrap" + "+seeds" * seeds,
+            "interval": f"{self.percent} family-bootstrap" + ("+seeds-sorted" if seeds else ""),
             "resamples": self.resamples,
             "seed": self.seed,
             "correction": "holm",

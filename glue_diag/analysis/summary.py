@@ -1,14 +1,15 @@
 """A few plain sentences that say only what the tests support."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from statistics import fmean
 
+from glue_diag.analysis.failures import failure_sentences
 from glue_diag.analysis.names import listed_names
 from glue_diag.analysis.numbers import shown, shown_interval, shown_p
 from glue_diag.analysis.records import Comparison, Score, Shortcut
 from glue_diag.analysis.results import Results
+from glue_diag.analysis.sentence import Sentence, every_model, named_models
 from glue_diag.errors import counted, listing
 from glue_diag.linguistics.cues import CUES
 from glue_diag.readers.labels import NOT_ENTAILMENT
@@ -20,23 +21,11 @@ _MOST_SLICES = 4
 _LOWEST = 5
 
 
-@dataclass(frozen=True)
-class Sentence:
-    """A claim, and where its examples are: a slice, and any model, baseline and outcome."""
-
-    text: str
-    key: SliceKey | None = None
-    model: str | None = None
-    baseline: str | None = None
-    outcome: str | None = None
-    gold: str | None = None
-
-
 def summarize(results: Results, *, shortcuts: bool = False) -> tuple[Sentence, ...]:
     """With `shortcuts`, name them even if the cues were not asked for."""
     return (
         *_overall(results),
-        *_failures(results),
+        *failure_sentences(results),
         *(_strongest_shortcuts(results) if shortcuts or results.scores_cues else ()),
         *_differences(results),
         *_limits(results),
@@ -44,9 +33,9 @@ def summarize(results: Results, *, shortcuts: bool = False) -> tuple[Sentence, .
 
 
 def mean_score(results: Results, models: Iterable[str], part: Slice) -> float | None:
-    """An undefined score says nothing about difficulty, so it does not count as a low one."""
+    """The mean of the scores that are not fragile, since those say nothing about difficulty."""
     scores = (results.score(model, part.key) for model in models)
-    values = [score.value for score in scores if score and not score.undefined]
+    values = [score.value for score in scores if score and not results.is_fragile(score)]
     return fmean(values) if values else None
 
 
@@ -65,11 +54,6 @@ def shortcut_rows(shortcut: Shortcut) -> str:
     return f"the gold is {gold} and {clause}" if gold else clause
 
 
-def _named(results: Results, models: Iterable[str], most: int) -> str:
-    called = listed_names(results.names)
-    return listing((called[model] for model in models), most)
-
-
 def _strongest_shortcuts(results: Results) -> Iterator[Sentence]:
     """Each model's first, with those of several models in one sentence if they are the same."""
     shared: dict[tuple[SliceKey, str | None], list[Shortcut]] = defaultdict(list)
@@ -78,9 +62,8 @@ def _strongest_shortcuts(results: Results) -> Iterator[Sentence]:
             shared[first.key, first.gold].append(first)
     for (key, gold), group in list(shared.items())[:_MOST_SLICES]:
         count = len(group)
-        everyone = "both models" if count == 2 else f"all {count} models"
-        named = _named(results, (found.model for found in group), 3)
-        who = everyone if count == len(results.models) > 1 else named
+        named = named_models(results, (found.model for found in group), 3)
+        who = every_model(results) if count == len(results.models) > 1 else named
         with_cue, without = (
             "–".join(dict.fromkeys(f"{100 * end(rates):.0f}" for end in (min, max)))
             for rates in zip(*((s.error_rate, s.other_error_rate) for s in group), strict=True)
@@ -108,15 +91,16 @@ def _overall(results: Results) -> Iterator[Sentence]:
         )
     if PARITY in results.metrics:
         yield Sentence(
-            "Parity is the share of pairs whose answer does not change with the pronoun. A "
-            "constant model has 100, so read it with the accuracy.",
+            f"Parity is the share of minimal {results.suite.group_noun}s whose rows all get the "
+            "same answer. A constant model has 100, so read it with the accuracy.",
             OVERALL,
             outcome="flips",
         )
     if results.partial:
+        who = named_models(results, results.partial, 4)
         yield Sentence(
-            f"Partial: not every row is answered by {_named(results, results.partial, 4)}. Scores "
-            "use the rows answered, and comparisons the rows shared."
+            f"Partial: not every row is answered by {who}. Scores use the rows answered, and "
+            "comparisons the rows shared."
         )
 
 
@@ -127,47 +111,6 @@ def _figure(results: Results, score: Score) -> str:
     if score.undefined:
         detail = f" (undefined: {score.undefined})"
     return f"{metric.title} {shown(score.value, metric)}{detail}"
-
-
-def _failures(results: Results) -> Iterator[Sentence]:
-    """Phenomena below chance, then those on which all models miss the same rows."""
-    phenomena = [part for part in results.suite.slices if part.level == "phenomenon"]
-    found = []
-    for part in phenomena:
-        scores = [results.score(name, part.key) for name in results.names]
-        failing = [score for score in scores if score and score.below_chance]
-        missed = int(results.all_wrong[part.rows].sum())
-        shared = len(scores) > 1 and missed >= max(len(part.rows) / 2, 5)
-        if failing or shared:
-            text = _failure(results, part, failing, missed if shared else 0)
-            one = failing[0].model if len(failing) == 1 and not shared else None
-            sentence = Sentence(text, part.key, one, outcome="all-wrong" if shared else "wrong")
-            found.append((-len(failing), -missed / len(part.rows), part.name, sentence))
-    found.sort(key=lambda entry: entry[:3])
-    yield from (entry[3] for entry in found[:_MOST_SLICES])
-    if others := [entry[2] for entry in found[_MOST_SLICES:]]:
-        yield Sentence(f"There are failures of this kind on {listing(others)} too.")
-    tested = results.suite.labels and not results.suite.adversarial
-    if phenomena and tested and not any(entry[0] for entry in found):
-        noun = "slice" if results.suite.harness else "phenomenon"
-        yield Sentence(f"No {noun} is shown to be below chance.")
-
-
-def _failure(results: Results, part: Slice, failing: Sequence[Score], missed: int) -> str:
-    count = len(results.models)
-    everyone = "both models" if count == 2 else f"all {count} models"
-    rows = f"miss the same {missed:,} of its {len(part.rows):,} rows"
-    if not failing:
-        return f"On {part.name}, {everyone} {rows}."
-    values = sorted(score.value for score in failing)
-    ends = dict.fromkeys(shown(value, results.metric, 0) for value in (values[0], values[-1]))
-    unanimous = len(failing) == count > 1
-    who = everyone.capitalize() if unanimous else _named(results, (s.model for s in failing), 4)
-    text = (
-        f"{who} {'scores' if len(failing) == 1 else 'score'} below chance on {part.name} "
-        f"({results.metric.title} {' to '.join(ends)}{' by model' * (len(ends) > 1)})"
-    )
-    return text + f", and {'they' if unanimous else everyone} {rows}" * bool(missed) + "."
 
 
 def _differences(results: Results) -> Iterator[Sentence]:
@@ -217,7 +160,7 @@ def _many_differences(results: Results) -> Iterator[Sentence]:
     for verdict in ("better", "worse", "unclear"):
         if names := by_verdict[verdict]:
             claim = "Not told apart from" if verdict == "unclear" else f"{verdict.title()} than"
-            yield Sentence(f"{claim} {baseline} overall: {_named(results, names, 5)}.")
+            yield Sentence(f"{claim} {baseline} overall: {named_models(results, names, 5)}.")
     yield Sentence(
         f"Each of the {len(results.pairs)} pairs is corrected on its own, so among so many, a few "
         "verdicts may be luck."
@@ -228,7 +171,7 @@ def _limits(results: Results) -> Iterator[Sentence]:
     if not results.pairs:
         return
     phenomena = [c for c in results.compared(results.pairs[0]) if c.level == "phenomenon"]
-    if len(phenomena) / (results.settings.resamples + 1) > results.settings.alpha:
+    if results.settings.resamples_for(len(phenomena)) > results.settings.resamples:
         yield Sentence("There are too few resamples for any phenomenon to reach significance.")
     elif small := sum(not comparison.testable for comparison in phenomena):
         one_label = any(comparison.no_interval == CONSTANT_GOLD for comparison in phenomena)

@@ -127,6 +127,8 @@ def _score_rows(
 ) -> Iterator[TaskScore]:
     for key, figure in _outline(entry.benchmark, figures):
         value, low, high, reason = astuple(figure.resampled.estimate(settings.confidence))
+        if figure.undefined:
+            low, high, reason = None, None, figure.undefined
         yield TaskScore(
             entry.name, *key, figure.n, figure.families, value, low, high, figure.undefined, reason
         )

@@ -46,7 +46,7 @@ def to_json(results: Results) -> str:
                     "name": model.name,
                     "files": model.files,
                     "answered": int(model.answered.sum()),
-                    "columns": list(dict.fromkeys(c for run in model.runs for c in run.columns)),
+                    "columns": list(dict.fromkeys(c for run in model.given for c in run.columns)),
                 }
                 for model in results.models
             ],

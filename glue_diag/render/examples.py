@@ -15,7 +15,7 @@ from glue_diag.render import markdown, tables, terminal
 from glue_diag.render.data import csv_text
 from glue_diag.render.escaping import for_markdown
 
-SEEDS_NOTE = "A model with seeds shows their commonest answer."
+SEEDS_NOTE = "A model with seeds shows their commonest answer, and how they split if they do."
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,20 @@ class Example:
     answers: Mapping[str, str]
     """By model."""
     wrong: Collection[str]
-    """The models whose answers are."""
+    """The models that answer wrongly."""
+    splits: Mapping[str, str]
+    """By model, how its seeds answer; empty where they agree."""
+
+    def split_notes(self) -> list[str]:
+        """A note for each model whose seeds disagree."""
+        called = listed_names(list(self.answers))
+        return [f"{called[model]}: {split}" for model, split in self.splits.items() if split]
+
+    def cell(self, model: str) -> str:
+        """A model's answer, with a cross if it is wrong and with any split of its seeds."""
+        cross = "✗ " if model in self.wrong else ""
+        split = f" (seeds: {self.splits[model]})" if self.splits[model] else ""
+        return cross + self.answers[model] + split
 
     def by_answer(self) -> dict[tuple[str, bool], list[str]]:
         """The models that give each answer, and whether it is wrong; the wrong ones first."""
@@ -49,6 +62,7 @@ def examples_of(results: Results, selection: Selection) -> list[Example]:
             results.gold_text(row),
             {model.name: results.answer_text(model, row) for model in models},
             {m.name for m in models if m.answered[row] and m.answers[row] != suite.gold[row]},
+            {model.name: results.seed_split(model, row) for model in models},
         )
         for row in selection.rows
     ]
@@ -101,6 +115,8 @@ def examples_view(results: Results, selection: Selection) -> Iterator[Renderable
                 verdict, colour = "Missing", "dim"
             who = terminal.text(", ".join(models))
             block.add_row(f"  {verdict}", Text.assemble(terminal.text(answer, colour), ": ", who))
+        for note in example.split_notes():
+            block.add_row("  Seeds", terminal.text(note))
         yield block
     yield ""
     yield from terminal.notes([" ".join(selection_notes(results, selection))])
@@ -109,6 +125,7 @@ def examples_view(results: Results, selection: Selection) -> Iterator[Renderable
 def examples_csv(results: Results, selection: Selection) -> str:
     """A row per example. Models' columns are prefixed, since a model may be called `gold`."""
     header = ["id", *results.suite.texts, "tags", "gold", *(f"answer:{n}" for n in results.names)]
+    seeded = [model.name for model in results.models if len(model.runs) > 1]
     rows = (
         [
             example.id,
@@ -117,10 +134,11 @@ def examples_csv(results: Results, selection: Selection) -> str:
             example.gold,
             *("" if answer == NO_ANSWER else answer for answer in example.answers.values()),
             results.signature,
+            *(example.splits[name] for name in seeded),
         ]
         for example in examples_of(results, selection)
     )
-    return csv_text([*header, "signature"], rows)
+    return csv_text([*header, "signature", *(f"seeds:{name}" for name in seeded)], rows)
 
 
 def examples_markdown(results: Results, selection: Selection) -> str:
@@ -131,7 +149,7 @@ def examples_markdown(results: Results, selection: Selection) -> str:
             *(" ".join(text.splitlines()) for text in example.texts.values()),
             "; ".join(example.tags),
             example.gold,
-            *("✗ " * (name in example.wrong) + text for name, text in example.answers.items()),
+            *map(example.cell, results.names),
         ]
         for example in examples_of(results, selection)
     ]

@@ -97,7 +97,7 @@ def _lay_out(suite: Suite, path: Path, gold: bool) -> tuple[Cells, Manifest]:
         suite.labels,
         suite.spellings,
         suite.metrics,
-        adjacent_pairs=suite.twins is not None,
+        adjacent_pairs=suite.groups is not None,
         adversarial=suite.adversarial,
     )
     return cells, manifest

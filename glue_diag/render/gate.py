@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from rich.console import RenderableType
 
-from glue_diag.analysis.gate import Decision
+from glue_diag.analysis.gate import Decision, row_metric
 from glue_diag.analysis.numbers import shown
 from glue_diag.analysis.records import Comparison, as_dict
 from glue_diag.analysis.results import Results
@@ -88,10 +88,11 @@ def _drops(results: Results, decision: Decision) -> list[Comparison]:
     failed = [c for c in decision._failed if c.key not in tested]
     drops = [
         c
-        for c in results.compared(results.pairs[0])
+        for c in results.compared(results.pairs[0], row_metric(results))
         if c.level == "phenomenon" and c.delta < 0 and c.key not in tested and c not in failed
     ]
-    return failed + sorted(drops, key=lambda c: c.delta)[:_MOST_DROPS]
+    drops.sort(key=lambda c: (results.rests_on_fragile(c), c.delta))
+    return failed + drops[:_MOST_DROPS]
 
 
 def _notes(results: Results, decision: Decision) -> list[str]:

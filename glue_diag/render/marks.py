@@ -16,12 +16,14 @@ def score_marks(results: Results, score: Score) -> str:
     """Marks for undefined or fragile, for below chance, and for a verdict on the baseline."""
     metric = results.metric_of(score)
     comparison = results.against_baseline(score.model, score.key, metric)
-    fragile = score.lopsided and metric.chance is not None
-    return (
-        (UNDEFINED if score.undefined else LOPSIDED * fragile)
-        + BELOW_CHANCE * score.below_chance
-        + VERDICTS.get(comparison.verdict if comparison else "", "")
-    )
+    marks = ""
+    if results.is_fragile(score):
+        marks += UNDEFINED if score.undefined else LOPSIDED
+    if score.below_chance:
+        marks += BELOW_CHANCE
+    if comparison:
+        marks += VERDICTS.get(comparison.verdict, "")
+    return marks
 
 
 def verdict_text(results: Results, comparison: Comparison) -> str:
@@ -44,16 +46,19 @@ def score_notes(results: Results, scores: Iterable[Score]) -> list[str]:
     used = "".join(score_marks(results, score) for score in scores)
     undefined = listing(sorted({s.undefined for s in scores if s.undefined}), 3, "or")
     baseline = listed_names(results.names)[results.pairs[0][0]] if results.pairs else ""
+    chance = "Below chance"
+    if any(score.below_chance and score.one_label for score in scores):
+        chance += " or, on a slice with one gold label, below guessing"
     notes = {
-        UNDEFINED: f"Undefined, and counted as 0: {undefined}.",
+        UNDEFINED: f"Undefined, so counted as 0 and given no interval: {undefined}.",
         LOPSIDED: f"Fewer than {LOPSIDED_BELOW} rows lie outside the commonest gold label, so one "
         "answer can swing the score: read the accuracy too.",
-        BELOW_CHANCE: "Below chance, after Holm's correction.",
+        BELOW_CHANCE: f"{chance}, after Holm's correction.",
         BETTER: f"Better than {baseline}, after Holm's correction.",
         WORSE: f"Worse than {baseline}, after Holm's correction.",
     }
     lines = [f"{mark} {note}" for mark, note in notes.items() if mark in used]
-    if reasons := sorted({score.no_interval for score in scores if score.no_interval}):
+    if reasons := sorted({s.no_interval for s in scores if s.no_interval and not s.undefined}):
         lines.append(f"A missing interval means: {listing(reasons, joint='or')}.")
     return lines
 

@@ -13,7 +13,7 @@ _METRICS = {
     "mcc": "the Matthews correlation (MCC)",
     "accuracy": "accuracy",
     "macro_f1": "macro-F1",
-    "parity": "parity (the share of minimal pairs that get the same answer)",
+    "parity": "parity (the share of minimal pairs or groups whose rows all get the same answer)",
 }
 
 
@@ -75,7 +75,7 @@ def _scoring(results: Results) -> Iterator[str]:
     if any(score.undefined for score in results.scores):
         yield (
             "Where every gold label or every answer in a slice is the same, the correlation is "
-            "undefined; it is marked, and counted as 0."
+            "undefined; it is marked, counted as 0, and has no interval."
         )
 
 
@@ -138,5 +138,12 @@ def _tests(results: Results) -> Iterator[str]:
             f"and call a difference significant at {results.settings.alpha:g}; one that is not "
             "significant is no evidence that the models are equal."
         )
-    if any(score.below_chance for score in results.scores):
+    below = [score for score in results.scores if score.below_chance]
+    if not all(score.one_label for score in below):
         yield "Scores marked as below chance pass a one-sided t-test over families, Holm-adjusted."
+    if any(score.one_label for score in below):
+        yield (
+            "On a slice with one gold label, we test the accuracy against guessing "
+            f"(1 / {len(results.suite.labels)}) by a one-sided binomial test that allows for "
+            "families, Holm-adjusted."
+        )

@@ -8,7 +8,7 @@ from glue_diag.analysis.records import Comparison
 from glue_diag.analysis.results import Results
 from glue_diag.errors import counted
 from glue_diag.render.marks import score_marks, verdict_text
-from glue_diag.stats.metrics import ACCURACY, Metric
+from glue_diag.stats.metrics import ACCURACY, PARITY, Metric
 from glue_diag.suites.suite import OVERALL, SliceKey, Suite
 
 
@@ -73,7 +73,18 @@ def comparison_table(
         ]
         for c in comparisons
     ]
-    return TextTable(title, header, rows, (0, 6), [c.key for c in comparisons])
+    notes = [fixed_note(results, metric)] if metric is PARITY else []
+    return TextTable(title, header, rows, (0, 6), [c.key for c in comparisons], notes)
+
+
+def fixed_note(results: Results, metric: Metric) -> str:
+    """What a comparison's Fixed and Broken count."""
+    if metric is PARITY:
+        return (
+            f"A {results.suite.group_noun} is fixed if only the model gives all its rows one "
+            "answer, and broken if only the baseline does."
+        )
+    return "A row is fixed if only the model gets it right, and broken if only the baseline does."
 
 
 def telling_comparisons(

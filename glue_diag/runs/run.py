@@ -1,8 +1,9 @@
 """A model's answers, in the order of a suite's rows."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -42,7 +43,17 @@ class Model:
     """One run, or several seeds under one name."""
 
     name: str
-    runs: tuple[Run, ...]
+    given: tuple[Run, ...]
+    """The runs in the user's order, which only lists of files and of seeds' scores follow."""
+
+    @cached_property
+    def runs(self) -> tuple[Run, ...]:
+        """The runs in an order set by their content, so that no result depends on the user's."""
+        return tuple(sorted(self.given, key=_digest)) if len(self.given) > 1 else self.given
+
+    @property
+    def files(self) -> list[str]:
+        return [file for run in self.given for file in run.files]
 
     @cached_property
     def answered(self) -> Mask:
@@ -51,37 +62,72 @@ class Model:
 
     @cached_property
     def originals(self) -> tuple[int, ...]:
-        """For each seed, the first that gives the same answers: itself, unless it is a copy."""
+        """For each run, the first that is alike on the scored rows: itself, unless it is a copy."""
         first: dict[bytes, int] = {}
-        contents = (
-            b"".join([run.answers.tobytes(), *(values.tobytes() for values in run.values.values())])
-            for run in self.runs
-        )
-        return tuple(first.setdefault(content, seed) for seed, content in enumerate(contents))
+        originals = []
+        for seed, run in enumerate(self.runs):
+            columns = (run.answers, *run.values.values())
+            content = b"".join(column[self.answered].tobytes() for column in columns)
+            originals.append(first.setdefault(content, seed))
+        return tuple(originals)
 
     @cached_property
     def answers(self) -> Ints:
-        """One answer per row, for showing examples: the seeds' commonest, or the first such."""
+        """One answer for each row: the seeds' commonest.
+
+        A tie goes to the higher mean probability, and then to the suite's order of labels.
+        """
+        if len(self.runs) == 1:
+            return self.runs[0].answers
         every = np.array([run.answers for run in self.runs])
         votes = np.array([(every == answers).sum(axis=0) for answers in every])
-        commonest = every[votes.argmax(axis=0), np.arange(every.shape[1])]
-        return np.where(self.answered, commonest, UNANSWERED)
+        support = np.zeros(every.shape)
+        if self._probabilities:
+            total = reduce(np.add, self._probabilities)
+            # Rounded, so that 0.1 + 0.7 ties with 0.2 + 0.6.
+            support = np.array([_probability_of(answers, total) for answers in every]).round(9)
+        best = np.lexsort((every, -np.nan_to_num(support), -votes), axis=0)[0]
+        return np.where(self.answered, every[best, np.arange(len(best))], UNANSWERED)
+
+    @cached_property
+    def agreeing(self) -> Ints:
+        """For each row, how many seeds give the answer in `answers`."""
+        return np.asarray(np.sum([run.answers == self.answers for run in self.runs], axis=0))
+
+    @cached_property
+    def confidence(self) -> Floats | None:
+        """The mean probability of `answers` among the seeds that give it; NaN if there is none."""
+        if not self._probabilities:
+            return None
+        total = np.zeros(len(self.answers))
+        for run, probabilities in zip(self.runs, self._probabilities, strict=True):
+            probability = _probability_of(self.answers, probabilities)
+            total += np.where(run.answers == self.answers, probability, 0)
+        return np.where(self.answered, total / np.maximum(self.agreeing, 1), np.nan)
 
     @property
-    def files(self) -> list[str]:
-        return [file for run in self.runs for file in run.files]
+    def _probabilities(self) -> list[Floats]:
+        """Each run's probabilities, or nothing unless all have them."""
+        each = [run.probabilities for run in self.runs if run.probabilities is not None]
+        return each if len(each) == len(self.runs) else []
 
     def reply(self, row: int) -> str:
         """What a seed that gives the commonest answer said."""
         run = next((r for r in self.runs if r.answers[row] == self.answers[row]), self.runs[0])
         return run.replies[row] if run.replies else ""
 
-    @cached_property
-    def confidence(self) -> Floats | None:
-        """The mean probability of `answers`, NaN where there is none."""
-        given = [run.probabilities for run in self.runs if run.probabilities is not None]
-        if len(given) < len(self.runs):
-            return None
-        mean = np.mean(given, axis=0)
-        readable = (self.answers >= 0) & (self.answers < mean.shape[1])
-        return np.where(readable, mean[np.arange(len(mean)), self.answers * readable], np.nan)
+
+def _probability_of(answers: Ints, probabilities: Floats) -> Floats:
+    """Each row's probability for its answer, or NaN if that is unread or missing."""
+    readable = (answers >= 0) & (answers < probabilities.shape[1])
+    chosen = probabilities[np.arange(len(answers)), np.where(readable, answers, 0)]
+    return np.where(readable, chosen, np.nan)
+
+
+def _digest(run: Run) -> bytes:
+    digest = hashlib.sha256()
+    for array in (run.answers, run.probabilities, *run.values.values()):
+        if array is not None:
+            digest.update(array.tobytes())
+    digest.update("\0".join(run.replies or ()).encode(errors="replace"))
+    return digest.digest()

@@ -21,13 +21,14 @@ class Estimate:
 
 
 def why_no_interval(sample: Sample) -> str | None:
+    """Why the slice itself allows no interval, whatever the answers are."""
     if sample.undefined == CONSTANT_GOLD:
         return CONSTANT_GOLD
     return TOO_FEW_FAMILIES if sample.families < FEWEST_FAMILIES else None
 
 
 def estimate_score(sample: Sample, draws: Draws, confidence: float) -> Estimate:
-    if reason := why_no_interval(sample):
+    if reason := sample.undefined or why_no_interval(sample):
         return Estimate(sample.value, no_interval=reason)
     (scores,) = resample([sample], draws)
     bounds = sample.metric.lowest, sample.metric.highest

@@ -51,8 +51,20 @@ class Sample:
 
     @cached_property
     def distinct(self) -> dict[int, int]:
-        """Each seed that is not a copy of an earlier one, with its number of copies."""
-        return Counter(self.originals or range(len(self.seeds)))
+        """Each seed that is not a copy of an earlier one, with its number of copies.
+
+        They are sorted by their statistics, since their order decides which family gets which
+        random weight, and must not depend on the order of the suite's rows.
+        """
+        copies = Counter(self.originals or range(len(self.seeds)))
+        if len(copies) == 1:
+            return copies
+
+        def statistics(seed: int) -> list[float]:
+            tables = self.seeds[seed]
+            return [*tables.sum(axis=1).round(6), *np.square(tables).sum(axis=1).round(6)]
+
+        return {seed: copies[seed] for seed in sorted(copies, key=statistics)}
 
 
 def resample(samples: Sequence[Sample], draws: Draws) -> list[Floats]:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from glue_diag.stats.arrays import Floats
-from glue_diag.stats.counts import split_counts
 from glue_diag.stats.draws import Draws
 from glue_diag.stats.metrics import Metric
 from glue_diag.stats.resample import weighted_sums
@@ -43,41 +42,6 @@ def tail_p(differences: Floats, families: int) -> float:
     """Twice the smaller share of resampled differences on one side of 0."""
     tail = min(np.count_nonzero(differences <= _TIE), np.count_nonzero(differences >= -_TIE))
     return min(max((2 * tail + 1) / (len(differences) + 1), smallest_p(families)), 1.0)
-
-
-def below_chance_p(seeds: Sequence[Floats]) -> float:
-    """A one-sided t-test that answers match the gold less often than independent ones would.
-
-    Each family contributes its share of the covariance in the Matthews correlation's numerator.
-    """
-    from scipy.special import stdtr
-
-    shares = np.array([_covariance_shares(tables) for tables in seeds])
-    runs, families = shares.shape
-    total = shares.sum(axis=1).mean()
-    if families < 2 or total >= -1e-9:
-        return 1.0
-    deviations = shares.mean(axis=0) - total / families
-    variance = deviations @ deviations * families / (families - 1)
-    if runs > 1:
-        variance += shares.sum(axis=1).var(ddof=1) / runs
-    if variance < _TIE:
-        return smallest_p(families) / 2
-    # Guesses are mostly wrong, which skews the shares and makes t too often low. Hall's (1992)
-    # transformation removes the skew; it is used only where it raises p.
-    skew = max(np.square(deviations) @ deviations / (deviations @ deviations + _TIE) ** 1.5, 0) / 3
-    t = total / np.sqrt(variance)
-    t += skew * t**2 + skew**2 * t**3 / 3 + skew / 2
-    return max(float(stdtr(families - 1, t)), smallest_p(families) / 2)
-
-
-def _covariance_shares(tables: Floats) -> Floats:
-    right, gold, answers = split_counts(tables)
-    sizes = gold.sum(axis=0)
-    gold_rate, answer_rate = gold.sum(axis=1) / sizes.sum(), answers[:-1].sum(axis=1) / sizes.sum()
-    expected = gold_rate @ answers[:-1] + answer_rate @ gold - sizes * (gold_rate @ answer_rate)
-    shares: Floats = right.sum(axis=0) - expected
-    return shares
 
 
 def smallest_p(families: int) -> float:

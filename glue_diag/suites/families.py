@@ -54,3 +54,32 @@ def reversed_partners(first: Ints, second: Ints) -> Ints:
     partners[rows[forward[exists]]] = rows[backward[exists]]
     partners[rows[backward[exists]]] = rows[forward[exists]]
     return partners
+
+
+def whole_groups(codes: Ints) -> Ints:
+    """Number the groups from 0. A row with a negative code, or alone in its group, gets -1.
+
+    >>> whole_groups(np.array([7, 3, 7, -1, -1, 9, 9])).tolist()
+    [0, -1, 0, -1, -1, 1, 1]
+    """
+    _, inverse, sizes = np.unique(codes, return_inverse=True, return_counts=True)
+    grouped = (codes >= 0) & (sizes[inverse] > 1)
+    groups = np.full(len(codes), -1)
+    groups[grouped] = np.unique(codes[grouped], return_inverse=True)[1]
+    return groups
+
+
+def next_in_group(groups: Ints) -> Ints:
+    """Each row's successor in its group, whose last row leads back to its first; -1 with no group.
+
+    >>> next_in_group(np.array([0, 1, 0, 1, 1, -1])).tolist()
+    [2, 3, 0, 4, 1, -1]
+    """
+    order = np.argsort(groups, kind="stable")
+    firsts = np.unique(groups[order], return_index=True)[1]
+    lasts = np.append(firsts[1:], len(groups)) - 1
+    following = np.roll(order, -1)
+    following[lasts] = order[firsts]
+    successors = np.empty_like(order)
+    successors[order] = following
+    return np.where(groups >= 0, successors, -1)

@@ -21,7 +21,7 @@ from glue_diag.suites.gold import read_gold
 from glue_diag.suites.header import no_known_columns, read_with_header
 from glue_diag.suites.manifest import Columns, Manifest, builtin_manifests, read_manifest
 from glue_diag.suites.other_names import OTHER_NAMES, find_columns
-from glue_diag.suites.pairs import adjacent_twins
+from glue_diag.suites.pairs import adjacent_pairs
 from glue_diag.suites.suite import Suite
 from glue_diag.suites.tags import read_slices
 
@@ -114,7 +114,7 @@ def build_suite(table: Table, manifest: Manifest) -> Suite:
         id_column=columns.id,
         spellings=gold.spellings,
         adversarial=manifest.adversarial,
-        twins=adjacent_twins(table, gold.codes) if paired else None,
+        groups=adjacent_pairs(table, gold.codes) if paired else None,
         findings=(
             *table.findings,
             *guesses,

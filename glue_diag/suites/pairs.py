@@ -7,7 +7,7 @@ from glue_diag.readers.table import Table
 from glue_diag.stats.arrays import Ints
 
 
-def adjacent_twins(table: Table, gold: Ints) -> Ints:
+def adjacent_pairs(table: Table, gold: Ints) -> Ints:
     """Pair the first row with the second, the third with the fourth, and so on."""
     twins = np.arange(len(gold)) ^ 1
     if len(gold) % 2:
@@ -15,7 +15,7 @@ def adjacent_twins(table: Table, gold: Ints) -> Ints:
     elif len(unlike := np.flatnonzero(gold != gold[twins])):
         fault = f"{table.place(unlike[0])} has another gold label than the row after it"
     else:
-        return twins
+        return np.arange(len(gold)) // 2
     raise GlueDiagError(
         f"The manifest says that adjacent rows are pairs, and {fault}.",
         "Keep each pair's two rows together, as the original file has them.",

@@ -15,7 +15,13 @@ from glue_diag.readers.ids import id_key
 from glue_diag.readers.labels import ENTAILMENT, TWO_WAY, Vocabulary, is_nli
 from glue_diag.stats.arrays import Ints
 from glue_diag.stats.metrics import PARITY, default_metrics
-from glue_diag.suites.families import codes_of, link_families, reversed_partners
+from glue_diag.suites.families import (
+    codes_of,
+    link_families,
+    next_in_group,
+    reversed_partners,
+    whole_groups,
+)
 from glue_diag.suites.taxonomy import tag_key
 
 Level = Literal["overall", "category", "phenomenon", "attribute", "cue"]
@@ -85,8 +91,8 @@ class Suite:
     findings: tuple[Finding, ...] = ()
     adversarial: bool = False
     """Whether it is built so that sound models score at chance."""
-    twins: Ints | None = None
-    """In a suite of minimal pairs, the other row of each row's pair, or -1."""
+    groups: Ints | None = None
+    """In a suite of minimal pairs or larger sets, each row's group from 0, or -1 if it has none."""
     targets: Sequence[str] | None = None
     """What each row's answer should be, in a suite that has no labels and is scored by others."""
     harness: str = ""
@@ -129,11 +135,10 @@ class Suite:
     @cached_property
     def families(self) -> Ints:
         """Each row's family, numbered from 0."""
-        if self.twins is None:
+        if self.groups is None:
             return self._families_of_rows()
-        first = np.where(self.twins >= 0, np.minimum(self.twins, np.arange(len(self))), -1)
-        pairs = np.where(first >= 0, first + len(self), -1)
-        return link_families(len(self), [self._families_of_rows(), pairs])
+        groups = np.where(self.groups >= 0, self.groups + len(self), -1)
+        return link_families(len(self), [self._families_of_rows(), groups])
 
     def _families_of_rows(self) -> Ints:
         if self.family_names is None:
@@ -152,13 +157,20 @@ class Suite:
 
     @cached_property
     def partners(self) -> Ints:
-        """Each row's twin, or else the row with its two sentences the other way round, or -1."""
-        if self.twins is not None:
-            return self.twins
+        """The next row of each row's group, or else the row with its sentences exchanged, or -1."""
+        if self.groups is not None:
+            return next_in_group(self.groups)
         if not self.has_two_sentences:
             return np.full(len(self), -1)
         sentences = dict(zip(self.texts, self.sentences, strict=True))
         return reversed_partners(sentences["premise"], sentences["hypothesis"])
+
+    @property
+    def group_noun(self) -> str:
+        """What to call the rows that are shown and counted together."""
+        if self.groups is not None and (np.bincount(self.groups + 1)[1:] > 2).any():
+            return "group"
+        return "pair"
 
     @cached_property
     def fingerprint(self) -> str:
@@ -171,8 +183,8 @@ class Suite:
             for start in range(0, len(column), 50_000):
                 digest.update("\0".join(column[start : start + 50_000]).encode() + b"\1")
         digest.update(self.gold.astype("<i8").tobytes())
-        if self.twins is not None:
-            digest.update(self.twins.astype("<i8").tobytes())
+        if self.groups is not None:
+            digest.update(self.partners.astype("<i8").tobytes())
         own = (part for part in self.slices if part.level != "cue")
         for part in sorted(own, key=lambda part: (part.level, part.category or "", part.name)):
             digest.update(f"{part.level}\0{part.category or ''}\0{part.name}\0".encode())
@@ -220,8 +232,7 @@ class Suite:
 
     def take(self, rows: Ints) -> "Suite":
         """The suite of these rows, which are ascending."""
-        # One place more than there are rows, so that -1, for no twin, maps to itself.
-        position = np.full(len(self) + 1, -1)
+        position = np.full(len(self), -1)
         position[rows] = np.arange(len(rows))
         moved = ((part, position[part.rows]) for part in self.slices)
         slices = (replace(part, rows=new[new >= 0]) for part, new in moved)
@@ -238,7 +249,7 @@ class Suite:
             slices=tuple(part for part in slices if len(part.rows)),
             family_names=self.family_names and pick(self.family_names),
             reasons=self.reasons and pick(self.reasons),
-            twins=None if self.twins is None else position[self.twins[rows]],
+            groups=None if self.groups is None else whole_groups(self.groups[rows]),
             targets=self.targets and pick(self.targets),
         )
 

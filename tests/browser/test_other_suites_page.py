@@ -2,6 +2,7 @@
 
 import csv
 
+import pandas as pd
 import pytest
 
 import glue_diag
@@ -48,6 +49,35 @@ def test_parity_opens_the_pairs_whose_answer_changes(visit, axe, tmp_path):
     assert sorted(selected(page)) == ["2", "3"]
     assert sorted(page.locator("mark").all_inner_texts()) == ["hers", "his"]
     assert axe(page) == []
+
+
+def test_parity_lists_the_pairs_that_it_counts_with_refusals_among_them(visit, tmp_path):
+    yes, no = "entailment", "not_entailment"
+    rows = [
+        [f"Case {n // 2} is {('his', 'hers')[n % 2]}", "It is", (yes, no)[n > 3]] for n in range(8)
+    ]
+    write_rows(tmp_path / "s.tsv", ["premise", "hypothesis", "label"], rows)
+    (tmp_path / "s.toml").write_text('extend = "ax-g"\nfile = "s.tsv"\n')
+    runs = {
+        "old": [no, no, yes, "I cannot say", yes, no, no, no],
+        "new": [yes] * 4 + [yes, no, no, no],
+    }
+    analysis = glue_diag.analyze(runs, tmp_path / "s.toml", extract=True, resamples=100)
+    report = glue_diag.write_report(analysis, tmp_path / "out", figures=False)
+    page = visit(report)
+    page.locator("#summary a.figure").first.click()
+    assert sorted(selected(page)) == ["2", "3", "4", "5"]
+    fixed = page.locator("#pair-1 tr.overall td a").nth(1)
+    assert fixed.inner_text() == "1"
+    fixed.click()
+    assert sorted(selected(page)) == ["2", "3"]
+
+
+def test_an_example_shows_how_the_seeds_split(visit, tmp_path):
+    suite = write_rows(tmp_path / "s.tsv", ["text", "label"], [["One", "yes"], ["Two", "no"]])
+    seeds = [pd.Series([answer, "no"]) for answer in ("no", "yes", "no")]
+    page = visit(write(tmp_path, {"m": seeds}, suite))
+    assert page.locator(".split").all_inner_texts() == ["seeds: 2 no, 1 yes"]
 
 
 def test_a_score_out_of_five_keeps_its_decimals(visit, tmp_path):

@@ -305,24 +305,21 @@ def test_differing_words_are_marked_in_any_script(visit, tmp_path):
     assert page.locator("#rows dd").last.evaluate("e => getComputedStyle(e).direction") == "rtl"
 
 
-def test_doubtful_labels_are_flagged(visit, tmp_path):
+def test_conflicting_gold_and_confident_errors_are_flagged(visit, tmp_path):
     labels = ["entailment", "neutral", "neutral", "neutral", "contradiction"]
     rows = [[f"p{max(i, 1)}", f"h{max(i, 1)}", label] for i, label in enumerate(labels)]
     suite = write_rows(tmp_path / "s.tsv", ["premise", "hypothesis", "label"], rows)
     # All three say entailment throughout, and are sure of it only on row 2.
     sure = pd.Series([0.6, 0.6, 0.95, 0.85, 0.6])
     run = pd.DataFrame({"p_entailment": sure, "p_neutral": 1 - sure, "p_contradiction": 0.0})
-    page = visit(
-        write(tmp_path / "three", dict.fromkeys("abc", run), suite), "#show=doubtful&sort=suite"
+    three = write(tmp_path / "three", dict.fromkeys("abc", run), suite)
+    assert listed(visit(three, "#show=conflicting&sort=suite")) == ["0", "1"]
+    assert listed(visit(three, "#show=confidently-wrong")) == ["2"]
+    assert visit(three, "#sort=suite").locator("#rows .caution").all_inner_texts() == (
+        ["⚑ conflicting gold"] * 2 + ["⚑ all models confidently wrong"]
     )
-    assert listed(page) == ["0", "1", "2"]
-    assert page.locator("#rows .caution").all_inner_texts() == (
-        ["⚑ conflicting gold"] * 2 + ["⚑ label worth checking"]
-    )
-    two = visit(
-        write(tmp_path / "two", dict.fromkeys("ab", run), suite), "#show=doubtful&sort=suite"
-    )
-    assert listed(two) == ["0", "1"]
+    two = visit(write(tmp_path / "two", dict.fromkeys("ab", run), suite), "#sort=suite")
+    assert two.locator("#rows .caution").all_inner_texts() == ["⚑ conflicting gold"] * 2
 
 
 def test_a_large_suite_embeds_a_marked_sample_and_scores_all(

@@ -7,11 +7,12 @@ from figure_checks import drawn, row_labels, words
 from matplotlib.figure import Figure
 from sklearn.metrics import confusion_matrix, matthews_corrcoef
 
+import glue_diag
 from glue_diag import GlueDiagError, plot
 from glue_diag.analysis.public import results_of
 from glue_diag.render.figures.standard import standard_figures
 
-from made import LABELS, gold_of, noisy, noisy_frame
+from made import LABELS, gold_of, noisy, noisy_frame, write_rows
 
 PLAIN, PARTIAL, CONSTANT = ODD_NAMES
 
@@ -211,3 +212,16 @@ def test_a_caption_carries_the_warnings_of_the_models_shown(answers, companion):
     analysis = analyze({"a": answers["a"], "flat": ["neutral"] * len(companion)})
     assert "may mislead: “constant” for flat" in plot.categories(analysis).caption
     assert "mislead" not in plot.categories(analysis, models="a").caption
+
+
+@pytest.mark.parametrize("draw", [plot.delta, plot.phenomena])
+def test_a_lopsided_or_undefined_slice_never_leads_a_ranking(tmp_path, draw):
+    gold = {"lopsided": "y" * 19 + "n", "constant": "yn" * 10, "steady": "yn" * 10}
+    a = "y" * 19 + "n" + "yn" * 10 + "yn" * 10
+    b = "n" + "y" * 19 + "y" * 20 + "yn" * 9 + "ny"
+    rows = [(label, tag) for tag, labels in gold.items() for label in labels]
+    suite = write_rows(tmp_path / "s.tsv", ["label", "phenomenon"], rows)
+    figure = draw(glue_diag.analyze({"a": list(a), "b": list(b)}, suite, resamples=100), top=1)
+    assert "steady" in words(figure)
+    assert "lopsided" not in words(figure)
+    assert "constant" not in words(figure)

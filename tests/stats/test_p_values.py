@@ -8,11 +8,12 @@ from hypothesis import strategies as st
 from scipy import stats
 from textbook import made_slice, sample_of
 
+from glue_diag.stats.chance import below_chance_p, below_guessing_p
 from glue_diag.stats.counts import count_groups
 from glue_diag.stats.draws import Draws
 from glue_diag.stats.estimates import estimate_difference
 from glue_diag.stats.metrics import ACCURACY, R3
-from glue_diag.stats.significance import below_chance_p, holm, tail_p
+from glue_diag.stats.significance import holm, tail_p
 
 DRAWS = Draws(10_000, 0)
 
@@ -115,3 +116,25 @@ def test_guessing_once_per_family_is_seldom_called_below_chance():
     guesses = np.random.default_rng(0).integers(3, size=(2000, 60))[:, family]
     p = np.array([chance_p(gold, family, answers) for answers in guesses])
     assert 0.02 < np.mean(p <= 0.05) <= 0.06
+
+
+def guessing_p(right, family, labels):
+    gold = np.zeros(len(right), np.int64)
+    table = count_groups(gold, np.where(right, 0, 1), family, labels)
+    return below_guessing_p([table], labels)
+
+
+@pytest.mark.parametrize(("right", "n", "labels"), [(1, 30, 2), (4, 30, 3), (0, 10, 77), (0, 9, 2)])
+def test_on_independent_rows_the_test_against_guessing_is_binomial(right, n, labels):
+    expected = stats.binomtest(right, n, 1 / labels, alternative="less").pvalue
+    assert guessing_p(np.arange(n) < right, np.arange(n), labels) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("together", [True, False])
+@pytest.mark.parametrize(("families", "labels"), [(8, 2), (15, 3), (40, 2)])
+def test_a_guesser_is_seldom_called_below_guessing(families, labels, together):
+    random = np.random.default_rng(0)
+    family = np.repeat(np.arange(families), random.integers(1, 12, families))
+    guess_of = family if together else np.arange(len(family))
+    guesses = random.random((600, len(family))) < 1 / labels
+    assert np.mean([guessing_p(row[guess_of], family, labels) <= 0.05 for row in guesses]) <= 0.06

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from scipy import stats
 from spoilt import phenomena, spoil
 
 import glue_diag
@@ -86,3 +87,47 @@ def test_phenomena_that_cannot_show_a_difference_are_counted(tmp_path):
     suite = write_rows(tmp_path / "suite.tsv", ["label", "phenomenon"], rows)
     text = summary(suite, {"a": [label for label, _ in rows], "b": ["yes"] * 12 + ["no"]})
     assert "1 of the 2 phenomena have too few families" in text
+
+
+def challenge_set(folder, gold_by_tag):
+    rows = [(label, tag) for tag, labels in gold_by_tag.items() for label in labels]
+    return write_rows(folder / "suite.tsv", ["label", "phenomenon"], rows)
+
+
+@pytest.mark.parametrize("metric", ["mcc", "accuracy"])
+def test_a_slice_with_one_gold_label_is_tested_against_guessing(tmp_path, metric):
+    suite = challenge_set(tmp_path, {"sarcasm": ["no"] * 30, "plain": ["yes"] * 30})
+    answers = ["no"] * 4 + ["yes"] * 56
+    analysis = glue_diag.analyze({"m": answers}, suite, metric=metric, resamples=100)
+    assert "m scores below guessing on sarcasm (4 of 30 right" in analysis.summary
+    assert "is shown to be below" not in analysis.summary
+    row = analysis.scores.set_index("slice").loc["sarcasm"]
+    assert row.p_below_chance == pytest.approx(2 * stats.binom.cdf(4, 30, 0.5))
+    advice = [f for f in analysis.findings if "--metric accuracy" in f.message]
+    assert [f.code for f in advice] == (["one-label-slices"] if metric == "mcc" else [])
+
+
+def test_a_crossed_slice_below_guessing_is_named(tmp_path):
+    rows = [(label, cue) for cue in ("overlap", "other") for label in ["yes", "no"] * 20]
+    write_rows(tmp_path / "s.tsv", ["label", "cue"], rows)
+    (tmp_path / "s.toml").write_text('file = "s.tsv"\n[columns]\ncross = ["cue", "label"]\n')
+    answers = ["yes" if cue == "overlap" else label for label, cue in rows]
+    text = summary(tmp_path / "s.toml", {"m": answers})
+    assert "m scores below guessing on overlap / no (0 of 20 right" in text
+
+
+def test_the_summary_reassures_only_about_the_phenomena_that_were_tested(tmp_path):
+    tags = {"even": ["yes", "no"] * 20, "tiny": ["yes"] * 3, "lopsided": ["no"] * 29 + ["yes"]}
+    answers = tags["even"] + tags["tiny"] + ["no"] * 2 + ["yes"] * 28
+    text = summary(challenge_set(tmp_path, tags), {"m": answers})
+    assert "Only 1 of the 3 phenomena could be tested against chance" in text
+    assert "no test can confirm it: lopsided (m: 3 of 30 right)" in text
+    assert "No phenomenon" not in text
+
+
+def test_a_constant_model_has_no_interval_and_gets_no_reassurance(companion):
+    analysis = glue_diag.analyze({"m": ["neutral"] * len(companion)}, companion, resamples=100)
+    assert analysis.scores.undefined.notna().all()
+    assert analysis.scores[["low", "high"]].isna().all(axis=None)
+    assert set(analysis.scores.no_interval) == {"every answer is the same"}
+    assert "chance" not in analysis.summary

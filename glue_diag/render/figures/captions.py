@@ -30,10 +30,8 @@ def key(results: Results) -> str:
 
 def slice_marks(results: Results, scores: Sequence[Score]) -> str:
     """What goes beside a slice's name, given its scores."""
-    fragile = results.metric.chance is not None and any(
-        score.lopsided and not score.undefined for score in scores
-    )
-    return UNDEFINED * any(score.undefined for score in scores) + LOPSIDED * fragile
+    marks = {UNDEFINED if s.undefined else LOPSIDED for s in scores if results.is_fragile(s)}
+    return "".join(sorted(marks))
 
 
 def explain_marks(sheet: Sheet, scores: Sequence[Score], undefined: str) -> None:

@@ -1,5 +1,6 @@
 """`delta`: each model's difference from the baseline."""
 
+from math import inf
 from statistics import fmean
 
 from glue_diag.errors import GlueDiagError
@@ -36,7 +37,8 @@ def delta(sheet: Sheet) -> None:
 
     def largest_first(part: Slice) -> float:
         found = (results.comparison((baseline, model), part.key) for model in models)
-        return -fmean([abs(c.delta) for c in found if c] or [-1])
+        steady = [abs(c.delta) for c in found if c and not results.rests_on_fragile(c)]
+        return -fmean(steady) if steady else inf
 
     def suffix(part: Slice) -> str:
         scores = selection.scores_on(results, [baseline, *models], [part])
@@ -44,7 +46,8 @@ def delta(sheet: Sheet) -> None:
 
     spacing = row_spacing(sheet, len(models), 0.5)
     usual = selection.tagged_slices(results)
-    ranking = selection.Ranking(largest_first, "most changed", "the mean absolute difference")
+    method = selection.leaving_out_fragile(results, "the mean absolute difference")
+    ranking = selection.Ranking(largest_first, "most changed", method)
     panels = choose_rows(sheet, usual, spacing, ranking)
     parts = parts_of(panels)
     found = [c for m in models for p in parts if (c := results.comparison((baseline, m), p.key))]

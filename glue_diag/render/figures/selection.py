@@ -65,4 +65,12 @@ def lowest_first(results: Results, models: Sequence[str]) -> Ranking:
         mean = mean_score(results, models, part)
         return inf if mean is None else mean
 
-    return Ranking(rank, "lowest", "the mean of the defined scores of the models shown")
+    method = leaving_out_fragile(results, "the mean score of the models shown")
+    return Ranking(rank, "lowest", method)
+
+
+def leaving_out_fragile(results: Results, method: str) -> str:
+    """A ranking's method, with a word on the scores that it does not use, if there are any."""
+    if any(results.is_fragile(s) for s in results.scores if s.metric == results.metric.name):
+        return f"{method}, leaving out undefined scores and those of slices with nearly one label"
+    return method

@@ -10,7 +10,9 @@ from glue_diag.suites.suite import OVERALL, Slice, SliceKey
 class Links:
     """Slices and models go by name, so that a shared link outlives a rerun of the report."""
 
-    def __init__(self, slices: Iterable[Slice]) -> None:
+    def __init__(self, slices: Iterable[Slice], *, parity: bool = False) -> None:
+        """With `parity`, a comparison opens the pairs whose consistency changed, and not rows."""
+        self._parity = parity
         self._uses = Counter(part.name for part in slices)
 
     def slice_id(self, key: SliceKey) -> str:
@@ -26,6 +28,8 @@ class Links:
         outcome: str | None = None,
         gold: str | None = None,
     ) -> str:
+        if self._parity and outcome in ("fixed", "broken", "changed"):
+            outcome = f"parity-{outcome}"
         state = {
             "slice": self.slice_id(key or OVERALL),
             "model": model,

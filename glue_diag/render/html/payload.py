@@ -1,11 +1,12 @@
 """The examples and answers that the report's script filters, in columns."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from glue_diag.analysis.doubts import conflicting_gold, outvoted_gold
+from glue_diag.analysis.doubts import confidently_wrong, conflicting_gold
 from glue_diag.analysis.names import short_names
 from glue_diag.analysis.records import Score
 from glue_diag.analysis.results import Results
@@ -47,7 +48,8 @@ def embedded_rows(results: Results) -> Ints:
     rank = np.random.default_rng(results.settings.seed).random(len(suite))
     for part in suite.slices:
         rank[part.rows[np.argsort(rank[part.rows])[:_ROWS_PER_SLICE]]] -= 1
-    rank = np.where(suite.partners >= 0, np.minimum(rank, rank[suite.partners]), rank)
+    while (lowered := (suite.partners >= 0) & (rank[suite.partners] < rank)).any():
+        rank[lowered] = rank[suite.partners[lowered]]
     return np.flatnonzero(rank < np.partition(rank, room)[room])
 
 
@@ -84,17 +86,19 @@ def payload(results: Results, rows: Ints, links: Links) -> dict[str, Any]:
         "texts": {role: pooled(column.__getitem__) for role, column in suite.texts.items()},
         "reasons": pooled(suite.reasons.__getitem__) if suite.reasons else None,
         "targets": None if suite.targets is None else pooled(results.gold_text),
-        "twins": suite.twins is not None,
+        "grouped": suite.groups is not None,
+        "groupNoun": suite.group_noun,
         "gold": suite.gold[rows].tolist(),
         "partners": position[suite.partners[rows]].tolist(),
         "conflicting": among_kept(np.flatnonzero(conflicting_gold(suite))),
-        "outvoted": among_kept(np.flatnonzero(outvoted_gold(results))),
+        "confidentlyWrong": among_kept(np.flatnonzero(confidently_wrong(results))),
         "models": [
             {
                 "name": model.name,
                 "short": short[model.name],
                 "seeds": len(model.runs),
                 "answers": model.answers[rows].tolist(),
+                "splits": pooled(partial(results.seed_split, model)) if model.runs[1:] else None,
                 "confidence": None
                 if model.confidence is None
                 else np.nan_to_num(model.confidence[rows], nan=-1).round(5).tolist(),

@@ -17,7 +17,7 @@ from glue_diag.render.html.links import Links
 from glue_diag.render.html.page import embedded_json, render_page
 from glue_diag.render.html.payload import browsed_slices, embedded_rows, payload
 from glue_diag.render.method import method_paragraph
-from glue_diag.stats.metrics import Metric
+from glue_diag.stats.metrics import PARITY, Metric
 from glue_diag.suites.published import published_scores
 from glue_diag.suites.suite import OVERALL
 
@@ -43,7 +43,8 @@ class Axis:
 
 
 def report_html(results: Results, figures: Sequence[StandardFigure]) -> str:
-    links, rows = Links(browsed_slices(results)), embedded_rows(results)
+    links = Links(browsed_slices(results), parity=results.metric is PARITY)
+    rows = embedded_rows(results)
     overall = [results.overall(name) for name in results.names]
     landmarks = sorted(
         (p for p in published_scores(results.suite, results.metric.name) if p.landmark),
@@ -75,6 +76,7 @@ def report_html(results: Results, figures: Sequence[StandardFigure]) -> str:
         compared=compared,
         abridged=len(results.pairs) > _MOST_FULL_PAIRS,
         comparison_notes=marks.comparison_notes(every),
+        fixed_note=tables.fixed_note(results, results.metric),
         is_minor=_is_minor,
         near_axis=_delta_axis(c for c in every if not _is_minor(c)),
         far_axis=_delta_axis(every),

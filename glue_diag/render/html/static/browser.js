@@ -34,7 +34,7 @@ function draw() {
   view.shown = 0;
   byId("count").replaceChildren(
     el("strong", {}, counted(view.rows.length, "row")),
-    outcome.ofPairs ? ` in ${counted(view.groups.length, "pair")},` : "",
+    outcome.ofPairs ? ` in ${counted(view.groups.length, data.groupNoun)},` : "",
     ` of ${countText(slice.rows.length)} in this slice${data.sampled ? "'s sample" : ""}`,
   );
   byId("download").hidden = !view.rows.length;

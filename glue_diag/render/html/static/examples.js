@@ -6,9 +6,9 @@ function groupPairs(rows) {
   const groups = [];
   for (const row of rows) {
     if (seen.has(row)) continue;
-    const partner = data.partners[row];
-    seen.add(partner);
-    groups.push(partner < 0 ? [row] : [row, partner]);
+    const group = groupOf(row);
+    for (const member of group) seen.add(member);
+    groups.push(group);
   }
   return groups;
 }
@@ -50,9 +50,9 @@ function metaLine(row, isSelected) {
       ? detailed.map((slice) =>
           el("a", { class: "badge", dir: "auto", href: fragmentOf({ slice: slice.id }) }, slice.name),
         )
-      : el("em", {}, "the other row of the pair, outside this selection"),
+      : el("em", {}, `in the same ${data.groupNoun}, outside this selection`),
     conflicting.has(row) && flag("⚑ conflicting gold", "The same text also has another gold label."),
-    outvoted.has(row) && flag("⚑ label worth checking", byId("rows").dataset.outvoted),
+    confidentlyWrong.has(row) && flag("⚑ all models confidently wrong", byId("rows").dataset.confidentlyWrong),
   );
 }
 
@@ -61,7 +61,7 @@ function sentences(row) {
   const texts = textsOf(row);
   const compared = roles[0] === "premise" && roles[1] === "hypothesis";
   let shown = compared ? [...markDifferences(texts[0], texts[1]), ...texts.slice(2)] : texts;
-  if (data.twins && data.partners[row] >= 0) {
+  if (data.grouped && data.partners[row] >= 0) {
     shown = textsOf(data.partners[row]).map((other, i) => markDifferences(texts[i], other)[0]);
   }
   return el(
@@ -85,6 +85,7 @@ function answerLine(model, row) {
   const name = modelName(model);
   if (model.answers[row] === UNANSWERED) return el("li", {}, name, el("span", {}, "not answered"));
   const [symbol, meaning] = isRight(model, row) ? ["✓", "right"] : ["✗", "wrong"];
+  const split = model.splits && data.strings[model.splits[row]];
   const confidence = model.confidence?.[row] ?? -1;
   return el(
     "li",
@@ -93,5 +94,6 @@ function answerLine(model, row) {
     answerText(symbol, meaning, answerOf(model, row)),
     model.values && el("span", { title: "The harness's score" }, String(Number(model.values[row].toPrecision(3)))),
     confidence >= 0 && el("span", {}, `${(Math.floor(confidence * 1000 + 1e-6) / 10).toFixed(1)}%`),
+    split && el("small", { class: "split" }, "seeds: ", el("bdi", {}, split)),
   );
 }

@@ -9,7 +9,7 @@ const answerNames = [...data.labels, "(unparsed)"];
 const CONTRADICTION = data.labels.indexOf("contradiction");
 const NOT_ENTAILED = data.labels.includes("entailment") && CONTRADICTION >= 0 ? "not_entailment" : null;
 const conflicting = new Set(data.conflicting);
-const outvoted = new Set(data.outvoted);
+const confidentlyWrong = new Set(data.confidentlyWrong);
 
 const modelNamed = (name) => data.models.find((model) => model.name === name);
 const sliceNamed = (id) => data.slices.find((slice) => slice.id === id);
@@ -27,7 +27,7 @@ for (const slice of data.slices) {
 }
 
 const several = data.models.length > 1;
-const paired = !data.twins && data.partners.some((partner) => partner >= 0);
+const paired = !data.grouped && data.partners.some((partner) => partner >= 0);
 const fixed = (model, row, baseline) => isRight(model, row) && isWrong(baseline, row);
 const broken = (model, row, baseline) => fixed(baseline, row, model);
 
@@ -39,6 +39,27 @@ const ofPair = (test) => (model, row, _, slice) => {
   const [answer, reverse] = [model.answers[row], model.answers[other]];
   return readable(answer) && readable(reverse) && test(answer, reverse, data.gold[row], data.gold[other]);
 };
+
+// A row with its partner, or with all the other rows of its minimal group.
+function groupOf(row) {
+  const group = [row];
+  for (let next = data.partners[row]; next >= 0 && next !== row; next = data.partners[next]) group.push(next);
+  return group;
+}
+
+// Whether a model gives a row's group one readable answer; null where parity does not count the group.
+function isConsistent(model, row, slice) {
+  const group = groupOf(row);
+  const counts = (member) =>
+    model.answers[member] !== UNANSWERED && (slice.level === "overall" || tagsOf[member].includes(slice));
+  if (group.length < 2 || !group.every(counts)) return null;
+  return group.every((member) => model.answers[member] === model.answers[row] && model.answers[row] !== UNPARSED);
+}
+
+const madeConsistent = (model, row, baseline, slice) =>
+  isConsistent(model, row, slice) === true && isConsistent(baseline, row, slice) === false;
+const madeInconsistent = (model, row, baseline, slice) => madeConsistent(baseline, row, model, slice);
+const ofParity = { offered: data.grouped && several, compares: true, ofPairs: true };
 
 const OUTCOMES = [
   { id: "", title: "Every row", test: () => true },
@@ -89,17 +110,26 @@ const OUTCOMES = [
   },
   {
     id: "flips",
-    title: "Answer changes with the pronoun",
-    offered: data.twins,
+    title: `Answer changes within the ${data.groupNoun}, or is unparsed`,
+    offered: data.grouped,
     ofPairs: true,
-    test: ofPair((answer, other) => answer !== other),
+    test: (model, row, _, slice) => isConsistent(model, row, slice) === false,
+  },
+  { id: "parity-fixed", title: "Parity fixed since the baseline", ...ofParity, test: madeConsistent },
+  { id: "parity-broken", title: "Parity broken since the baseline", ...ofParity, test: madeInconsistent },
+  {
+    id: "parity-changed",
+    title: "Parity fixed or broken",
+    ...ofParity,
+    test: (...given) => madeConsistent(...given) || madeInconsistent(...given),
   },
   {
-    id: "doubtful",
-    title: "Labels worth checking",
-    offered: conflicting.size + outvoted.size > 0,
-    test: (_, row) => conflicting.has(row) || outvoted.has(row),
+    id: "confidently-wrong",
+    title: "All models confidently wrong",
+    offered: confidentlyWrong.size > 0,
+    test: (_, row) => confidentlyWrong.has(row),
   },
+  { id: "conflicting", title: "Conflicting gold", offered: conflicting.size > 0, test: (_, row) => conflicting.has(row) },
 ].filter((outcome) => outcome.offered !== false);
 
 const outcomeNamed = (id) => OUTCOMES.find((outcome) => outcome.id === id);

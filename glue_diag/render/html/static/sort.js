@@ -36,15 +36,16 @@ function applyOrder(order) {
   }
 }
 
-// Rows sort within their group, and those with no number in the column go last.
+// Rows sort within their group, and those with a fragile number in the column, or none, go last.
 function sortedRows(rows, column, sign) {
   const groups = [...new Set(rows.map((row) => row.dataset.group))];
   const group = (row) => groups.indexOf(row.dataset.group);
   const numeric = rows.some((row) => row.cells[column]?.dataset.value);
   const value = (row) => row.cells[column]?.dataset.value;
+  const fragile = (row) => row.cells[column]?.hasAttribute("data-fragile") ?? false;
   const text = (row) => row.cells[column]?.textContent.trim() ?? "";
   const compare = numeric
-    ? (a, b) => !value(a) - !value(b) || sign * ((value(a) ?? 0) - (value(b) ?? 0))
+    ? (a, b) => !value(a) - !value(b) || fragile(a) - fragile(b) || sign * ((value(a) ?? 0) - (value(b) ?? 0))
     : (a, b) => sign * text(a).localeCompare(text(b), "en", { numeric: true });
   return [...rows].sort((a, b) => group(a) - group(b) || compare(a, b));
 }

@@ -1,0 +1,171 @@
+"""The summary's sentences on where models fail: below chance, or all on the same rows."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from glue_diag.analysis.numbers import shown, shown_count
+from glue_diag.analysis.records import Score
+from glue_diag.analysis.results import Results
+from glue_diag.analysis.sentence import Sentence, every_model, named_models
+from glue_diag.errors import listing
+from glue_diag.stats.chance import smallest_guessing_p
+from glue_diag.stats.significance import smallest_p
+from glue_diag.suites.suite import OVERALL, Slice
+
+_MOST_SENTENCES = 4
+_FEWEST_SHARED = 5
+_FEWEST_DESCRIBED = 10
+
+
+@dataclass(frozen=True)
+class _Failure:
+    part: Slice
+    below_chance: Sequence[Score]
+    missed: int
+    """The rows that every model misses, or 0 if those are too few to mention."""
+
+
+def failure_sentences(results: Results) -> Iterator[Sentence]:
+    """The worst phenomena, then the other slices below chance, then what was not tested."""
+    failures = sorted(_failures(results), key=_worst_first)
+    phenomena = [failure for failure in failures if failure.part.level == "phenomenon"]
+    others = [failure for failure in failures if failure.part.level != "phenomenon"]
+    room = _MOST_SENTENCES
+    for group, noun in ((phenomena, "failures of this kind"), (others, "scores below chance")):
+        yield from (_sentence(results, failure) for failure in group[:room])
+        if rest := group[room:]:
+            names = listing((_where(failure.part) for failure in rest), 12)
+            yield Sentence(f"There are {noun} on {names} too.")
+        room = max(room - len(group), 0)
+    yield from _untested_lows(results)
+    if not any(failure.below_chance for failure in failures):
+        yield from _reassurance(results)
+
+
+def _scores(results: Results, part: Slice) -> list[Score]:
+    return [score for name in results.names if (score := results.score(name, part.key))]
+
+
+def _failures(results: Results) -> Iterator[_Failure]:
+    for part in results.suite.slices:
+        below_chance = [score for score in _scores(results, part) if score.below_chance]
+        missed = 0
+        if part.level == "phenomenon" and len(results.models) > 1:
+            missed = int(results.all_wrong[part.rows].sum())
+        if missed < max(len(part.rows) / 2, _FEWEST_SHARED):
+            missed = 0
+        if below_chance or missed:
+            yield _Failure(part, below_chance, missed)
+
+
+def _worst_first(failure: _Failure) -> tuple[float, float, float, str]:
+    accuracy = min((score.accuracy or 0 for score in failure.below_chance), default=1)
+    missed = failure.missed / len(failure.part.rows)
+    return -len(failure.below_chance), -missed, accuracy, failure.part.name
+
+
+def _where(part: Slice) -> str:
+    return "the whole suite" if part.key == OVERALL else part.name
+
+
+def _span(values: Iterable[float], write: Callable[[float], str]) -> str:
+    """One model's figure, or the range over several."""
+    ordered = sorted(values)
+    low, high = write(ordered[0]), write(ordered[-1])
+    return low if low == high else f"{low} to {high}"
+
+
+def _rows_right(scores: Sequence[Score]) -> str:
+    if len({score.n for score in scores}) > 1:
+        return _span((score.accuracy or 0 for score in scores), "{:.0%}".format) + " right"
+    counts = (round((score.accuracy or 0) * score.n, 6) for score in scores)
+    return f"{_span(counts, shown_count)} of {scores[0].n:,} right"
+
+
+def _sentence(results: Results, failure: _Failure) -> Sentence:
+    part, scores, everyone = failure.part, failure.below_chance, every_model(results)
+    same_rows = f"miss the same {failure.missed:,} of its {len(part.rows):,} rows"
+    if not scores:
+        return Sentence(f"On {part.name}, {everyone} {same_rows}.", part.key, outcome="all-wrong")
+
+    unanimous = len(scores) == len(results.models) > 1
+    who = named_models(results, (score.model for score in scores), 4)
+    if unanimous:
+        who = everyone.capitalize()
+    if all(score.one_label for score in scores):
+        level = "guessing"
+        figures = f"{_rows_right(scores)}, where a guess gets 1 in {len(results.suite.labels)}"
+    else:
+        level = "chance"
+        values = _span((s.value for s in scores), lambda value: shown(value, results.metric, 0))
+        figures = f"{results.metric.title} {values}{' by model' if ' to ' in values else ''}"
+    verb = "scores" if len(scores) == 1 else "score"
+    text = f"{who} {verb} below {level} on {_where(part)} ({figures})"
+    if failure.missed:
+        text += f", and {'they' if unanimous else everyone} {same_rows}."
+        return Sentence(text, part.key, outcome="all-wrong")
+    model = scores[0].model if len(scores) == 1 else None
+    return Sentence(f"{text}.", part.key, model, outcome="wrong")
+
+
+def _can_be_below_chance(results: Results, score: Score, tests: int) -> bool:
+    """Whether the test against chance could have fired, among so many."""
+    if score.p_below_chance is None:
+        return False
+    if score.one_label:
+        smallest = smallest_guessing_p(score.families, len(results.suite.labels))
+    elif score.lopsided or score.one_answer:
+        return False
+    else:
+        smallest = smallest_p(score.families) / 2
+    return smallest * tests <= results.settings.alpha
+
+
+def _untested(results: Results) -> dict[Slice, list[Score]]:
+    """Each phenomenon, with its scores on which the test against chance could not have fired."""
+    phenomena = [part for part in results.suite.slices if part.level == "phenomenon"]
+    return {
+        part: [
+            score
+            for score in _scores(results, part)
+            if not (score.below_chance or _can_be_below_chance(results, score, len(phenomena)))
+        ]
+        for part in phenomena
+    }
+
+
+def _untested_lows(results: Results) -> Iterator[Sentence]:
+    """Name the phenomena that escape the test, though they get under half of a guess's share."""
+    lows = []
+    for part, scores in _untested(results).items():
+        low = [
+            score
+            for score in scores
+            if score.accuracy is not None
+            and score.n >= _FEWEST_DESCRIBED
+            and score.accuracy < 0.5 / len(results.suite.labels)
+        ]
+        if low:
+            who = named_models(results, (score.model for score in low), 2)
+            lows.append(f"{part.name} ({who}: {_rows_right(low)})")
+    if lows:
+        yield Sentence(f"Far below guessing, though no test can confirm it: {listing(lows, 4)}.")
+
+
+def _reassurance(results: Results) -> Iterator[Sentence]:
+    """Say that nothing is below chance, of the phenomena that were tested and of no others."""
+    untested = _untested(results)
+    tested = sum(
+        not scores and len(_scores(results, part)) == len(results.models)
+        for part, scores in untested.items()
+    )
+    if not tested or results.suite.adversarial:
+        return
+    noun, plural = ("slice", "slices") if results.suite.harness else ("phenomenon", "phenomena")
+    if tested == len(untested):
+        yield Sentence(f"No {noun} is shown to be below chance.")
+    else:
+        yield Sentence(
+            f"Only {tested} of the {len(untested)} {plural} could be tested against chance, and "
+            "none of those is shown to be below it."
+        )

@@ -1,0 +1,89 @@
+"""One-sided tests that a model does worse than chance. A family is one observation.
+
+Each takes a table of label counts for every distinct seed, with a column per family.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from glue_diag.stats.arrays import Floats
+from glue_diag.stats.counts import split_counts
+from glue_diag.stats.significance import smallest_p
+
+_TIE = 1e-12
+
+
+def below_chance_p(seeds: Sequence[Floats]) -> float:
+    """A one-sided t-test that answers match the gold less often than independent ones would.
+
+    Each family contributes its share of the covariance in the Matthews correlation's numerator.
+    """
+    from scipy.special import stdtr
+
+    shares = np.array([_covariance_shares(tables) for tables in seeds])
+    runs, families = shares.shape
+    total = shares.sum(axis=1).mean()
+    if families < 2 or total >= -1e-9:
+        return 1.0
+    deviations = shares.mean(axis=0) - total / families
+    variance = deviations @ deviations * families / (families - 1)
+    if runs > 1:
+        variance += shares.sum(axis=1).var(ddof=1) / runs
+    if variance < _TIE:
+        return smallest_p(families) / 2
+    # Guesses are mostly wrong, which skews the shares and makes t too often low. Hall's (1992)
+    # transformation removes the skew; it is used only where it raises p.
+    skew = max(np.square(deviations) @ deviations / (deviations @ deviations + _TIE) ** 1.5, 0) / 3
+    t = total / np.sqrt(variance)
+    t += skew * t**2 + skew**2 * t**3 / 3 + skew / 2
+    return max(float(stdtr(families - 1, t)), smallest_p(families) / 2)
+
+
+def _covariance_shares(tables: Floats) -> Floats:
+    right, gold, answers = split_counts(tables)
+    sizes = gold.sum(axis=0)
+    gold_rate, answer_rate = gold.sum(axis=1) / sizes.sum(), answers[:-1].sum(axis=1) / sizes.sum()
+    expected = gold_rate @ answers[:-1] + answer_rate @ gold - sizes * (gold_rate @ answer_rate)
+    shares: Floats = right.sum(axis=0) - expected
+    return shares
+
+
+def below_guessing_p(seeds: Sequence[Floats], labels: int) -> float:
+    """A binomial test that the accuracy is under 1 / `labels`, for a slice with one gold label.
+
+    The rows of a family are not independent, so they count as fewer: Korn and Graubard's (1998)
+    effective number. Where every family is one row, the test is exact.
+    """
+    from scipy.special import betainc, stdtrit
+
+    right = np.array([split_counts(tables)[0].sum(axis=0) for tables in seeds])
+    sizes = split_counts(seeds[0])[1].sum(axis=0)
+    n, families = sizes.sum(), len(sizes)
+    accuracies = right.sum(axis=1) / n
+    accuracy = accuracies.mean()
+    if families < 2 or accuracy >= 1 / labels:
+        return 1.0
+
+    # The accuracy's variance, as a share of one row's. At worst, a family's rows all agree.
+    share = np.square(sizes).sum() / n**2
+    if accuracy > 0:
+        one_row = accuracy * (1 - accuracy)
+        deviations = right.mean(axis=0) - accuracy * sizes
+        variance = deviations @ deviations / n**2 * families / (families - 1)
+        variance *= (stdtrit(families - 1, 0.975) / stdtrit(n - 1, 0.975)) ** 2
+        share = np.clip(variance / one_row, 1 / n, share)
+        if len(seeds) > 1:
+            share += accuracies.var(ddof=1) / len(seeds) / one_row
+    rows = 1 / share
+    p = betainc(rows * (1 - accuracy), rows * accuracy + 1, 1 - 1 / labels)
+    return max(float(p), smallest_guessing_p(families, labels))
+
+
+def smallest_guessing_p(families: int, labels: int) -> float:
+    """How often a guesser misses every one of so many families.
+
+    >>> smallest_guessing_p(3, 2)
+    0.125
+    """
+    return (1 - 1 / labels) ** families
