@@ -36,7 +36,7 @@ def check_submission(path: str | os.PathLike[str]) -> Checked:
     benchmark, claims = claim_files(label, [m for m in members if not m.hidden], naming.TEST)
     files = {part: rivals[0] for part, rivals in claims.items()}
     files |= _elsewhere(benchmark, [m for m in members if m not in files.values()], files)
-    problems = list(_layout(benchmark, members, files))
+    problems = list(_layout(benchmark, members, files, claims))
     rows = {}
     for part in progress.track(benchmark.parts, "Checking files"):
         if part not in files:
@@ -76,7 +76,10 @@ def _elsewhere(
 
 
 def _layout(
-    benchmark: Benchmark, members: Sequence[Member], files: dict[Part, Member]
+    benchmark: Benchmark,
+    members: Sequence[Member],
+    files: dict[Part, Member],
+    claims: dict[Part, list[Member]],
 ) -> Iterator[Problem]:
     zipped = members[0].entry is not None
     command = f"zip submission.zip *{benchmark.extension}"
@@ -86,23 +89,28 @@ def _layout(
     if folders:
         yield Problem(
             None,
-            "error",
+            "warning",
             "stray-folder",
-            f"It has files inside {listing(folders)}, and all must be at the top.",
+            f"It has files inside {listing(folders)}, which not every guide allows.",
             f"In the folder that holds the files, run: {command}",
         )
-    copies = Counter(member.path for member in members)
-    if twice := [path for path, count in copies.items() if count > 1]:
+    # Only one file of a name is checked, and the server might read another.
+    candidates = members if zipped else [rival for rivals in claims.values() for rival in rivals]
+    names = {member.path.name for member in files.values()}
+    copies = Counter(m.path.name for m in candidates if m.path.name in names and not m.hidden)
+    if twice := [name for name, count in copies.items() if count > 1]:
         cause = f"It holds {listing(twice)} more than once."
-        yield Problem(None, "error", "repeated-file", cause, f"Delete the zip, then run: {command}")
+        remedy = f"Keep one of each, and make a new zip: {command}"
+        yield Problem(None, "error", "repeated-file", cause, remedy)
     used = {member.path for member in files.values()}
-    stray = [
-        member.path
-        for member in members
-        if member.path not in used
-        and member.path.parent == PurePosixPath()
-        and (zipped or member.path.suffix == benchmark.extension)
-    ]
+    places = {PurePosixPath(), *(path.parent for path in used)}
+    others = [member for member in members if member.path not in used]
+    if zipped:
+        # `stray-folder` has named the likes of __MACOSX/.
+        stray = [m.path for m in others if m.path.parent in places or not m.hidden]
+    else:
+        beside = [m.path for m in others if m.path.parent in places]
+        stray = [path for path in beside if path.suffix == benchmark.extension]
     if stray:
         cause = f"It has files that are not part of a submission: {listing(stray)}."
         yield Problem(None, "warning", "stray-file", cause, "Leave them out of the zip.")

@@ -74,13 +74,39 @@ def test_the_faults_of_the_zip_itself_are_listed_together(run, tmp_path):
     result = run("benchmark", "check", zipped, "-f", "json")
     assert json.loads(result.out)["ok"] is False
     assert {fault for fault in found(result) if fault[2] != "row-count"} == {
-        (None, "error", "stray-folder"),
+        (None, "warning", "stray-folder"),
         (None, "warning", "stray-file"),
         ("BoolQ.jsonl", "error", "file-name"),
         ("MultiRC.jsonl", "error", "file-name"),
         ("WSC.jsonl", "error", "missing-file"),
     }
     assert "__MACOSX/ and submission/" in result.out
+
+
+def test_files_inside_a_folder_get_a_warning_and_the_usual_checks(run, tmp_path):
+    zipped = zip_of(write_upload(tmp_path / "upload", SUPERGLUE_ROWS), tmp_path / "a.zip", "sub/")
+    with zipfile.ZipFile(zipped, "a") as archive:
+        archive.writestr("__MACOSX/sub/._CB.jsonl", "junk")
+    result = run("benchmark", "check", zipped, "-f", "json")
+    assert (result.code, found(result)) == (0, {(None, "warning", "stray-folder")})
+    with zipfile.ZipFile(zipped, "a") as archive:
+        archive.writestr("sub/notes.txt", "notes")
+        archive.writestr("sub2/CB.jsonl", "another run's")
+    result = run("benchmark", "check", zipped, "-f", "json")
+    assert found(result) == {
+        (None, "warning", "stray-folder"),
+        (None, "warning", "stray-file"),
+        (None, "error", "repeated-file"),
+    }
+
+
+def test_a_fault_is_found_with_each_file_in_a_folder_of_its_own(run, tmp_path):
+    upload = write_upload(tmp_path / "upload", SUPERGLUE_ROWS | {"CB": 249})
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        for depth, file in enumerate(sorted(upload.iterdir())):
+            archive.write(file, "/".join([file.stem] * (depth % 3) + [file.name]))
+    result = run("benchmark", "check", "a.zip", "-f", "json")
+    assert found(result) == {(None, "warning", "stray-folder"), ("CB.jsonl", "error", "row-count")}
 
 
 def test_dev_predictions_are_told_from_test_ones(run, tmp_path):
