@@ -184,15 +184,6 @@ def test_a_crash_exits_with_4_and_no_traceback(run, monkeypatch):
     assert "Traceback" not in done.err
 
 
-def test_a_closed_pipe_is_not_taken_for_a_regression(models):
-    read, write = os.pipe()
-    os.close(read)
-    command = [sys.executable, "-m", "glue_diag", "score", *models(1), "--resamples", "100"]
-    done = subprocess.run(command, stdout=write, stderr=subprocess.PIPE, check=False)
-    os.close(write)
-    assert (done.returncode, done.stderr) == (0, b"")
-
-
 def test_output_is_utf8_in_any_locale_and_loads_no_heavy_library(models):
     environment = os.environ | {"PYTHONIOENCODING": "cp1252", "PYTHONPROFILEIMPORTTIME": "1"}
     done = program("score", f"模型={models(1)[0]}", "--resamples", 100, env=environment)

@@ -2,9 +2,7 @@
 
 import atexit
 import gc
-import os
 import sys
-import traceback
 from typing import Annotated
 
 import typer
@@ -13,6 +11,7 @@ from glue_diag.cli import (
     audit,
     benchmark,
     errors,
+    exits,
     export,
     figure,
     gate,
@@ -24,10 +23,7 @@ from glue_diag.cli import (
     suite,
     tag,
 )
-from glue_diag.errors import GlueDiagError
 from glue_diag.version import __version__
-
-BAD_INPUT, INTERNAL_ERROR = 2, 4
 
 app = typer.Typer(
     name="glue-diag",
@@ -73,19 +69,10 @@ def main() -> None:
     # again on exit, would take a fifth of a report's time.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    output.use_utf8()
-    try:
-        with output.progress_bars():
-            # Click would expand NAME=seed*.tsv on Windows, before we can read the name.
-            app(prog_name="glue-diag", windows_expand_args=False)
-    except GlueDiagError as error:
-        output.error(error.cause, error.remedy)
-        sys.exit(BAD_INPUT)
-    except Exception as error:
-        if os.environ.get("GLUE_DIAG_DEBUG"):
-            traceback.print_exc()
-        output.error(
-            f"glue-diag failed, through a fault of its own: {type(error).__name__}: {error}",
-            "Please report it, with what GLUE_DIAG_DEBUG=1 prints.",
-        )
-        sys.exit(INTERNAL_ERROR)
+    sys.exit(exits.exit_code(_run))
+
+
+def _run() -> None:
+    with output.progress_bars():
+        # Click would expand NAME=seed*.tsv on Windows, before we can read the name.
+        app(prog_name="glue-diag", windows_expand_args=False)

@@ -3,15 +3,15 @@
 from enum import StrEnum
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Option
 
 from glue_diag.analysis import gate as decide
 from glue_diag.analysis.public import results_of
-from glue_diag.cli import output
+from glue_diag.cli import exits, output
 from glue_diag.cli.options import Scoring, with_scoring
 from glue_diag.render.gate import gate_json, gate_markdown, gate_view
 
-EXIT_CODES = {"pass": 0, "fail": 1, "unclear": 3}
+EXIT_CODES = {"pass": exits.DONE, "fail": exits.REGRESSION, "unclear": exits.UNCLEAR}
 
 
 class Format(StrEnum):
@@ -59,6 +59,5 @@ def gate(
         output.show(gate_view(results, decision), results.signature)
     else:
         output.write((gate_json if format is Format.json else gate_markdown)(results, decision))
-    raise Exit(
-        0 if allow_unclear and decision.outcome == "unclear" else EXIT_CODES[decision.outcome]
-    )
+    if not (allow_unclear and decision.outcome == "unclear"):
+        raise exits.GateExit(EXIT_CODES[decision.outcome])

@@ -1,6 +1,5 @@
 """Results to standard output; findings, errors and progress to standard error."""
 
-import io
 import os
 import sys
 import textwrap
@@ -23,13 +22,6 @@ _PATIENCE = 1.0
 """Seconds of work before a progress bar is worth showing."""
 
 
-def use_utf8() -> None:
-    """Windows would otherwise encode piped output in a code page that lacks most characters."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
-
-
 def _console(*, stderr: bool = False) -> Console:
     # Rich keeps bold and dim under NO_COLOR; people who set it expect no codes at all.
     plain = bool(os.environ.get("NO_COLOR"))
@@ -42,12 +34,7 @@ def width() -> int:
 
 def write(text: str) -> None:
     _bars.clear()
-    try:
-        sys.stdout.write(text)
-        sys.stdout.flush()
-    except BrokenPipeError:
-        # `| head` has seen enough. Click would exit with 1, which here means a regression.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.stdout.write(text)
 
 
 def show(parts: Iterable[RenderableType], *unwrapped: str) -> None:

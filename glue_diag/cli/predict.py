@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from glue_diag.cli import output
+from glue_diag.cli import exits, output
 from glue_diag.errors import counted
 from glue_diag.predict.batches import BATCH_SIZE
 from glue_diag.predict.files import predict_to_file, sidecar_of
@@ -15,8 +15,6 @@ from glue_diag.readers.decoding import to_utf8
 from glue_diag.readers.files import expand_home, read_bytes
 from glue_diag.suites.load import load_suite
 from glue_diag.suites.suite import UNLABELLED
-
-INTERRUPTED = 130
 
 
 def predict(
@@ -84,7 +82,7 @@ def predict(
         done = predict_to_file(request, loaded, out, submission=submission)
     except KeyboardInterrupt:
         output.tell("Interrupted.", "bold", "Repeat the command to resume.")
-        raise Exit(INTERRUPTED) from None
+        raise Exit(exits.INTERRUPTED) from None
     output.findings(done.findings)
     record = done.record
     named = ", ".join(filter(None, [loaded.name, loaded.about.caveat]))
