@@ -115,6 +115,34 @@ def test_a_file_in_place_of_the_folder_is_refused(run, small):
     assert (done.code, "Cannot write" in done.err) == (2, True)
 
 
+@pytest.mark.parametrize("name", ["x.html", "sub/X.HTM"])
+def test_the_name_of_a_page_gets_the_page_alone(run, small, name):
+    run("report", *small, *QUICK, "-o", "whole")
+    run("report", *small[1:], *QUICK, "-o", f"out/{name}")
+    done = run("report", *small, *QUICK, "-o", f"out/{name}")
+    assert done.out.splitlines()[-1] == f"Report: {Path('out', name)}"
+    assert contents("out") == {name: contents("whole")["report.html"]}
+
+
+def test_someone_elses_page_is_not_overwritten(run, small):
+    Path("index.html").write_text("<p>mine")
+    assert run("report", *small, *QUICK, "-o", "index.html").code == 2
+    assert Path("index.html").read_text() == "<p>mine"
+
+
+def test_a_folder_that_is_named_like_a_page_stays_a_folder(run, small):
+    run("report", *small, *QUICK, "-o", "x.html/")
+    analysis = glue_diag.analyze(["b.tsv"], "small.tsv", resamples=200)
+    assert glue_diag.write_report(analysis, "x.html", figures=False) == Path("x.html/report.html")
+
+
+def test_the_page_of_a_folder_is_replaced_with_its_numbers(run, small):
+    run("report", *small, *QUICK, "-o", "out")
+    run("report", *small[1:], *QUICK, "-o", "out/report.html")
+    run("report", *small[1:], *QUICK, "-o", "fresh")
+    assert contents("out") == contents("fresh")
+
+
 def test_open_hands_the_page_to_the_browser(run, small, monkeypatch):
     opened = []
     monkeypatch.setattr(webbrowser, "open", lambda url: opened.append(url) or True)

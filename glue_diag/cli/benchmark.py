@@ -8,12 +8,10 @@ import typer
 from typer import Argument, Option
 
 from glue_diag.analysis.settings import Settings
-from glue_diag.cli import output
+from glue_diag.cli import exits, output
 from glue_diag.cli.options import Scoring, label_orders, with_scoring
 from glue_diag.cli.score import Format
 from glue_diag.render.escaping import for_terminal
-
-FAILED_CHECK = 2
 
 app = typer.Typer(name="benchmark", no_args_is_help=True)
 
@@ -127,7 +125,7 @@ def check(
                 output.tell(f"{severity} [{problem.code}]:", style, f"{cause} {problem.remedy}")
         output.show(check_output.terminal_view(checked))
     if checked.count("error"):
-        raise typer.Exit(FAILED_CHECK)
+        raise typer.Exit(exits.ERROR)
 
 
 @app.command(no_args_is_help=True)
@@ -139,8 +137,14 @@ def leaderboard(
     gold: Gold,
     scoring: Scoring,
     site: Annotated[
-        Path, Option("--output", "-o", metavar="SITE", help="The folder to write.")
-    ] = Path("reports/leaderboard"),
+        str,
+        Option(
+            "--output",
+            "-o",
+            metavar="SITE",
+            help="The folder to write, or an .html file for the page alone.",
+        ),
+    ] = "reports/leaderboard",
 ) -> None:
     """Write a static leaderboard, linked to diagnostic reports.
 
@@ -153,7 +157,7 @@ def leaderboard(
     from glue_diag.render.benchmark.site import write_site
 
     settings = Settings(scoring.resamples, scoring.seed, scoring.confidence)
-    board = build_board(folder, gold, site, settings, label_orders(scoring.labels or ()))
+    board = build_board(folder, gold, Path(site), settings, label_orders(scoring.labels or ()))
     output.findings(board.standings.findings)
     for name, error in board.broken.items():
         output.tell("warning [not-scored]:", "bold yellow", f"{for_terminal(name)}: {error}")

@@ -1,7 +1,6 @@
 """`glue-diag report`."""
 
 import webbrowser
-from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -18,8 +17,14 @@ def report(
     files: Files,
     scoring: Scoring,
     folder: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="DIR", help="[default: reports/<suite>/<models>/]"),
+        str | None,
+        Option(
+            "--output",
+            "-o",
+            metavar="DIR",
+            help="A folder, or an .html file for the page alone. "
+            "[default: reports/<suite>/<models>/]",
+        ),
     ] = None,
     open_it: Annotated[bool, Option("--open", help="Open the report in a browser.")] = False,
     no_figures: Annotated[bool, Option("--no-figures", help="Skip the figure files.")] = False,

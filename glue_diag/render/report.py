@@ -8,10 +8,9 @@ from pathlib import Path
 from glue_diag import progress
 from glue_diag.analysis.public import Analysis, results_of
 from glue_diag.analysis.results import Results
-from glue_diag.readers.files import expand_home
 from glue_diag.render.data import to_csv, to_json
 from glue_diag.render.figures.request import Format
-from glue_diag.render.folder import replace_folder
+from glue_diag.render.folder import destination, replace_folder, replace_page
 
 PAGE = "report.html"
 FIGURE_FORMATS: tuple[Format, ...] = ("pdf", "png")
@@ -26,23 +25,29 @@ def write_report(
     """Write report.html, results.json, scores.csv, tables/ and figures/, and return the page.
 
     `folder` defaults to reports/<suite>/<model names>. An earlier report there is replaced, but
-    only once the new one is complete; other files are left alone.
+    only once the new one is complete; other files are left alone. A name that ends in .html gets
+    the page alone.
     """
     results = results_of(analysis)
-    target = default_folder(results) if folder is None else expand_home(folder)
-    replace_folder(target, report_files(results, figures=figures))
-    return target / PAGE
+    page, alone = destination(default_folder(results) if folder is None else folder, PAGE)
+    files = report_files(results, figures=figures and not alone)
+    if alone:
+        replace_page(page, files[PAGE])
+    else:
+        replace_folder(page.parent, files, subfolders=["figures"])
+    return page
 
 
 def report_files(results: Results, *, figures: bool) -> dict[str, bytes]:
+    """A report's files by name, with the page last."""
     from glue_diag.render.figures.standard import standard_figures
     from glue_diag.render.html.report import report_html
     from glue_diag.render.latex.paper import paper_files
 
     charts = standard_figures(results)
     saved = charts if figures else []
+    page = report_html(results, charts)
     texts = {
-        PAGE: report_html(results, charts),
         "results.json": to_json(results),
         "scores.csv": to_csv(results),
         **paper_files(results, [(chart.kind, chart.caption) for chart in saved]),
@@ -50,7 +55,7 @@ def report_files(results: Results, *, figures: bool) -> dict[str, bytes]:
     files = {name: text.encode() for name, text in texts.items()}
     for chart in progress.track(saved, "Drawing figures"):
         files |= {f"figures/{chart.kind}.{kind}": chart.render(kind) for kind in FIGURE_FORMATS}
-    return files
+    return files | {PAGE: page.encode()}
 
 
 def default_folder(results: Results) -> Path:

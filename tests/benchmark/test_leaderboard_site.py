@@ -1,6 +1,7 @@
 """`benchmark leaderboard`: its ranks, its files, and the page in Chromium."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -130,6 +131,16 @@ def site(tmp_path_factory):
     write_superglue(entries / "super", make_answers(SUPERGLUE, truth))
     built = build_board(entries, gold, root / "site", Settings(resamples=1000))
     return write_site(built, root / "site")
+
+
+def test_the_name_of_a_page_gets_the_page_alone_with_no_dead_link(run, site, tmp_path):
+    root = site.parents[1]
+    shutil.copytree(root / "entries" / MARKUP, tmp_path / "entries/with-report")
+    arguments = "entries", "--gold", root / "gold", "-o", "out/board.html", "--resamples", 100
+    assert run("benchmark", "leaderboard", *arguments).code == 0
+    assert [path.name for path in (tmp_path / "out").iterdir()] == ["board.html"]
+    links = re.findall('<a [^>]*href="([^"]*)"', (tmp_path / "out/board.html").read_text("utf-8"))
+    assert {link[:1] for link in links} == {"#"}
 
 
 def results_of(site):

@@ -47,8 +47,8 @@ class _Section:
     notes: Sequence[str]
 
 
-def leaderboard_html(board: Board, reports: Mapping[tuple[str, str], str]) -> str:
-    """`reports` has the path of each entry's report on each diagnostic set."""
+def leaderboard_html(board: Board, reports: Mapping[tuple[str, str], str] | None) -> str:
+    """`reports` has the path of each entry's report on each diagnostic set, or is None."""
     standings = board.standings
     return render_page(
         "leaderboard.html",
@@ -58,7 +58,8 @@ def leaderboard_html(board: Board, reports: Mapping[tuple[str, str], str]) -> st
         standings=standings,
         broken=board.broken,
         sections=[_section(board, benchmark) for benchmark in standings.by_benchmark],
-        reports={key: quote(path) for key, path in reports.items()},
+        reports={key: quote(path) for key, path in (reports or {}).items()},
+        alone=reports is None,
         words=words,
         undefined=UNDEFINED,
     )

@@ -1,22 +1,29 @@
 """The folder that `benchmark leaderboard` writes."""
 
+import os
 from pathlib import Path
 
 from glue_diag import progress
 from glue_diag.analysis.records import as_dict
 from glue_diag.benchmark.board import Board
-from glue_diag.readers.files import expand_home
 from glue_diag.render.benchmark.data import to_csv, to_json
-from glue_diag.render.folder import replace_folder
+from glue_diag.render.folder import destination, replace_folder, replace_page
 from glue_diag.render.report import PAGE, report_files, safe_name
 
 INDEX = "index.html"
 
 
-def write_site(board: Board, folder: Path) -> Path:
-    """Write the page, its data and each entry's diagnostic reports, and return the page."""
+def write_site(board: Board, folder: str | os.PathLike[str]) -> Path:
+    """Write the page, its data and each entry's diagnostic reports, and return the page.
+
+    A name that ends in .html gets the page alone, with no links to the rest.
+    """
     from glue_diag.render.benchmark.page import leaderboard_html
 
+    page, alone = destination(folder, INDEX)
+    if alone:
+        replace_page(page, leaderboard_html(board, None).encode())
+        return page
     files: dict[str, bytes] = {}
     reports = {}
     taken: set[str] = set()
@@ -34,11 +41,9 @@ def write_site(board: Board, folder: Path) -> Path:
     ranks = list(map(as_dict, board.ranks.values()))
     broken = [{"name": n, "cause": e.cause, "remedy": e.remedy} for n, e in board.broken.items()]
     texts = {
-        INDEX: leaderboard_html(board, reports),
         "results.json": to_json(board.standings, ranks=ranks, broken=broken),
         "scores.csv": to_csv(board.standings),
+        INDEX: leaderboard_html(board, reports),
     }
-    replace_folder(
-        expand_home(folder), files | {name: text.encode() for name, text in texts.items()}
-    )
-    return expand_home(folder) / INDEX
+    replace_folder(page.parent, files | {name: text.encode() for name, text in texts.items()})
+    return page
