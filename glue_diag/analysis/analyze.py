@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from glue_diag.analysis.behaviour import measure_calibration, measure_consistency
-from glue_diag.analysis.inputs import Order, Request, load_inputs
+from glue_diag.analysis.inputs import Labels, Request, load_inputs
 from glue_diag.analysis.public import Analysis
 from glue_diag.analysis.results import Results
 from glue_diag.analysis.scoring import Pair, score_slices
@@ -27,7 +27,7 @@ def analyze(
     runs: Runs,
     suite: "SuiteSource | None" = None,
     *,
-    labels: Order | Mapping[str, Order] | None = None,
+    labels: Labels = None,
     column: str | Sequence[str] | Mapping[str, str] | None = None,
     id_column: str | None = None,
     by_order: bool = False,
@@ -54,7 +54,8 @@ def analyze(
     choose a built-in one. The logs of an evaluation harness bring their own.
 
     The keywords are the command line's options. `labels` and `column` also take a mapping from
-    model names, in which "*" stands for the rest. Bad input raises GlueDiagError.
+    model names, in which "*" stands for the rest, and `labels` takes a config's `id2label`.
+    Bad input raises GlueDiagError.
     """
     settings = Settings(resamples, seed, confidence)
     reading = Reading(id_column=id_column, by_order=by_order, partial=partial, extract=extract)

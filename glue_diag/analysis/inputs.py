@@ -4,6 +4,7 @@ import gc
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -18,12 +19,15 @@ from glue_diag.runs.guess import guess_suite
 from glue_diag.runs.load import Inputs, Tables, load_model
 from glue_diag.runs.options import Reading
 from glue_diag.runs.run import Model
-from glue_diag.runs.sources import Source, for_each_model
+from glue_diag.runs.sources import Source, orders_for
+from glue_diag.runs.wide import models_in
 from glue_diag.stats.metrics import ACCURACY, PARITY, Metric, metric_named
 from glue_diag.suites.load import SuiteSource, load_suite
 from glue_diag.suites.suite import UNLABELLED, Suite
 
 Order = str | Sequence[str]
+Labels = Order | Mapping[Any, Any] | None
+"""An order, an `id2label`, or a mapping from the names of models to either."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,7 @@ class Request:
     """The arguments of `analyze` that say what to read."""
 
     suite: "SuiteSource | None"
-    labels: Order | Mapping[str, Order] | None
+    labels: Labels
     reading: Reading
     two_way: bool
     metric: str | Sequence[str] | None
@@ -138,7 +142,7 @@ def _from_logs(
     reading = request.reading
     options = {
         "--labels": request.labels,
-        "--column": any(source.column for source in sources),
+        "--column": any(source.columns for source in sources),
         "--id-column": reading.id_column,
         "--by-order": reading.by_order,
         "--extract": reading.extract,
@@ -161,9 +165,9 @@ def _is_name(suite: object) -> bool:
 
 
 def _from_predictions(given: Sequence[Source | Logged], request: Request) -> Inputs:
-    orders = for_each_model(request.labels, [model.name for model in given], "--labels")
-    columns = [model.column for model in given if isinstance(model, Source) and model.column]
-    tables = Tables([name for name in (request.reading.id_column, *columns) if name])
+    tables = Tables([name for name in (request.reading.id_column, *_columns(given)) if name])
+    given = _by_column(given, tables)
+    orders = orders_for(request.labels, [model.name for model in given])
     named = request.suite
     if named is None:
         first = next((model for model in given if isinstance(model, Logged)), given[0])
@@ -181,14 +185,32 @@ def _from_predictions(given: Sequence[Source | Logged], request: Request) -> Inp
         if isinstance(source, Logged):
             seeds = tuple(exported.as_predictions(seed, whole) for seed in source.seeds)
             source = Source(source.name, seeds)
-        reading = replace(request.reading, labels=orders[source.name], column=source.column)
-        model, found = load_model(source, tables, suite, replace(reading, model_columns=columns))
+        reading = replace(
+            request.reading, labels=orders[source.name], model_columns=_columns(given)
+        )
+        model, found = load_model(source, tables, suite, reading)
         models.append(model)
         findings += found
     if len(rows := np.flatnonzero(suite.gold != UNLABELLED)) < len(suite):
         suite = suite.take(rows)
         models = [Model(m.name, tuple(run.take(rows) for run in m.given)) for m in models]
     return Inputs(suite, models, metrics, findings)
+
+
+def _columns(given: Sequence[Source | Logged]) -> list[str]:
+    return [column for model in given if isinstance(model, Source) for column in model.columns]
+
+
+def _by_column(given: Sequence[Source | Logged], tables: Tables) -> list[Source | Logged]:
+    """The models, with each wide file split into those that `--column` picks."""
+    models: list[Source | Logged] = []
+    for model in given:
+        if isinstance(model, Logged):
+            models.append(model)
+        else:
+            models += models_in(model, lambda wide: tables.open(wide, 0), alone=len(given) == 1)
+    _require_distinct([model.name for model in models])
+    return models
 
 
 def _require_gold(suite: Suite) -> None:

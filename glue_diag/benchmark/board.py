@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from glue_diag import progress
+from glue_diag.analysis.inputs import Labels
 from glue_diag.analysis.settings import Settings
-from glue_diag.benchmark.entries import Labels, Marker
+from glue_diag.benchmark.entries import Marker
 from glue_diag.benchmark.ranks import Rank, rank_entries
 from glue_diag.benchmark.scoring import score_entries
 from glue_diag.benchmark.standings import Standings

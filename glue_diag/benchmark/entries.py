@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from glue_diag.analysis.inputs import Order
+from glue_diag.analysis.inputs import Labels, Order
 from glue_diag.analysis.results import Results
 from glue_diag.analysis.settings import Settings
 from glue_diag.benchmark.answers import ForTheTestSet, read_answers
@@ -20,10 +20,8 @@ from glue_diag.errors import GlueDiagError, counted, listing
 from glue_diag.findings import Finding, warning
 from glue_diag.readers.files import expand_home
 from glue_diag.readers.labels import THREE_WAY, Vocabulary
-from glue_diag.runs.sources import PathLike, Source, for_each_model
+from glue_diag.runs.sources import PathLike, Source, orders_for
 from glue_diag.suites.suite import Suite
-
-Labels = Order | Mapping[str, Order] | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +74,7 @@ class Marker:
     def __init__(
         self, gold: PathLike, sources: Sequence[Source], labels: Labels, settings: Settings
     ) -> None:
-        self._orders = for_each_model(labels, [source.name for source in sources], "--labels")
+        self._orders = orders_for(labels, [source.name for source in sources])
         for order in filter(None, self._orders.values()):
             Vocabulary(THREE_WAY).orders(order)  # A misspelt one is refused once, and not by file.
         paths = [expand_home(seed) for s in sources for seed in s.seeds if isinstance(seed, str)]

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from glue_diag import progress
 from glue_diag.analysis.analyze import refuse_warnings
+from glue_diag.analysis.inputs import Labels
 from glue_diag.analysis.records import as_frame
 from glue_diag.analysis.settings import CONFIDENCE, RESAMPLES, Settings
-from glue_diag.benchmark.entries import Entry, Labels, Marker
+from glue_diag.benchmark.entries import Entry, Marker
 from glue_diag.benchmark.records import TaskComparison, TaskScore
 from glue_diag.benchmark.scoring import Pair, score_entries
 from glue_diag.benchmark.standings import Standings

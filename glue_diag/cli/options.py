@@ -48,12 +48,17 @@ class Scoring:
         Option(
             metavar="[NAME=]ORDER",
             help="What 0, 1, 2 mean: a list such as entailment,neutral,contradiction, or a "
-            "toolchain such as hf-datasets or fairseq. For every file, or for one model.",
+            "toolchain such as hf-datasets or fairseq. For every file, or for one model. One label "
+            "alone names the class of a single probability.",
         ),
     ] = None
     column: Annotated[
         list[str] | None,
-        Option(metavar="NAME", help="The column of answers. Repeat it for a column per model."),
+        Option(
+            metavar="NAME",
+            help="The column of answers. Repeat it for a column per model; NAME='seed_*' groups "
+            "columns as seeds.",
+        ),
     ] = None
     id_column: Annotated[str | None, Option(metavar="NAME", help="The column of ids.")] = None
     by_order: Annotated[bool, _flag("--by-order", "Ignore ids, and match rows by order.")] = False

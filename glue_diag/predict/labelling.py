@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -23,6 +23,7 @@ from glue_diag.predict.language_model import LanguageModel
 from glue_diag.predict.prompts import check_template, choose_prompt
 from glue_diag.predict.scorer import Encoded, Scorer
 from glue_diag.readers.labels import TWO_WAY
+from glue_diag.runs.options import as_order
 from glue_diag.stats.arrays import Floats
 from glue_diag.suites.load import SuiteSource, load_suite
 from glue_diag.suites.suite import Suite
@@ -65,7 +66,7 @@ def predict_labels(
     model: str | os.PathLike[str],
     suite: SuiteSource = "glue",
     *,
-    labels: Order | None = None,
+    labels: Order | Mapping[Any, Any] | None = None,
     prompt: str | None = None,
     two_way: bool = False,
     revision: str | None = None,
@@ -83,8 +84,9 @@ def predict_labels(
     """
     import pandas as pd
 
+    order = as_order(labels)
     request = Request(
-        os.fspath(model), labels, prompt, two_way, revision, device, batch_size, trust_remote_code
+        os.fspath(model), order, prompt, two_way, revision, device, batch_size, trust_remote_code
     )
     done = run_model(request, load_suite(suite))
     frame = pd.DataFrame({"index": done.ids, "prediction": done.answers, **done.probabilities})

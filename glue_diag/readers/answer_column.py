@@ -168,11 +168,17 @@ def _only(table: Table, candidates: Sequence[str], vocabulary: Vocabulary) -> st
         kinds = len(set(zip(*columns, strict=True)))
         recoded = len(spelled) == 1 and all(len(set(column)) == kinds for column in columns)
         if not recoded and any(column != columns[0] for column in columns):
-            raise GlueDiagError(
-                f"{table.source}: the predictions could be in "
-                f"{listing(map(quoted, candidates), 20, 'or')}.",
-                "Say which with --column. To score several as models, repeat it: "
-                + " ".join(f"--column {quoted(name)}" for name in candidates[-2:]),
-            )
+            raise several_answers(table, candidates)
         candidates = named or candidates
     return candidates[0]
+
+
+def several_answers(table: Table, candidates: Sequence[str]) -> GlueDiagError:
+    """The refusal of a file in which each of these columns could hold the answers."""
+    repeated = " ".join(f"--column {quoted(name)}" for name in candidates[-2:])
+    return GlueDiagError(
+        f"{table.source}: the predictions could be in "
+        f"{listing(map(quoted, candidates), 20, 'or')}.",
+        f"Say which with --column. To score several as models, repeat it: {repeated}. For the "
+        "seeds of one model, write --column 'NAME=PATTERN'.",
+    )

@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from glue_diag.errors import GlueDiagError, listing, suggestion
-from glue_diag.readers import binary, limits
+from glue_diag.readers import allennlp, binary, limits
 from glue_diag.readers.decoding import to_utf8
 from glue_diag.readers.delimited import read_delimited
 from glue_diag.readers.json_text import looks_like_json, read_json
@@ -114,6 +114,8 @@ def parse_table(
     data, findings = to_utf8(source, data)
     _refuse_other_formats(source, data)
     data = _without_wrapping(data)
+    if allennlp.looks_like_allennlp(data):
+        data = allennlp.as_json_lines(data)
     table = (
         read_json(source, data) if looks_like_json(data) else read_delimited(source, data, known)
     )

@@ -22,7 +22,11 @@ def from_memory(source: str, value: Any, names: Collection[str]) -> Table:
             value = pd.DataFrame(value)
     if hasattr(value, "iloc"):
         return _from_frame(source, value, names)
-    if hasattr(value, "_asdict"):  # Trainer.predict
+    if is_trainer_output(value):
+        value = {"predictions": _first(value.predictions), "label_ids": _flat(value.label_ids)}
+    elif has_extra_outputs(value):
+        value = value[0]
+    elif hasattr(value, "_asdict"):
         value = value._asdict()
     # Arrow and Polars tables would pass for arrays, and lose their columns' names.
     if to_records := getattr(value, "to_pylist", None) or getattr(value, "to_dicts", None):
@@ -39,6 +43,29 @@ def from_memory(source: str, value: Any, names: Collection[str]) -> Table:
         f"{source} is of type {type(value).__name__}.",
         "Give a path, a DataFrame, a list or an array.",
     )
+
+
+def is_trainer_output(value: Any) -> bool:
+    """Whether a value is an `EvalPrediction` or `PredictionOutput` of transformers."""
+    return hasattr(value, "predictions") and hasattr(value, "label_ids")
+
+
+def has_extra_outputs(value: Any) -> bool:
+    """Whether a value is a model's logits followed by its hidden states or attentions."""
+    if not isinstance(value, tuple) or not value or getattr(value[0], "ndim", None) != 2:
+        return False
+    return any(isinstance(item, tuple) or getattr(item, "ndim", 0) > 2 for item in value[1:])
+
+
+def _first(outputs: Any) -> Any:
+    """A Trainer gives all of a model's outputs, of which the logits are the first."""
+    return outputs[0] if isinstance(outputs, tuple) and outputs else outputs
+
+
+def _flat(label_ids: Any) -> Any:
+    labels = _first(label_ids)
+    in_a_column = getattr(labels, "ndim", None) == 2 and labels.shape[1] == 1
+    return labels[:, 0] if in_a_column else labels
 
 
 def _plain(value: Any, depth: int = 0) -> Any:

@@ -14,12 +14,14 @@ from glue_diag.readers.answer_column import (
     choose_answer,
     gold_columns,
     holds_labels,
+    several_answers,
 )
 from glue_diag.readers.endings import Ending, find_endings
 from glue_diag.readers.grid import column_name
 from glue_diag.readers.ids import ID_NAMES, id_key, numbers_in, read_ids
 from glue_diag.readers.labels import Vocabulary, class_number
-from glue_diag.readers.scores import Scores, find_scores
+from glue_diag.readers.one_score import find_one_score
+from glue_diag.readers.scores import Scores, find_scores, in_lists
 from glue_diag.readers.table import (
     ROW_NUMBERS,
     Table,
@@ -102,10 +104,12 @@ def find_predictions(
     by_order: bool = False,
     extract: bool = False,
     model_columns: Sequence[str] = (),
+    scored_class: str | None = None,
 ) -> Predictions:
     """Give the table's columns their roles, and ask wherever two could be meant.
 
     `model_columns` are the columns that the user says hold answers, of this model or another.
+    `scored_class` is the label that a single score is for.
     """
     table = with_header(_turned_upright(table), vocabulary, [column, id_column])
     if not table.headed and not column and not extract:
@@ -129,11 +133,18 @@ def find_predictions(
     usual = table.find((*ANSWER_NAMES, *REPLY_NAMES, *EITHER_NAMES))
     answer = None
     # In a wide file, a model may have only its scores: bert_entailment, bert_neutral…
-    scores = find_scores(table, rest, vocabulary, column) if column else None
+    scores = None
+    if scored_class:
+        candidates = table.named(column) if column else rest
+        scores = find_one_score(table, candidates, vocabulary, scored_class)
+    if column and not scores:
+        scores = find_scores(table, rest, vocabulary, column)
     if column and (not scores or column in table.columns or table.find([column])):
         answer = _named(table, column, "--column")
-    if not column or (answer in usual and not scores):
+    if not scores and (not column or answer in usual):
         scores = find_scores(table, rest, vocabulary)
+    if not scores and not column:
+        scores = _unnamed_list(table, rest, vocabulary)
     if scores and answer in scores.columns:
         answer = None
     elif not column:
@@ -183,6 +194,26 @@ def _named(table: Table, name: str, option: str) -> str:
             table.instead_of(name),
         )
     return found[0]
+
+
+def _unnamed_list(table: Table, rest: Sequence[str], vocabulary: Vocabulary) -> Scores | None:
+    """A list of scores under any name, such as the model's, if nothing else could be the answer."""
+    gold = gold_columns(table)
+    others = [name for name in rest if name not in gold]
+    if table.find((*ANSWER_NAMES, *REPLY_NAMES)):
+        return None
+    # Whole numbers are spans, token ids or the votes of annotators.
+    lists = [
+        scores
+        for scores in in_lists(table, others, vocabulary)
+        if len(scores.classes) <= max(len(vocabulary.labels), 3) and (scores.values % 1).any()
+    ]
+    either = table.find(EITHER_NAMES)
+    if not lists or any(holds_labels(table, n, vocabulary) for n in others if n not in either):
+        return None
+    if len(lists) > 1:
+        raise several_answers(table, [scores.columns[0] for scores in lists])
+    return lists[0]
 
 
 def _turned_upright(table: Table) -> Table:

@@ -5,11 +5,16 @@ from typing import Any
 
 from glue_diag.errors import GlueDiagError, counted, listing, quoted
 from glue_diag.readers import grid, limits
+from glue_diag.readers.answer_column import ANSWER_NAMES, EITHER_NAMES, REPLY_NAMES
 from glue_diag.readers.ids import ID_NAMES
 from glue_diag.readers.table import ROW_NUMBERS, Table, name_key
 
 _ID_KEYS = {name_key(name) for name in ID_NAMES}
 _NUMBERS = {int, float}
+_ANSWER_KEYS = {name_key(name) for name in ANSWER_NAMES}
+_REPLY_KEYS = {name_key(name) for name in (*EITHER_NAMES, *REPLY_NAMES)}
+_MOST_SCORES = 50
+"""A longer list of numbers is taken for a column."""
 
 
 def from_records(source: str, records: Sequence[Any], lines: Sequence[int] | None = None) -> Table:
@@ -53,6 +58,8 @@ def from_document(source: str, document: Any) -> Table:
         return from_records(source, document if isinstance(document, list) else [document])
     if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
         return from_records(source, _split_frame(source, document))
+    if _is_one_prediction(document):
+        return from_records(source, [document])
     if _keyed_by_id(document):
         return from_records(source, [_with_id(key, value) for key, value in document.items()])
     if lists := {name: value for name, value in document.items() if isinstance(value, list)}:
@@ -72,14 +79,39 @@ def from_document(source: str, document: Any) -> Table:
     return from_records(source, list(rows))
 
 
+def _is_one_prediction(document: Mapping[Any, Any]) -> bool:
+    """One example's answer with its scores or other details, as against an object of columns."""
+    fields = {name_key(str(name)): value for name, value in document.items()}
+    plain = {key for key, value in fields.items() if isinstance(value, str | int | float)}
+    columns = {key for key, value in fields.items() if _could_be_column(value)}
+    # An object of columns may have an id too: that of the run.
+    has_id = not plain.isdisjoint((*_ID_KEYS, "customid"))
+    if plain & _ANSWER_KEYS or (has_id and plain & _REPLY_KEYS):
+        return columns.isdisjoint(_ANSWER_KEYS)
+    return has_id and not columns
+
+
+def _could_be_column(value: Any) -> bool:
+    """Whether a value could hold something for each example, and is not one example's scores."""
+    if not isinstance(value, list | Mapping):
+        return False
+    items = list(value.values()) if isinstance(value, Mapping) else value
+    numbers = len(items) <= _MOST_SCORES and all(type(item) in _NUMBERS for item in items)
+    if numbers and any(type(item) is float for item in items):
+        return False
+    if isinstance(value, Mapping):
+        return _has_ids(value) or any(isinstance(item, list) for item in items)
+    return True
+
+
+def _has_ids(keys: Mapping[Any, Any]) -> bool:
+    return len(keys) > 100 or sum(any(map(str.isdigit, str(k))) for k in keys) > len(keys) / 2
+
+
 def _keyed_by_id(document: Mapping[Any, Any]) -> bool:
     """Ids have digits in them or are very many, and each has less under it than a column would."""
-
-    def numbered(keys: Mapping[Any, Any]) -> bool:
-        return len(keys) > 100 or sum(any(map(str.isdigit, str(k))) for k in keys) > len(keys) / 2
-
-    return numbered(document) and not any(
-        (isinstance(value, list) or (isinstance(value, Mapping) and numbered(value)))
+    return _has_ids(document) and not any(
+        (isinstance(value, list) or (isinstance(value, Mapping) and _has_ids(value)))
         and len(value) > max(len(document), 3)
         for value in document.values()
     )

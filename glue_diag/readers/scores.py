@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glue_diag.errors import GlueDiagError, listing, quoted
-from glue_diag.findings import Finding, notice
 from glue_diag.readers.labels import Vocabulary, answer_key, class_number, is_nli
 from glue_diag.readers.table import Table, cell_text, from_repr, is_number, leaf_key, name_words
 
@@ -40,30 +39,25 @@ class Scores:
     classes: tuple[str, ...]
     values: NDArray[np.float64]
 
-    def probabilities(self, source: str) -> tuple[NDArray[np.float64] | None, list[Finding]]:
-        """The values as probabilities, or None where they are scores of some other kind."""
-        values, sums = self.values, self.values.sum(axis=1, keepdims=True)
-        what = f"{source}: the scores in {listing(map(quoted, self.columns), 3)}"
-        called_logits = not _LOGIT.isdisjoint(name_words(self.columns[0]))
-        if values.min() >= 0:
-            rounding = max(0.02, 0.005 * len(self.classes))
-            if any(np.allclose(sums, whole, rtol=min(rounding, 0.5)) for whole in (1, 100)):
-                return values / sums, []
-            if values.max() <= 1 and not called_logits:
-                message = f"{what} do not sum to 1, so calibration is left out."
-                return None, [notice("not-probabilities", message)]
-        exponentials = np.exp(values - values.max(axis=1, keepdims=True))
-        finding = notice("logits", f"{what} were read as logits, and put through a softmax.")
-        return exponentials / exponentials.sum(axis=1, keepdims=True), [finding]
+    @property
+    def called_logits(self) -> bool:
+        return not _LOGIT.isdisjoint(name_words(self.columns[0]))
+
+    @property
+    def called_probabilities(self) -> bool:
+        return not self.called_logits and not _PROBABILITY.isdisjoint(name_words(self.columns[0]))
+
+
+def says_score(column: str) -> bool:
+    return not _ABOUT_SCORES.isdisjoint(name_words(column))
 
 
 def find_scores(
     table: Table, candidates: Sequence[str], vocabulary: Vocabulary, prefix: str = ""
 ) -> Scores | None:
     """The scores among the candidate columns; with `prefix`, only those of that model."""
-    own = table.find([prefix])
     found = _by_name(table, candidates, vocabulary, prefix)
-    found += _in_lists(table, [c for c in candidates if not prefix or c in own], vocabulary)
+    found += in_lists(table, _list_columns(table, candidates, prefix), vocabulary)
     if not table.headed and (unnamed := _unnamed_scores(table, candidates)):
         found = [_from_columns(table, {str(i): name for i, name in enumerate(unnamed)})]
     # Logits and their softmax say the same; so do two sets that pick the same answers.
@@ -126,7 +120,17 @@ def _by_name(
         if label := vocabulary.get(name) or (name if class_number(name) is not None else None):
             sets[tuple(word for word in words if word in _AFFIXES)][label] = column
     counted = (_from_zero(named, vocabulary) for named in sets.values())
-    return [_from_columns(table, named) for named in counted if _complete(named, vocabulary)]
+    complete = (named for named in counted if _complete(named, vocabulary))
+    found = (_from_columns(table, named) for named in complete)
+    return [scores for scores in found if not _are_seeds(scores, vocabulary)]
+
+
+def _are_seeds(scores: Scores, vocabulary: Vocabulary) -> bool:
+    """Whether numbered columns hold the class numbers of several runs, and not marks or votes."""
+    numbered = all(name.isdigit() for name in scores.classes) and not says_score(scores.columns[0])
+    if not numbered or not np.isin(scores.values, range(max(len(vocabulary.labels), 3) + 1)).all():
+        return False
+    return len(np.unique(scores.values.sum(axis=1))) > 1
 
 
 def _from_zero(named: dict[str, str], vocabulary: Vocabulary) -> dict[str, str]:
@@ -145,16 +149,27 @@ def _complete(classes: dict[str, str], vocabulary: Vocabulary) -> bool:
 
 def _from_columns(table: Table, named: dict[str, str]) -> Scores:
     # Column by column in memory, where NumPy sums and compares across a few classes far faster.
-    values = np.array([_numbers(table, table.columns[column]) for column in named.values()]).T
+    values = np.array([read_scores(table, table.columns[column]) for column in named.values()]).T
     return Scores(tuple(named.values()), tuple(named), values)
 
 
-def _in_lists(table: Table, candidates: Sequence[str], vocabulary: Vocabulary) -> list[Scores]:
+def _list_columns(table: Table, candidates: Sequence[str], prefix: str) -> list[str]:
+    """The columns whose names allow a list of scores: for the prefix `bert`, also `bert_logits`."""
+    if not prefix:
+        return [
+            column
+            for column in candidates
+            if says_score(column) or leaf_key(column) in _RESULT_NAMES or not table.headed
+        ]
+    own, model = table.named(prefix), name_words(prefix)
+    endings = [[*model, word] for word in _ABOUT_SCORES]
+    return [column for column in candidates if column in own or name_words(column) in endings]
+
+
+def in_lists(table: Table, columns: Sequence[str], vocabulary: Vocabulary) -> list[Scores]:
+    """The scores in each of these columns that has a list of them in every cell."""
     found = []
-    for column in candidates:
-        about_scores = not _ABOUT_SCORES.isdisjoint(name_words(column)) or not table.headed
-        if not (about_scores or leaf_key(column) in _RESULT_NAMES):
-            continue
+    for column in columns:
         cells = table.columns[column]
         if column == "scores" and isinstance(table.columns.get("labels", [None])[0], list):
             cells = list(map(_zero_shot, table.columns["labels"], cells))
@@ -175,9 +190,17 @@ def _in_lists(table: Table, candidates: Sequence[str], vocabulary: Vocabulary) -
                     "Give one score for each label in every row.",
                 )
             rows.append(items)
-        values = np.column_stack([_numbers(table, items) for items in zip(*rows, strict=True)])
+        values = np.column_stack([read_scores(table, items) for items in zip(*rows, strict=True)])
         found.append(Scores((column,), classes, values))
     return found
+
+
+def lone_number(cell: Any) -> Any:
+    """The number in a cell such as `0.9`, `[0.9]` or `tensor([0.9])`, or else the cell as it is."""
+    if isinstance(cell, str) and cell.rstrip().endswith(("]", ")")):
+        text = _WRAPPED_NUMBER.sub(r"\1", cell.strip())
+        cell = _parsed(text) or text
+    return cell[0] if isinstance(cell, list) and len(cell) == 1 else cell
 
 
 def _zero_shot(labels: Any, scores: Any) -> dict[str, Any]:
@@ -211,7 +234,9 @@ def _parsed(text: str) -> Any:
     return from_repr(text)
 
 
-def _numbers(table: Table, cells: Sequence[Any]) -> NDArray[np.float64]:
+def read_scores(table: Table, cells: Sequence[Any]) -> NDArray[np.float64]:
+    """A column of scores as numbers. One that is missing or is no number is refused."""
+
     def number(cell: Any) -> float:
         try:
             return float(cell.translate(_TYPESET) if isinstance(cell, str) else cell)

@@ -32,6 +32,8 @@ def align(
         _refuse_restarting_ids(table, rows)
     if not reading.partial or count == needed:
         in_order = len(table) in (needed, len(suite))
+        if ids is not None and rows_if_one_based(ids, suite) is not None:
+            which += ". If its ids start from 1, the missing rows are others"
         raise GlueDiagError(
             f"{table.source} has {counted(count, 'id')} missing, of the {needed:,} in the suite "
             f"{suite.name}: {which}.",
@@ -44,6 +46,18 @@ def align(
         "Predict the rest before you publish them."
     )
     return rows, [*findings, warning("partial", message)]
+
+
+def rows_if_one_based(ids: Sequence[str], suite: Suite) -> Ints | None:
+    """The suite's rows if 1 is subtracted from ids that would fit it either way; otherwise None.
+
+    Ids from 1 to 11 may be those from 0 to 11 less the first, or from 1 to 12 less the last.
+    """
+    if ids == suite.ids or not (found := numbers_in(ids)) or min(found) != 1:
+        return None
+    numbers = np.array(found)
+    rows = _look_up_numbers(numbers - 1, suite)
+    return None if _UNKNOWN in rows or _UNKNOWN in _look_up_numbers(numbers, suite) else rows
 
 
 def refuse_conflicts(table: Table, rows: Ints, answers: Ints, suite: Suite) -> list[Finding]:
@@ -134,18 +148,22 @@ def _look_up(ids: Sequence[str], suite: Suite) -> Ints:
     return np.fromiter(map(row_of.get, map(id_key, ids), repeat(_UNKNOWN)), np.int64, len(ids))
 
 
+def _look_up_numbers(numbers: Ints, suite: Suite) -> Ints:
+    return _look_up(list(map(str, numbers.tolist())), suite)
+
+
 def _by_number(table: Table, numbers: Ints, suite: Suite) -> tuple[Ints, list[Finding]] | None:
-    """Numbers that are the suite's ids, or that count all its rows off from 0 or 1."""
-    rows = _look_up(list(map(str, numbers.tolist())), suite)
+    """Numbers that are the suite's ids or one more, or that count all its rows off from 0 or 1."""
+    rows = _look_up_numbers(numbers, suite)
     if _UNKNOWN not in rows:
         return rows, []
     start = int(numbers.min())
-    if start > 1 or not np.array_equal(np.unique(numbers) - start, np.arange(len(suite))):
-        return None
-    rows = _look_up(list(map(str, (numbers - start).tolist())), suite)
-    if _UNKNOWN not in rows:
+    rows = _look_up_numbers(numbers - 1, suite)
+    if start == 1 and _UNKNOWN not in rows:
         message = f"{table.source} counts ids from 1 and the suite from 0, so 1 was subtracted."
         return rows, [notice("one-based-ids", message)]
+    if start > 1 or not np.array_equal(np.unique(numbers) - start, np.arange(len(suite))):
+        return None
     message = (
         f"{table.source} numbers its rows from {start} where the suite has ids of its own, so the "
         "numbers were taken as positions in the suite."

@@ -17,7 +17,9 @@ from glue_diag.readers.labels import (
     answer_key,
     class_number,
 )
+from glue_diag.readers.one_score import are_single_scores, class_needed
 from glue_diag.readers.predictions import Predictions
+from glue_diag.readers.probabilities import as_probabilities
 from glue_diag.readers.replies import ReplyReader
 from glue_diag.readers.scores import Scores
 from glue_diag.runs.agreement import code_of
@@ -57,6 +59,8 @@ class Decoder:
             finished = [cell for row, cell in enumerate(self._cells) if row not in unfinished]
         labels = {cell: self._label(cell) for cell in dict.fromkeys(finished)}
         unknown = [cell for cell, label in labels.items() if label is None]
+        if len(unknown) > len(labels) / 2 and are_single_scores(self._cells):
+            raise class_needed(self._source, self._suite.vocabulary)
         numbers = {cell for cell in unknown if class_number(cell) is not None}
         numbered = (
             bool(numbers) and sum(map(numbers.__contains__, self._cells)) > len(self._cells) / 2
@@ -107,7 +111,7 @@ class Decoder:
             message = f"{self._source}: {columns} went unused; --labels would name their classes."
             self.findings.append(notice("unused-scores", message))
             return None
-        probabilities, findings = scores.probabilities(self._source)
+        probabilities, findings = as_probabilities(scores, self._file.table)
         self.findings += findings
         if probabilities is None:
             return None

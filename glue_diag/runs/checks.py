@@ -6,6 +6,7 @@ from glue_diag.findings import Finding, notice, warning
 from glue_diag.runs.agreement import correlation, correlation_title
 from glue_diag.runs.repairs import repairs
 from glue_diag.runs.run import UNANSWERED
+from glue_diag.runs.subsets import is_chosen
 from glue_diag.stats.arrays import Ints
 from glue_diag.suites.suite import Suite
 
@@ -18,10 +19,59 @@ FEWEST_ROWS = 50
 """With fewer, a sound model may well be perfect or at chance."""
 _GLANCE_ROWS = 50_000
 """Enough to see that a repair is far from helping."""
+_ACCIDENTS = ("row-shift", "row-order")
+"""The faults that no model's own behaviour can imitate."""
+_BROAD = 0.2
+"""On this share of a suite, even if it was chosen, a sound model is seldom worse than chance."""
 
 
 def diagnose(source: str, answers: Ints, suite: Suite) -> Finding | None:
     """The one most likely fault in a run, if there is any."""
+    fault = _likeliest_fault(source, answers, suite)
+    answered = answers != UNANSWERED
+    if fault is None or fault.code in _ACCIDENTS or not is_chosen(answered, suite):
+        return fault
+    scored = answered & (suite.gold >= 0)
+    right = int((answers == suite.gold)[scored].sum())
+    # With two labels, or on a model's own errors, being misled looks like an exchange of labels.
+    broad = len(suite.labels) > 2 and right > 0 and scored.sum() >= _BROAD * (suite.gold >= 0).sum()
+    placeholder = len(suite.labels) > 2 and len(np.unique(answers[scored])) == 1
+    if (broad and fault.code != "chance") or (placeholder and scored.sum() >= FEWEST_ROWS):
+        return fault
+    return notice(
+        "chosen-rows",
+        f"{source} is right on {right:,} of {scored.sum():,} rows, which are a chosen part of the "
+        "suite. There a sound model may be perfect, constant or worse than guessing, so these "
+        "rows cannot show whether the run is sound. Predict the whole suite to check it.",
+    )
+
+
+def one_based_doubt(
+    source: str, answers: Ints, rows: Ints, shifted: Ints, suite: Suite
+) -> Finding | None:
+    """A warning if the answers may belong to the rows `shifted`, one id lower than `rows`."""
+    labels = len(suite.labels)
+    score, other = (correlation(suite.gold[r], answers, labels) for r in (rows, shifted))
+    margin = 2 * _standard_error(len(rows), labels)
+    # Ids that run from 1 with few gaps are suspect. Scattered ones may start there by chance.
+    dense = len(rows) > (rows.max() - rows.min()) / 2
+    if other < (score - margin if dense else max(score, 0) + margin):
+        return None
+    title = correlation_title(suite)
+    return warning(
+        "ambiguous-ids",
+        f"{source} has no id 0, so its ids may start from 1 where the suite's start from 0. It was "
+        f"scored as it is, {title} {100 * score:.1f}, and would then score {100 * other:.1f}. If "
+        "they do, subtract 1 from each id.",
+    )
+
+
+def _standard_error(rows: int, labels: int) -> float:
+    """The standard error of the Matthews correlation under guessing."""
+    return float((rows * max(labels - 1, 1)) ** -0.5)
+
+
+def _likeliest_fault(source: str, answers: Ints, suite: Suite) -> Finding | None:
     labels = len(suite.labels)
     unread = answers == labels
     answers = np.where(unread, UNANSWERED, answers)
@@ -70,8 +120,7 @@ def diagnose(source: str, answers: Ints, suite: Suite) -> Finding | None:
             + adversarial
             * (best.code == "label-order"),
         )
-    # Under guessing, the correlation has a standard error of about 1 / sqrt(n (K - 1)).
-    luck = 3 / (n * (labels - 1)) ** 0.5
+    luck = 3 * _standard_error(n, labels)
     if n >= FEWEST_ROWS and score < min(luck, 0.1, WEAK - luck):
         return warning(
             "chance",

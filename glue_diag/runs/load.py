@@ -8,19 +8,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from glue_diag.errors import GlueDiagError
+from glue_diag.errors import GlueDiagError, listing, quoted
 from glue_diag.findings import Finding, notice, warning
-from glue_diag.readers.files import STDIN, read_table
+from glue_diag.readers.files import STDIN, expand_home, read_table
 from glue_diag.readers.memory import from_memory
-from glue_diag.readers.predictions import HEADER_NAMES, find_predictions
+from glue_diag.readers.one_score import named_class
+from glue_diag.readers.predictions import HEADER_NAMES, Predictions, find_predictions, with_header
 from glue_diag.readers.table import Table
-from glue_diag.runs.align import align, refuse_conflicts
+from glue_diag.runs.align import align, refuse_conflicts, rows_if_one_based
 from glue_diag.runs.answers import Decoder
-from glue_diag.runs.checks import diagnose
+from glue_diag.runs.checks import diagnose, one_based_doubt
 from glue_diag.runs.options import Reading
 from glue_diag.runs.run import UNANSWERED, Model, Run
 from glue_diag.runs.sources import Source
-from glue_diag.runs.verify import verify
+from glue_diag.runs.verify import proves_alignment, verify
+from glue_diag.runs.wide import seed_columns
+from glue_diag.stats.arrays import Ints
 from glue_diag.stats.metrics import Metric
 from glue_diag.suites.manifest import DEFAULT_SUITE, TWO_WAY_SUITE, builtin_manifests
 from glue_diag.suites.suite import UNLABELLED, Suite
@@ -36,7 +39,7 @@ class Inputs(NamedTuple):
 
 
 class Tables:
-    """Opens the seeds of a command's models. A pipe can be read only once, so the last is kept."""
+    """Opens the seeds of a command's models. A pipe can be read only once, so it is kept."""
 
     def __init__(self, extra_names: Sequence[str]) -> None:
         self._names = (*HEADER_NAMES, *extra_names)
@@ -52,9 +55,13 @@ class Tables:
         if value not in self._kept:
             names = (*self._names, *([suite.id_column] if suite and suite.id_column else []))
             members = _submission_files(suite)
-            self._kept = {path: table for path, table in self._kept.items() if path == STDIN}
+            self._kept = {path: table for path, table in self._kept.items() if _is_pipe(path)}
             self._kept[value] = read_table(_in_folder(value, members), names, members)
         return self._kept[value]
+
+
+def _is_pipe(path: str) -> bool:
+    return path == STDIN or expand_home(path).is_fifo()
 
 
 def _submission_files(suite: Suite | None) -> list[str]:
@@ -76,8 +83,9 @@ def load_model(
 ) -> tuple[Model, list[Finding]]:
     runs, findings = [], []
     for seed, value in enumerate(source.seeds):
-        run, found = load_run(tables.open(source, seed, suite), suite, reading, value)
-        runs.append(run)
+        table = tables.open(source, seed, suite)
+        read, found = _load_columns(table, source, suite, reading, value)
+        runs += read
         findings += found
     model = Model(source.name, tuple(runs))
     if not (model.answered & (suite.gold != UNLABELLED)).any():
@@ -98,9 +106,34 @@ def load_model(
     return model, [replace(finding, model=source.name) for finding in dict.fromkeys(findings)]
 
 
+def _load_columns(
+    table: Table, source: Source, suite: Suite, reading: Reading, origin: Any
+) -> tuple[list[Run], list[Finding]]:
+    """A run for each of the model's columns in one file."""
+    table = with_header(table, suite.vocabulary, source.columns)
+    columns = seed_columns(table, source.columns, suite.vocabulary, reading)
+    if len(columns) < 2:
+        column = columns[0] if columns else reading.column
+        run, findings = load_run(table, suite, replace(reading, column=column), origin)
+        return [run], findings
+    reading = replace(reading, model_columns=(*reading.model_columns, *columns))
+    message = f"{table.source}: read {listing(map(quoted, columns), 20)} as seeds of {source.name}."
+    runs: list[Run] = []
+    findings = [notice("columns", message)]
+    for column in columns:
+        seed = f"{table.source} ({column})"
+        run, found = load_run(table, suite, replace(reading, column=column), origin, seed)
+        # What was read beside the first seed was read beside all.
+        findings += [finding for finding in found if not runs or finding.code != "columns"]
+        runs.append(run)
+    return runs, findings
+
+
 def load_run(
-    table: Table, suite: Suite, reading: Reading, origin: Any
+    table: Table, suite: Suite, reading: Reading, origin: Any, name: str = ""
 ) -> tuple[Run, list[Finding]]:
+    """Read one run. `name` is what the checks call it, if the file's name would not tell."""
+    scored_class = named_class(reading.labels, suite.vocabulary)
     # A file in the suite's own order never needs the index of all ids, which is slow to build.
     first_ids = set(suite.ids[:1000])
     file = find_predictions(
@@ -113,7 +146,10 @@ def load_run(
         by_order=reading.by_order,
         extract=reading.extract,
         model_columns=reading.model_columns,
+        scored_class=scored_class,
     )
+    if scored_class and file.scores and scored_class in file.scores.classes:
+        reading = replace(reading, labels=None)
     rows, aligned = align(file.table, file.ids, suite, reading)
     decoder = Decoder(file, rows, suite, reading)
     given = decoder.answers()
@@ -131,9 +167,22 @@ def load_run(
     if given_probabilities is not None:
         probabilities = np.full((len(suite), len(suite.labels)), np.nan)
         probabilities[rows] = given_probabilities
-    if fault := diagnose(table.source, answers, suite):
-        varied = len(np.unique(given)) > 1
-        expected = suite.adversarial and fault.code in ("chance", "constant") and varied
-        findings.append(replace(fault, severity="notice") if expected else fault)
+    findings += _faults(name or table.source, file, rows, answers, suite)
     files = (table.source,) * isinstance(origin, str | Table)
     return Run(answers, probabilities, files, file.columns), findings
+
+
+def _faults(name: str, file: Predictions, rows: Ints, answers: Ints, suite: Suite) -> list[Finding]:
+    """What suggests that a run is broken. `answers` are in the suite's order."""
+    doubts = []
+    shifted = None if file.ids is None else rows_if_one_based(file.ids, suite)
+    if shifted is not None and not proves_alignment(file, suite):
+        doubt = one_based_doubt(name, answers[rows], rows, shifted, suite)
+        doubts = [doubt] if doubt else []
+    fault = diagnose(name, answers, suite)
+    if fault is None or (doubts and fault.code in ("row-shift", "chance")):
+        return doubts
+    varied = len(np.unique(answers[rows])) > 1
+    if suite.adversarial and fault.code in ("chance", "constant") and varied:
+        fault = replace(fault, severity="notice")
+    return [*doubts, fault]

@@ -3,7 +3,7 @@
 import glob
 import os
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -12,8 +12,10 @@ import numpy as np
 
 from glue_diag.errors import GlueDiagError, listing, quoted, suggestion
 from glue_diag.readers.files import STDIN, expand_home
-from glue_diag.readers.predictions import HEADER_NAMES
+from glue_diag.readers.labels import TOOLCHAINS
+from glue_diag.readers.memory import has_extra_outputs, is_trainer_output
 from glue_diag.readers.table import name_key
+from glue_diag.runs.options import as_order, is_class_map
 
 EVERY_MODEL = "*"
 
@@ -27,8 +29,11 @@ class Source:
 
     name: str
     seeds: tuple[Any, ...]
-    column: str | None = None
+    columns: tuple[str, ...] = ()
+    """The names or patterns of the columns that hold its answers. Each column is a seed."""
     named_by_user: bool = True
+    wide: bool = False
+    """Whether `columns` are still the arguments of `--column`, which may make several models."""
 
 
 def gather(
@@ -36,7 +41,7 @@ def gather(
 ) -> list[Source]:
     """The models in `runs`: a mapping of names, or paths and `NAME=PATH` as on the command line."""
     if isinstance(runs, Mapping):
-        sources = [Source(_checked(str(name)), _seeds(value)) for name, value in runs.items()]
+        sources = [Source(checked_name(str(name)), _seeds(value)) for name, value in runs.items()]
     elif isinstance(runs, str | os.PathLike):
         sources = _parse([runs])
     elif isinstance(runs, Sequence) and all(isinstance(run, str | os.PathLike) for run in runs):
@@ -47,15 +52,39 @@ def gather(
         )
     if not sources:
         raise GlueDiagError("No predictions were given.", "Name at least one file.")
-    sources = _with_columns(sources, column)
+    return _with_columns(with_distinct_names(sources), column)
+
+
+def with_distinct_names(sources: Sequence[Source]) -> list[Source]:
+    """Number the repeats of a name, which stays with a model that the user gave it to."""
     taken: set[str] = set()
-    for position, source in enumerate(sources):
+    renamed = list(sources)
+    for position, source in sorted(enumerate(sources), key=lambda item: not item[1].named_by_user):
         name, copy = source.name, 1
         while name in taken:
-            name = f"{source.name} ({(copy := copy + 1)})"
+            copy += 1
+            name = f"{source.name} ({copy})"
         taken.add(name)
-        sources[position] = replace(source, name=name)
-    return sources
+        renamed[position] = replace(source, name=name)
+    return renamed
+
+
+def orders_for(labels: Any, names: Sequence[str]) -> dict[str, Any]:
+    """Each model's `--labels`, from one order, an `id2label` or a mapping from models' names."""
+    if is_class_map(labels) and not _names_models(labels, names):
+        labels = as_order(labels)
+    orders = for_each_model(labels, names, "--labels")
+    return {name: as_order(order) for name, order in orders.items()}
+
+
+def _names_models(labels: Mapping[Any, Any], names: Sequence[str]) -> bool:
+    """Whether a mapping gives orders to models that are named by numbers, as checkpoints are."""
+    values = list(map(str, labels.values()))
+    toolchains = set(map(name_key, TOOLCHAINS))
+    if any("," in value or name_key(value) in toolchains for value in values):
+        return all(isinstance(key, str) for key in labels)
+    # An id2label has two labels at least.
+    return len(set(values)) == 1 and all(key in names for key in labels)
 
 
 def for_each_model(value: Any, names: Sequence[str], option: str) -> dict[str, Any]:
@@ -112,7 +141,7 @@ def _seeds(value: Any) -> tuple[Any, ...]:
     def is_run(item: Any) -> bool:
         if isinstance(item, str):
             return bool(Path(item).suffix) and os.path.isfile(item)  # noqa: PTH113 (never raises)
-        return isinstance(item, os.PathLike) or hasattr(item, "iloc")
+        return isinstance(item, os.PathLike) or hasattr(item, "iloc") or is_trainer_output(item)
 
     def is_answers(item: Any) -> bool:
         """Labels, class numbers or rows of scores, as against one example's scores."""
@@ -124,7 +153,7 @@ def _seeds(value: Any) -> tuple[Any, ...]:
         return tuple(_expand(value))
     if isinstance(value, os.PathLike):
         return (os.fspath(value),)
-    if isinstance(value, list | tuple) and value:
+    if isinstance(value, list | tuple) and value and not has_extra_outputs(value):
         if is_run(value[0]):
             return tuple(seed for item in value for seed in _seeds(item))
         if all(is_answers(item) and len(item) > len(value) for item in value):
@@ -142,9 +171,10 @@ def _parse(arguments: Sequence[PathLike]) -> list[Source]:
             earlier[1].extend(paths)
         else:
             entries += [(name, paths)] if name else [(None, [path]) for path in paths]
-    names = _file_names([paths[0] for name, paths in entries if name is None])
+    given = {name.strip() for name, _ in entries if name}
+    names = _file_names([paths[0] for name, paths in entries if name is None], given)
     return [
-        Source(_checked(name or names[paths[0]]), tuple(paths), named_by_user=bool(name))
+        Source(checked_name(name or names[paths[0]]), tuple(paths), named_by_user=bool(name))
         for name, paths in entries
     ]
 
@@ -163,7 +193,7 @@ def _split(argument: str) -> tuple[str | None, list[str]]:
     return name, _expand(path)
 
 
-def _file_names(paths: Sequence[str]) -> dict[str, str]:
+def _file_names(paths: Sequence[str], given: Collection[str]) -> dict[str, str]:
     """Each file's stem, with as many folders, or else the extension, as tell it from the rest."""
 
     def candidates(path: str) -> list[str]:
@@ -180,12 +210,13 @@ def _file_names(paths: Sequence[str]) -> dict[str, str]:
 
     options = {path: candidates(path) for path in paths}
     uses = Counter(name for names in {tuple(n) for n in options.values()} for name in set(names))
+    uses.update(given)
     return {
         path: next((n for n in names if uses[n] == 1), names[0]) for path, names in options.items()
     }
 
 
-def _checked(name: str) -> str:
+def checked_name(name: str) -> str:
     if not name.strip():
         raise GlueDiagError("A model has an empty name.", "Give it one, as in bert=AX.tsv.")
     return name.strip().encode(errors="replace").decode()
@@ -194,22 +225,11 @@ def _checked(name: str) -> str:
 def _with_columns(
     sources: list[Source], column: str | Sequence[str] | Mapping[str, str] | None
 ) -> list[Source]:
-    """Apply `--column`. Several columns make several models of each file."""
     if column is None or isinstance(column, Mapping):
         chosen = for_each_model(column, [source.name for source in sources], "--column")
-        return [replace(source, column=chosen[source.name]) for source in sources]
-    columns = [column] if isinstance(column, str) else list(column)
-    usual = set(map(name_key, HEADER_NAMES))
-
-    def name_of(source: Source, column: str) -> str:
-        alone = len(sources) == 1
-        if len(columns) > 1:
-            return column if alone else f"{source.name}/{column}"
-        telling = alone and not source.named_by_user and name_key(column) not in usual
-        return column if telling else source.name
-
-    return [
-        replace(source, name=_checked(name_of(source, column)), column=column)
-        for source in sources
-        for column in columns
-    ]
+        return [
+            replace(source, columns=(chosen[source.name],)) if chosen[source.name] else source
+            for source in sources
+        ]
+    columns = (column,) if isinstance(column, str) else tuple(column)
+    return [replace(source, columns=columns, wide=bool(columns)) for source in sources]

@@ -24,6 +24,21 @@ def verify(file: Predictions, rows: Ints, answers: Ints, suite: Suite) -> Iterat
         yield from _verify_references(file, column, cells, rows, answers, suite)
 
 
+def proves_alignment(file: Predictions, suite: Suite) -> bool:
+    """Whether the file has sentences or gold labels by which `verify` would see it out of step."""
+    if any(role in suite.texts for role in file.texts if role != "text"):
+        return True
+    return any(
+        len(_labels_in(file.references[name])) > 1
+        for name in gold_columns(file.table)
+        if name in file.references
+    )
+
+
+def _labels_in(cells: Sequence[str]) -> list[str]:
+    return [cell for cell in set(cells) if cell and label_key(cell) not in NO_LABEL]
+
+
 def _words(sentences: Sequence[str]) -> tuple[str, ...]:
     """Sentences without what tokenizers and quoting change."""
     return tuple(_NOT_A_WORD.sub("", sentence).casefold() for sentence in sentences)
@@ -74,7 +89,7 @@ def _verify_sentences(file: Predictions, rows: Ints, suite: Suite) -> Iterator[F
 def _verify_references(
     file: Predictions, column: str, cells: list[str], rows: Ints, answers: Ints, suite: Suite
 ) -> Iterator[Finding]:
-    values = [cell for cell in set(cells) if cell and label_key(cell) not in NO_LABEL]
+    values = _labels_in(cells)
     if len(values) < 2:
         return  # Hidden or placeholder labels.
     gold = suite.gold[rows]
