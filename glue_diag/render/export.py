@@ -82,7 +82,12 @@ def _lay_out(suite: Suite, path: Path, gold: bool) -> tuple[Cells, Manifest]:
         cells["family"] = list(suite.family_names)
     if gold and suite.reasons is not None:
         cells["reason"] = list(suite.reasons)
+    pairs = [row // 2 for row in range(len(suite))]
+    adjacent = suite.groups is not None and suite.groups.tolist() == pairs
+    if suite.groups is not None and not adjacent:
+        cells["parity_group"] = ["" if group < 0 else str(group) for group in suite.groups]
     columns = Columns(
+        group="parity_group" if "parity_group" in cells else None,
         text="text" if "text" in cells else None,
         reason="reason" if "reason" in cells else None,
         attributes=tuple(attributes),
@@ -97,7 +102,7 @@ def _lay_out(suite: Suite, path: Path, gold: bool) -> tuple[Cells, Manifest]:
         suite.labels,
         suite.spellings,
         suite.metrics,
-        adjacent_pairs=suite.groups is not None,
+        adjacent_pairs=adjacent,
         adversarial=suite.adversarial,
     )
     return cells, manifest

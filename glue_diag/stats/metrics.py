@@ -116,10 +116,15 @@ def metric_named(name: str, labels: int, *, paired: bool = False) -> Metric:
     offered = default_metrics(labels) + (PARITY.name,) * paired
     aliases = {"acc": ACCURACY, "f1_macro": MACRO_F1, "gender_parity": PARITY}
     key = offered[0] if key == MCC.name else aliases[key].name if key in aliases else key
+    if key == PARITY.name and not paired:
+        raise GlueDiagError(
+            "Parity compares rows that should get one answer, and this suite groups none.",
+            'In a manifest, name the column that groups them:\n  [columns]\n  group = "COLUMN"\n'
+            'If each row is beside its twin, write pairs = "adjacent" instead.',
+        )
     if key not in offered:
         raise GlueDiagError(
-            f"{quoted(name)} is not a metric for a suite with {labels} labels"
-            f"{' and no minimal pairs' * (key == PARITY.name)}.",
+            f"{quoted(name)} is not a metric for a suite with {labels} labels.",
             f"{suggestion(key, offered)}Choose {listing(offered, joint='or')}.",
         )
     return METRICS[key]

@@ -93,7 +93,7 @@ def _split(column: str) -> tuple[str, str]:
 
 def _excludes(named: str, role: str) -> bool:
     """Whether a column that the manifest gave the role `named` cannot also have `role`."""
-    if named in ("family", "cross"):
+    if named in ("family", "group", "cross"):
         return role == "id"
     return not (named == "attributes" and role == "label")
 

@@ -11,17 +11,16 @@ from glue_diag.findings import Finding, notice
 from glue_diag.readers.files import expand_home, parse_table, read_bytes, source_name
 from glue_diag.readers.ids import id_key, read_ids
 from glue_diag.readers.memory import from_memory
-from glue_diag.readers.table import ROW_NUMBERS, Table, plain_number
+from glue_diag.readers.table import ROW_NUMBERS, Table
 from glue_diag.stats.metrics import PARITY, default_metrics, metric_named
 from glue_diag.suites import cache
-from glue_diag.suites.automatic import automatic_columns, with_automatic_tags
-from glue_diag.suites.cells import MISSING
+from glue_diag.suites.automatic import with_automatic_tags
 from glue_diag.suites.columns import header_names
 from glue_diag.suites.gold import read_gold
 from glue_diag.suites.header import no_known_columns, read_with_header
 from glue_diag.suites.manifest import Columns, Manifest, builtin_manifests, read_manifest
-from glue_diag.suites.other_names import OTHER_NAMES, find_columns
-from glue_diag.suites.pairs import adjacent_pairs
+from glue_diag.suites.other_names import OTHER_NAMES, find_columns, unused_columns
+from glue_diag.suites.pairs import adjacent_pairs, group_names, named_groups
 from glue_diag.suites.suite import Suite
 from glue_diag.suites.tags import read_slices
 
@@ -93,7 +92,13 @@ def build_suite(table: Table, manifest: Manifest) -> Suite:
     ids = _unique_ids(table, columns.id)
     gold = read_gold(table, columns, manifest)
     slices, findings = read_slices(table, columns, manifest, gold.names)
-    paired = manifest.adjacent_pairs
+    groups = None
+    if columns.group:
+        groups, ungrouped = named_groups(table, columns.group, gold.codes)
+        findings += ungrouped
+    elif manifest.adjacent_pairs:
+        groups = adjacent_pairs(table, gold.codes, unused_columns(table, columns))
+    paired = groups is not None
     metrics = (
         metric_named(name, len(gold.labels), paired=paired).name for name in manifest.metrics or ()
     )
@@ -109,12 +114,12 @@ def build_suite(table: Table, manifest: Manifest) -> Suite:
         or default_metrics(len(gold.labels)) + (PARITY.name,) * paired,
         about=manifest.about,
         builtin=manifest.builtin,
-        family_names=_family_names(table, columns.family) if columns.family else None,
+        family_names=group_names(table, columns.family) if columns.family else None,
         reasons=table.text(columns.reason) if columns.reason else None,
         id_column=columns.id,
         spellings=gold.spellings,
         adversarial=manifest.adversarial,
-        groups=adjacent_pairs(table, gold.codes) if paired else None,
+        groups=groups,
         findings=(
             *table.findings,
             *guesses,
@@ -129,8 +134,7 @@ def build_suite(table: Table, manifest: Manifest) -> Suite:
 def _column_notices(
     table: Table, columns: Columns, manifest: Manifest, ids: list[str]
 ) -> Iterator[Finding]:
-    used = {*columns.named(), ROW_NUMBERS, *automatic_columns(table)}
-    unused = [column for column in table.columns if column not in used]
+    unused = unused_columns(table, columns)
     if unused and not manifest.columns.named() and not manifest.builtin:
         yield notice(
             "unused-columns",
@@ -142,12 +146,6 @@ def _column_notices(
             f"{table.source}: the ids are those of its unnamed first column ({listing(ids, 3)}), "
             "and not the rows' positions.",
         )
-
-
-def _family_names(table: Table, column: str) -> list[str]:
-    cells = table.text(column)
-    names = {cell: "" if cell.casefold() in MISSING else plain_number(cell) for cell in set(cells)}
-    return list(map(names.__getitem__, cells))
 
 
 def _unique_ids(table: Table, column: str | None) -> list[str]:

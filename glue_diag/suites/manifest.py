@@ -34,6 +34,7 @@ class Columns:
     text: str | None = None
     label: str | None = None
     family: str | None = None
+    group: str | None = None
     reason: str | None = None
     category: str | None = None
     tags: tuple[str, ...] | None = None
@@ -184,7 +185,7 @@ def _labels(top: Section) -> tuple[str, ...] | None:
 
 def _pairs(top: Section) -> bool:
     if top.text("pairs") not in (None, "", "adjacent"):
-        raise top.wrong("pairs", '"adjacent"')
+        raise top.wrong("pairs", '"adjacent"; to name a column, set `group` under [columns]')
     return bool(top.text("pairs"))
 
 

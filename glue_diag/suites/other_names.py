@@ -54,7 +54,7 @@ def find_columns(table: Table, wanted: Columns) -> tuple[Table, Columns, list[Fi
         read |= {c: role for c, role in roles if c not in (columns.premise, columns.hypothesis)}
         columns = replace(columns, premise=pair[0], hypothesis=pair[1], text=None)
     if wanted.label is None:
-        gold = _gold_columns(table, _unused(table, columns))
+        gold = _gold_columns(table, _free(table, columns))
         if gold and columns.label is None:
             columns = replace(columns, label=gold[0])
             read[gold[0]] = "the gold labels"
@@ -104,14 +104,20 @@ def _is_fraction(cell: str) -> bool:
     return is_number(cell) and not label_key(cell).lstrip("+-").isdigit()
 
 
-def _unused(table: Table, columns: Columns) -> list[str]:
+def unused_columns(table: Table, columns: Columns) -> list[str]:
+    """The columns that have no role."""
     used = {*columns.named(), ROW_NUMBERS, *automatic_columns(table)}
-    return [column for column in table.columns if column not in used and not names_category(column)]
+    return [column for column in table.columns if column not in used]
+
+
+def _free(table: Table, columns: Columns) -> list[str]:
+    """The columns that could take a role. In {"tags": {"claim": true}}, `claim` is a tag."""
+    return [column for column in unused_columns(table, columns) if not names_category(column)]
 
 
 def _sentence_pair(table: Table, columns: Columns) -> tuple[str, str] | None:
     """The columns of the two sentences, where the usual names did not find both."""
-    unused = _unused(table, columns)
+    unused = _free(table, columns)
 
     def first_of(names: Collection[str]) -> str | None:
         found = (column for column in table.find(names) if column in unused)
@@ -149,7 +155,7 @@ def _rival_gold(table: Table, columns: Columns) -> Iterator[Finding]:
         return [meanings[cell] for cell in cells]
 
     either = table.find(EITHER_NAMES)
-    for rival in _gold_columns(table, _unused(table, columns)):
+    for rival in _gold_columns(table, _free(table, columns)):
         if columns.label is None or rival in either:
             continue
         chosen, other = classes(columns.label), classes(rival)
@@ -166,7 +172,7 @@ def _categories(table: Table, columns: Columns) -> dict[str, str]:
     """The columns that are GLUE's categories under other names, each with its category."""
     missing = [title for title in GLUE_CATEGORIES if not table.find([title])]
     found: dict[str, str] = {}
-    for column in _unused(table, columns):
+    for column in _free(table, columns):
         title = _category_of(table, column)
         if title and title in missing:
             found.setdefault(title, column)
@@ -198,7 +204,7 @@ def _unread_text(table: Table, columns: Columns) -> Iterator[Finding]:
     if columns.text or (columns.premise and columns.hypothesis):
         return
     answers = table.find((*ANSWER_NAMES, *REPLY_NAMES))
-    unread = [c for c in _unused(table, columns) if c not in answers and holds_sentences(table, c)]
+    unread = [c for c in _free(table, columns) if c not in answers and holds_sentences(table, c)]
     if not unread:
         return
     message = f"{table.source}: the text in {listing(map(quoted, unread))} was not read"
