@@ -4,6 +4,7 @@ The system frees the lock of a process that is killed. The `filelock` package wo
 in the user's folder.
 """
 
+import errno
 import os
 import sys
 from collections.abc import Iterator
@@ -18,40 +19,48 @@ def locked(folder: Path) -> Iterator[bool]:
     """Wait for any other run that is writing in `folder`. Yields False where locks do not work."""
     with ExitStack() as stack:
         try:
-            stack.enter_context(_holding(folder / LOCK))
+            while not _acquire(folder / LOCK, stack):
+                stack.close()
             held = True
         except OSError:  # Some network drives have no locks. Writing reports any other fault.
             held = False
         yield held
 
 
-@contextmanager
-def _holding(path: Path) -> Iterator[None]:
-    while True:
-        with ExitStack() as stack:
-            descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
-            if sys.platform == "win32":
-                import msvcrt
+if sys.platform == "win32":
+    import msvcrt
 
-                # Windows refuses to delete a file while any run has it open.
-                stack.callback(_remove, path)
-                stack.callback(os.close, descriptor)
-                msvcrt.locking(descriptor, msvcrt.LK_LOCK, 1)
-                stack.callback(msvcrt.locking, descriptor, msvcrt.LK_UNLCK, 1)
-            else:
-                import fcntl
+    def _acquire(path: Path, release: ExitStack) -> bool:
+        """Lock the file and leave the undoing to `release`. False means: try again."""
+        descriptor = os.open(path, os.O_RDWR | os.O_CREAT)
+        # Windows refuses to delete a file while any run has it open.
+        release.callback(_remove, path)
+        release.callback(os.close, descriptor)
+        try:
+            msvcrt.locking(descriptor, msvcrt.LK_LOCK, 1)
+        except OSError as error:
+            if error.errno == errno.EDEADLOCK:  # It gives up after ten seconds.
+                return False
+            raise
+        release.callback(msvcrt.locking, descriptor, msvcrt.LK_UNLCK, 1)
+        return True
 
-                stack.callback(os.close, descriptor)
-                try:
-                    fcntl.flock(descriptor, fcntl.LOCK_EX)
-                except OSError:
-                    _remove(path)
-                    raise
-                if not _is_at(path, descriptor):
-                    continue  # The run before this one deleted the file as it finished.
-                stack.callback(_remove, path)
-            yield
-            return
+else:
+    import fcntl
+
+    def _acquire(path: Path, release: ExitStack) -> bool:
+        """Lock the file and leave the undoing to `release`. False means: try again."""
+        descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
+        release.callback(os.close, descriptor)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        except OSError:
+            _remove(path)
+            raise
+        if not _is_at(path, descriptor):
+            return False  # The run before this one deleted the file as it finished.
+        release.callback(_remove, path)
+        return True
 
 
 def _is_at(path: Path, descriptor: int) -> bool:
