@@ -1,6 +1,9 @@
 """The error that bad input raises, and the phrases that its messages share."""
 
 import difflib
+import re
+import shlex
+import sys
 from collections.abc import Iterable
 
 
@@ -24,6 +27,21 @@ def quoted(value: object, width: int = 60) -> str:
     """
     text = str(value)
     return repr(text if len(text) <= width else text[: width - 1] + "…")
+
+
+def for_shell(*words: object) -> str:
+    """Write words for pasting into this platform's shell, each quoted if it needs to be."""
+    quote = _for_windows if sys.platform == "win32" else shlex.quote
+    return " ".join(quote(str(word)) for word in words)
+
+
+def _for_windows(word: str) -> str:
+    """cmd.exe takes only double quotes, and `subprocess.list2cmdline` would leave & and | bare."""
+    if re.fullmatch(r"[\w./\\:=+-]+", word):
+        return word
+    # Backslashes are special only before a quote, the closing one included.
+    escaped = re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""')
+    return f'"{escaped}"'
 
 
 def listing(items: Iterable[object], most: int = 8, joint: str = "and") -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from glue_diag.analysis.results import Results
-from glue_diag.errors import GlueDiagError, listing, quoted
+from glue_diag.errors import GlueDiagError, for_shell, listing, quoted
 from glue_diag.readers.ids import id_key
 from glue_diag.stats.arrays import Ints
 from glue_diag.suites.suite import Slice, Suite
@@ -66,7 +66,9 @@ def choose_ids(results: Results, ids: Sequence[str]) -> Selection:
     """These rows in this order, whether or not a model gets them wrong."""
     suite = results.suite
     if not ids:
-        raise GlueDiagError("--ids names no example.", f"Give ids, as in --ids {suite.ids[0]}.")
+        raise GlueDiagError(
+            "--ids names no example.", f"Give ids, as in --ids {for_shell(suite.ids[0])}."
+        )
     if unknown := [name for name in ids if id_key(name) not in suite.row_of]:
         raise GlueDiagError(
             f"The suite {suite.name} has no labelled row with the id "

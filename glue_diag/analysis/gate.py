@@ -125,7 +125,7 @@ def _check_input(results: Results) -> None:
     if len(results.models) != 2:
         raise GlueDiagError(
             f"The gate compares two models, and was given {len(results.models)}.",
-            "Give a baseline and a candidate. Seeds go under one name, as in new='seed*.tsv'.",
+            'Give a baseline and a candidate. Seeds go under one name, as in new="seed*.tsv".',
         )
     if len(results.metrics) > 1 and set(results.metrics) != {PARITY, ACCURACY}:
         raise GlueDiagError(

@@ -1,6 +1,5 @@
 """`glue-diag suite export`."""
 
-import shlex
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from glue_diag.cli import output
-from glue_diag.errors import GlueDiagError, counted
+from glue_diag.errors import GlueDiagError, counted, for_shell
 from glue_diag.readers.files import expand_home
 from glue_diag.render.export import export_suite
 from glue_diag.render.lm_eval_task import export_task
@@ -57,7 +56,8 @@ def export(
     named = ", ".join(filter(None, [loaded.name, loaded.about.caveat]))
     lines = [f"Wrote {counted(len(loaded), 'example')} ({named}) to {out}"]
     if exported.manifest:
-        lines.append(f"To score against this copy, use its manifest: --suite {exported.manifest}")
+        flag = for_shell("--suite", exported.manifest)
+        lines.append(f"To score against this copy, use its manifest: {flag}")
     output.show((), *lines)
 
 
@@ -71,6 +71,6 @@ def _export_task(suite: Suite, given: str, folder: Path, gold: bool) -> None:
     output.show(
         (),
         f"Wrote the task {task} to {folder / task}",
-        f"Next: {shlex.join(command)} --output_path run --model_args pretrained=MODEL",
+        f"Next: {for_shell(*command)} --output_path run --model_args pretrained=MODEL",
         "Then: glue-diag report run",
     )

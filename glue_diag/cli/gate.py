@@ -22,7 +22,7 @@ class Format(StrEnum):
 
 @with_scoring(without=("baseline", "all_pairs", "partial", "strict"))
 def gate(
-    baseline: Annotated[str, Argument(help="The released model's predictions, or NAME='seed*'.")],
+    baseline: Annotated[str, Argument(help='The released model\'s predictions, or NAME="seed*".')],
     candidate: Annotated[str, Argument(help="The new model's.")],
     scoring: Scoring,
     margin: Annotated[

@@ -1,12 +1,12 @@
 """`glue-diag suite init`."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument
 
 from glue_diag.cli import output
+from glue_diag.errors import for_shell
 from glue_diag.readers.files import expand_home
 from glue_diag.suites.starter import write_starter
 
@@ -21,7 +21,7 @@ def init(
       glue-diag suite init legal-nli
     """
     sheet, manifest = write_starter(expand_home(folder))
-    named = shlex.quote(manifest.as_posix())
+    named = for_shell(manifest.as_posix())
     output.show(
         (),
         f"Wrote {sheet} and {manifest}",

@@ -20,7 +20,7 @@ Files = Annotated[
     Argument(
         metavar="FILE...",
         help="Predictions or a harness's logs, a file or folder per model. NAME=FILE names a "
-        "model, NAME='seed*.tsv' groups seeds, and - is standard input.",
+        'model, NAME="seed*.tsv" groups seeds, and - is standard input.',
     ),
 ]
 SuiteName = Annotated[
@@ -70,7 +70,7 @@ class Scoring:
     strict: Annotated[bool, _flag("--strict", "Exit with 2 on any warning.")] = False
     task: Annotated[
         list[str] | None,
-        Option(metavar="PATTERN", help="Harness logs: only these tasks, such as 'mmlu*'."),
+        Option(metavar="PATTERN", help='Harness logs: only these tasks, such as "mmlu*".'),
     ] = None
     split: Annotated[
         str | None, Option(metavar="NAME", help="HELM's logs: the split. [default: test]")

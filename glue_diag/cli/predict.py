@@ -1,13 +1,12 @@
 """`glue-diag predict`."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from glue_diag.cli import exits, output
-from glue_diag.errors import counted
+from glue_diag.errors import counted, for_shell
 from glue_diag.predict.batches import BATCH_SIZE
 from glue_diag.predict.files import predict_to_file, sidecar_of
 from glue_diag.predict.labelling import Request
@@ -92,6 +91,8 @@ def predict(
         f"Wrote {out} and {sidecar_of(out)}",
     ]
     if (loaded.gold != UNLABELLED).any():
-        command = ["glue-diag", "report", str(out), "--suite", suite, *["--two-way"] * two_way]
-        lines.append(f"Next: {shlex.join(command)}")
+        command = ["glue-diag", "report", str(out), "--suite", suite]
+        if two_way:
+            command.append("--two-way")
+        lines.append(f"Next: {for_shell(*command)}")
     output.show((), *lines)

@@ -45,7 +45,7 @@ def score(
     \b
     Examples:
       glue-diag score AX.tsv
-      glue-diag score old=AX.tsv new='seeds/*/AX.tsv' --format json
+      glue-diag score old=AX.tsv new="seeds/*/AX.tsv" --format json
       glue-diag score old.tsv new.tsv --format latex --like-paper --published
     """
     latex_only = {

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from glue_diag.cli import output
-from glue_diag.errors import counted
+from glue_diag.errors import counted, for_shell
 from glue_diag.linguistics.pipeline import DEFAULT_MODEL, load_pipeline
 from glue_diag.readers.files import expand_home
 from glue_diag.render import terminal
@@ -60,5 +60,5 @@ def tag(
             *terminal.drawn(tag_counts(tags, every_rule=every_rule)),
         ],
         "",
-        f"Wrote {out}. To score against it: --suite {written.manifest or out}",
+        f"Wrote {out}. To score against it: --suite {for_shell(written.manifest or out)}",
     )

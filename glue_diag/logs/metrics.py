@@ -90,7 +90,7 @@ def _nothing_shared(logs: Sequence[TaskLog], had: Sequence[dict[str, None]]) -> 
     lines = "".join(f"\n  {listing(own, 3)}: {names}" for names, own in tasks.items())
     return GlueDiagError(
         f"These tasks have no metric in common:{lines}",
-        "Give runs of the same tasks, or choose among them with --task, as in --task 'mmlu*'.",
+        'Give runs of the same tasks, or choose among them with --task, as in --task "mmlu*".',
     )
 
 

@@ -82,7 +82,7 @@ def _read(found: Sequence[Found], tasks: Sequence[str], split: str | None) -> li
     if not logs:
         raise GlueDiagError(
             f"No task in {found[0][1].parent} matches --task {listing(map(quoted, tasks))}.",
-            f"The tasks are {listing(sorted(seen), 20)}. A pattern such as 'mmlu*' takes several.",
+            f'The tasks are {listing(sorted(seen), 20)}. A pattern such as "mmlu*" takes several.',
         )
     return logs
 
@@ -96,7 +96,7 @@ def _seeds(paths: Sequence[Sequence[TaskLog]]) -> list[list[TaskLog]]:
                 raise GlueDiagError(
                     f"The task {quoted(log.task)} was run twice: {earlier.file} and {log.file}.",
                     "Name the run that you mean: its log, its results_*.json or its own folder. "
-                    "To score them as seeds, write NAME='PATTERN'.",
+                    'To score them as seeds, write NAME="PATTERN".',
                 )
             passes[log.task].append(log)
     _require_equal_passes(passes)

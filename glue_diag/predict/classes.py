@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glue_diag.errors import GlueDiagError, listing, quoted
+from glue_diag.errors import GlueDiagError, for_shell, listing, quoted
 from glue_diag.findings import Finding, warning
 from glue_diag.readers.labels import (
     ENTAILMENT,
@@ -146,13 +146,14 @@ def _unknown(model: str, unknown: Sequence[str], vocabulary: Vocabulary) -> Glue
         return GlueDiagError(
             f"{model} calls its classes {listing(unknown)}, which does not say what they mean.",
             "List the labels in the order that it was trained with, as in "
-            f"--labels {','.join(labels[:6])}. Its model card or training script has the order.",
+            f"--labels {for_shell(','.join(labels[:6]))}. "
+            "Its model card or training script has the order.",
         )
     return GlueDiagError(
         f"{model} answers {listing(map(quoted, unknown))}, and the suite's labels are "
         f"{listing(labels)}.",
         "Check that the model is for this task. If it is, say what each class means, as in "
-        f"--labels {quoted(f'{unknown[0]}:{labels[0]}')}",
+        f"--labels {for_shell(f'{unknown[0]}:{labels[0]}')}",
     )
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from glue_diag.errors import GlueDiagError, listing, quoted
+from glue_diag.errors import GlueDiagError, for_shell, listing, quoted
 from glue_diag.readers.labels import NO_LABEL, Vocabulary, class_number, label_key
 from glue_diag.readers.replies import ReplyReader
 from glue_diag.readers.scores import Scores
@@ -175,7 +175,7 @@ def _only(table: Table, candidates: Sequence[str], vocabulary: Vocabulary) -> st
 
 def several_answers(table: Table, candidates: Sequence[str]) -> GlueDiagError:
     """The refusal of a file in which each of these columns could hold the answers."""
-    repeated = " ".join(f"--column {quoted(name)}" for name in candidates[-2:])
+    repeated = " ".join(f"--column {for_shell(name)}" for name in candidates[-2:])
     return GlueDiagError(
         f"{table.source}: the predictions could be in "
         f"{listing(map(quoted, candidates), 20, 'or')}.",

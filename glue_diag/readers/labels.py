@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from glue_diag.errors import GlueDiagError, listing, quoted, suggestion
+from glue_diag.errors import GlueDiagError, for_shell, listing, quoted, suggestion
 from glue_diag.readers.table import name_key, plain_number
 
 ENTAILMENT, NEUTRAL, CONTRADICTION = THREE_WAY = ("entailment", "neutral", "contradiction")
@@ -164,7 +164,7 @@ class Vocabulary:
                 raise GlueDiagError(
                     f"--labels {quoted(order)} is not a label order.",
                     f"{suggestion(order, TOOLCHAINS) * self.nli}List the labels for 0, 1, … as in "
-                    f"--labels {','.join(self.labels[:6])}{named}.",
+                    f"--labels {for_shell(','.join(self.labels[:6]))}{named}.",
                 )
             # A list or an id2label, pasted with its brackets.
             pasted = order[0] + order[-1] in ("[]", "{}") and not self.get(order.partition(",")[0])

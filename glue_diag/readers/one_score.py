@@ -1,11 +1,10 @@
 """A two-class model's single probability or logit, for the class that `--labels` names."""
 
-import shlex
 from collections.abc import Sequence
 
 import numpy as np
 
-from glue_diag.errors import GlueDiagError, listing, quoted
+from glue_diag.errors import GlueDiagError, for_shell, listing, quoted
 from glue_diag.readers.answer_column import ANSWER_NAMES, REPLY_NAMES
 from glue_diag.readers.labels import ENTAILMENT, Vocabulary
 from glue_diag.readers.probabilities import ROUNDING
@@ -63,7 +62,7 @@ def class_needed(source: str, vocabulary: Vocabulary) -> GlueDiagError:
     labels = vocabulary.labels
     cause = f"{source} gives one score for each row, not a label."
     if len(labels) == 2:
-        flags = listing((f"--labels {shlex.quote(label)}" for label in labels), joint="or")
+        flags = listing((f"--labels {for_shell(label)}" for label in labels), joint="or")
         remedy = f"If it is the probability of one class, name that class: {flags}."
         return GlueDiagError(cause, f"{remedy} It is then the answer where its score is over 0.5.")
     remedy = (

@@ -1,10 +1,9 @@
 """Finding the ids, the answers and whatever else a predictions file holds."""
 
-import shlex
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
-from glue_diag.errors import GlueDiagError, closest, listing, quoted
+from glue_diag.errors import GlueDiagError, closest, for_shell, listing, quoted
 from glue_diag.findings import Finding, notice
 from glue_diag.readers.answer_column import (
     ANSWER_NAMES,
@@ -296,7 +295,7 @@ def _choose_id(table: Table, candidates: Sequence[str], is_id: Callable[[str], b
         raise GlueDiagError(
             f"{table.source}: the ids could be in {listing(map(quoted, fitting), joint='or')}, "
             "which differ.",
-            f"Say which with --id-column, as in --id-column {shlex.quote(likelier)}",
+            f"Say which with --id-column, as in --id-column {for_shell(likelier)}",
         )
     return (fitting or candidates)[0]
 

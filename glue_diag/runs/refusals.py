@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import permutations
-from shlex import quote
 
 import numpy as np
 
-from glue_diag.errors import GlueDiagError, closest, counted, listing, quoted
+from glue_diag.errors import GlueDiagError, closest, counted, for_shell, listing, quoted
 from glue_diag.readers.endings import Ending
 from glue_diag.readers.labels import (
     SPELLINGS,
@@ -68,7 +67,8 @@ def unknown_answer(
         remedy = "Add --extract to find the label in each reply."
     elif class_number(cell) is not None and meanings:
         what = f"{quoted(cell)} is not one of the {len(meanings)} classes in --labels"
-        remedy = f"The list counts from 0. Other numbers go in pairs, as in 1:{labels[0]}."
+        pair = for_shell(f"1:{labels[0]}")
+        remedy = f"The list counts from 0. Other numbers go in pairs, as in {pair}."
     elif is_number(cell) and class_number(cell) is None and not cell.startswith("-1"):
         what = f"{quoted(cell)} is a score, not a label"
         remedy = f"Write the label, or one column of scores for each, as in p_{labels[0]}."
@@ -82,7 +82,7 @@ def unknown_answer(
         remedy = f"Did you mean {quoted(choices[meant])}? Correct the file."
     else:
         words = [value for value in unknown if 0 < len(value) <= _LONGEST_WORD]
-        pairs = quote(",".join(f"{value}:LABEL" for value in words[:4]))
+        pairs = for_shell(",".join(f"{value}:LABEL" for value in words[:4]))
         wrong = "add --extract to count it as wrong, " if affected < len(cells) / 4 else ""
         remedy += f"Correct it, {wrong}or give each answer's meaning, as in --labels {pairs}"
     return GlueDiagError(f"{table.place(cells.index(cell))}: {what}.{others}", remedy)
@@ -105,7 +105,7 @@ def order_needed(
             "Check that this column holds the predictions, or name it with --column.",
         )
     if len(labels) > 4:
-        flag = quote(",".join([*labels[:20], "…"] if len(labels) > 20 else labels))
+        flag = for_shell(",".join([*labels[:20], "…"] if len(labels) > 20 else labels))
         return GlueDiagError(cause, f"List the labels in the model's order: --labels {flag}")
     lines = []
     for order in permutations(labels):
@@ -114,7 +114,7 @@ def order_needed(
         flag = ",".join(f"{i + 1}:{name}" if start else name for i, name in enumerate(order))
         users = [name for name, orders in TOOLCHAINS.items() if order in orders and not start]
         known = f"  ({', '.join(users[:2])})" if users else ""
-        lines.append((value, f"--labels {quote(flag)}{known}"))
+        lines.append((value, f"--labels {for_shell(flag)}{known}"))
     choices = "\n".join(
         f"  {correlation_title(suite)} {100 * value:5.1f}  {flag}"
         for value, flag in sorted(lines, reverse=True)

@@ -1,13 +1,12 @@
 """The models and seeds that `--column` picks out of a file with a column for each."""
 
 import re
-import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import cache
 
-from glue_diag.errors import GlueDiagError, quoted
+from glue_diag.errors import GlueDiagError, for_shell, quoted
 from glue_diag.readers.answer_column import gold_columns, holds_labels
 from glue_diag.readers.ids import ID_NAMES
 from glue_diag.readers.labels import Vocabulary
@@ -40,7 +39,7 @@ def models_in(
             models.append(Source(argument, source.seeds, (argument,), named_by_user=False))
             continue
         if not (name.strip() and pattern):
-            example = shlex.quote(f"model={argument.strip('=')}")
+            example = for_shell(f"model={argument.strip('=')}")
             raise GlueDiagError(
                 f"{table().source} has no column {quoted(argument)}, nor is that NAME=PATTERN.",
                 f"To read several columns as seeds, name their model, as in --column {example}",

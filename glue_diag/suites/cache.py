@@ -9,7 +9,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from glue_diag.atomic import write_files
-from glue_diag.errors import GlueDiagError
+from glue_diag.errors import GlueDiagError, for_shell
 from glue_diag.readers.decoding import to_utf8
 from glue_diag.readers.files import expand_home, read_bytes, unpack
 from glue_diag.suites.download import DownloadFailed, download
@@ -119,10 +119,5 @@ def _unavailable(manifest: Manifest, why: str, addresses: list[str]) -> GlueDiag
     return GlueDiagError(
         f"The suite {manifest.name} {why}:\n" + "\n".join(f"  {line}" for line in addresses),
         "Fetch the file on any machine, copy it here, and run:\n"
-        f"  glue-diag suite add {_word(name)} {_word(manifest.file.name)}",
+        f"  glue-diag suite add {for_shell(name, manifest.file.name)}",
     )
-
-
-def _word(path: object) -> str:
-    """Double quotes, unlike `shlex`'s single ones, work in Windows shells too."""
-    return f'"{path}"' if " " in str(path) else str(path)

@@ -25,7 +25,7 @@ def seeds(sheet: Sheet) -> None:
     if not grouped:
         raise GlueDiagError(
             "The seeds figure needs a model with several seeds.",
-            "Group a model's files under one name, as in bert='seed*.tsv'.",
+            'Group a model\'s files under one name, as in bert="seed*.tsv".',
         )
     shown = models if sheet.request.models else grouped
     _draw(sheet, shown, selection.broad_slices(results), 1.4, with_seeds=True)
