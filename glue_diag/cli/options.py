@@ -56,7 +56,7 @@ class Scoring:
         list[str] | None,
         Option(
             metavar="NAME",
-            help="The column of answers. Repeat it for a column per model; NAME='seed_*' groups "
+            help='The column of answers. Repeat it for a column per model; NAME="seed_*" groups '
             "columns as seeds.",
         ),
     ] = None
