@@ -146,6 +146,9 @@ def _find_delimiter(source: str, data: bytes, known: Collection[str]) -> str:
 
 def _is_prose(lines: list[str], delimiter: str) -> bool:
     """Whether the delimiter is only punctuation, as in "Neutral, because …"."""
+    rows = [line.split(delimiter) for line in lines]
+    if all(len(cells) > 2 and all(len(cell.split()) == 1 for cell in cells) for cells in rows):
+        return False  # Single words in columns: "e, n, c".
     split = [line.partition(delimiter) for line in lines if delimiter in line]
     return bool(split) and all(
         rest.startswith(" ") and not (first.startswith('"') or _is_key(first))

@@ -60,6 +60,9 @@ def from_rows(
     if headed and width > len(header):
         raise _too_wide(f"{source}, {unit} {body[0][0]}", width, len(header))
     width = max(width, len(header))
+    if not headed and all(len(cells) == len(body[0][1]) for _, cells in body):
+        # The first row may be a header of unknown names, the last of them above an empty column.
+        width = max(width, _width(body[0][1]))
     lines, cells = _transpose(source, unit, chain(body, rows), header, width)
     if not lines:
         raise GlueDiagError(f"{source} has a header and no rows.", "Write the file again.")

@@ -79,9 +79,7 @@ def seed_columns(
         known = table.find((*ID_NAMES, *texts, "text", "sentence", "label", "labels"))
         others = {*known, ROW_NUMBERS, *table.named(reading.id_column or ROW_NUMBERS)}
         matches = [
-            column
-            for column in table.columns
-            if column not in others and fnmatchcase(column.casefold(), pattern.casefold())
+            column for column in table.columns if column not in others and _matches(column, pattern)
         ]
         if not matches:
             raise GlueDiagError(
@@ -92,6 +90,12 @@ def seed_columns(
         matches = [column for column in matches if column not in gold] or matches
         seeds += [_seed_of(table, column, matches, vocabulary) for column in matches]
     return list(dict.fromkeys(seeds))
+
+
+def _matches(column: str, pattern: str) -> bool:
+    """Whether a pattern fits a name in any letter case, with `_` for a space or hyphen too."""
+    spellings = (column, re.sub(r"[\s-]", "_", column))
+    return any(fnmatchcase(name.casefold(), pattern.casefold()) for name in spellings)
 
 
 def _seed_of(table: Table, column: str, matches: Sequence[str], vocabulary: Vocabulary) -> str:

@@ -157,3 +157,19 @@ def test_seeds_that_give_class_numbers_are_not_one_models_scores(suite):
 def test_annotators_votes_are_not_a_models_scores(suite):
     frame = pd.DataFrame({"label": NAMES, "votes": [[3, 1, 1]] * len(NAMES)})
     assert read(frame, suite).probabilities is None
+
+
+@pytest.mark.parametrize(
+    ("header", "comma"), [("Base 1,Base-2,x", ","), ("base_1, base_2, x", ", ")]
+)
+def test_a_wide_file_may_be_spaced_as_people_type_it(header, comma, suite, tmp_path):
+    rows = map(comma.join, zip(NAMES, OTHER, NAMES, strict=True))
+    path = as_file("\n".join([header, *rows]), tmp_path)
+    assert answers_by_model({"w": path}, suite, column="b=base_*") == {"b": [NAMES, OTHER]}
+
+
+def test_a_seed_that_is_not_filled_in_yet_can_be_left_out(suite, tmp_path):
+    path = as_file(cells(base_1=NAMES, base_2=OTHER, base_3=""), tmp_path)
+    assert answers_by_model({"w": path}, suite, column="b=base_[12]") == {"b": [NAMES, OTHER]}
+    with pytest.raises(GlueDiagError, match="the answer is empty"):
+        answers_by_model({"w": path}, suite, column="b=base_*")
