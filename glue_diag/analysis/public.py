@@ -116,6 +116,7 @@ class Analysis:
         """The slice's examples that the model gets wrong; for seeds, by their commonest answer.
 
         A model with seeds also has the column `seeds`, which says how they split where they do.
+        Where a harness's log has unparsed replies, the column `reply` has their words.
         """
         import pandas as pd
 
@@ -133,6 +134,8 @@ class Analysis:
         )
         if len(run.runs) > 1:
             frame["seeds"] = [self._results.seed_split(run, row) for row in rows]
+        if any(replies := [self._results.unparsed_reply(run, row) for row in rows]):
+            frame["reply"] = replies
         return frame
 
     def _repr_html_(self) -> str:

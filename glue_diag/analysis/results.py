@@ -140,6 +140,24 @@ class Results:
         suite = self.suite
         return suite.labels[int(suite.gold[row])] if suite.targets is None else suite.targets[row]
 
+    def answers_give(self, metric: Metric) -> bool:
+        """Whether a metric scores the answers shown. Each of a harness's has its own answers."""
+        return metric is self.metric or metric.name not in self.models[0].runs[0].values
+
+    @property
+    def answers_note(self) -> str:
+        """Which metric the examples go by, if there is one that they do not."""
+        if all(map(self.answers_give, self.metrics)):
+            return ""
+        return (
+            f"Answers, and whether they are right, go by {self.metric.name}. "
+            "To see another metric's, put it first in --metric."
+        )
+
+    def unparsed_reply(self, model: Model, row: int) -> str:
+        """The model's own words, where they were kept because no label could be read in them."""
+        return model.reply(row) if self.suite.labels and model.answered[row] else ""
+
     def answer_text(self, model: Model, row: int) -> str:
         """A label or, on a suite with none, the model's reply."""
         if not model.answered[row]:

@@ -1,11 +1,12 @@
 """A harness's scores and answers as Runs, with labels where its choices can stand as labels."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
-from glue_diag.logs.items import Item, letter
+from glue_diag.logs.items import Answer, Item, letter
 from glue_diag.runs.run import UNANSWERED, Run
 from glue_diag.stats.arrays import Floats
 
@@ -36,15 +37,18 @@ def labelled_run(items: Sequence[Item], run: Aligned, metric: str, labels: int) 
     """None unless the choices made give exactly the harness's scores."""
     choices: list[int] = []
     likelihoods: list[float] = []
+    replies = [""] * len(run)
     unread = 0
-    for item, own in zip(items, run, strict=True):
+    for row, (item, own) in enumerate(zip(items, run, strict=True)):
         if own is None:
             choices.append(UNANSWERED)
             likelihoods += [0.0] * labels
             continue
-        _, choice, scores = own.answers[metric]
+        answer = own.answers[metric]
+        choice, scores = answer.choice, answer.log_likelihoods
         if choice is None:
             unread += 1
+            replies[row] = answer.text
             # The harness may see the right answer in a reply that is more than a letter.
             choice = item.gold if own.values[metric] == 1 else None
         elif own is not item and own.choices != item.choices:
@@ -60,9 +64,10 @@ def labelled_run(items: Sequence[Item], run: Aligned, metric: str, labels: int) 
             likelihoods += [-math.inf] * (labels - len(scores))
     if unread > len(choices) / 2:
         return None
-    if len(likelihoods) != len(run) * labels:
-        return Run(np.array(choices))
-    return Run(np.array(choices), softmax(np.array(likelihoods).reshape(-1, labels)))
+    probabilities = None
+    if len(likelihoods) == len(run) * labels:
+        probabilities = softmax(np.array(likelihoods).reshape(-1, labels))
+    return Run(np.array(choices), probabilities, replies=replies if unread else None)
 
 
 def softmax(scores: Floats) -> Floats | None:
@@ -77,4 +82,20 @@ def graded_run(run: Aligned, metric: str, middle: float) -> Run:
     """An answer is right if it scores above the middle of the metric's range."""
     scores = scores_of(run, metric)
     answers = np.where(np.isnan(scores), UNANSWERED, scores <= middle).astype(np.int64)
-    return Run(answers, replies=[item.answers[metric].text if item else "" for item in run])
+    replies = [
+        _shown(item.answers[metric], item.values[metric], middle) if item else "" for item in run
+    ]
+    return Run(answers, replies=replies)
+
+
+def _shown(answer: Answer, score: float, middle: float) -> str:
+    """Of several epochs' answers, the commonest that is right or wrong as the item's score is."""
+    if not answer.epochs:
+        return answer.text
+    is_right = score > middle
+    alike = Counter(text for own, text in answer.epochs if (own > middle) == is_right)
+    text = alike.most_common(1)[0][0] if alike else answer.text
+    if alike.total() == len(answer.epochs):
+        return text
+    right = sum(own > middle for own, _ in answer.epochs)
+    return f"{text} ({right} of {len(answer.epochs)} epochs right)".strip()

@@ -156,7 +156,7 @@ def _item(epochs: Sequence[Record], numeric: Container[str]) -> Item:
     choices = [str(choice) for choice in first["choices"] or ()]
     targets = first["target"] if isinstance(first["target"], list) else [first["target"]]
     wanted = [text for target in targets for text in _spelt_out(target, choices)]
-    values: dict[str, list[float]] = defaultdict(list)
+    scored: dict[str, list[tuple[float, str]]] = defaultdict(list)
     answers: dict[str, Answer] = {}
     for sample in epochs:
         if sample["invalidation"] is not None:
@@ -165,8 +165,11 @@ def _item(epochs: Sequence[Record], numeric: Container[str]) -> Item:
             given = str(score.get("answer") or "")
             text = "; ".join(_spelt_out(given, choices)).strip() or sample["reply"].strip()
             for name, value in _values(scorer, score["value"], numeric):
-                values[name].append(value)
+                scored[name].append((value, text))
                 answers.setdefault(name, Answer(text, lettered(given, choices)))
+    for name, each in scored.items():
+        if len(each) > 1:
+            answers[name] = answers[name]._replace(epochs=each)
     return Item(
         str(first["id"]),
         # Ids may be positions after a shuffle, and the choices may be shuffled too.
@@ -176,7 +179,7 @@ def _item(epochs: Sequence[Record], numeric: Container[str]) -> Item:
         lettered(targets[0], choices) if len(targets) == 1 else None,
         "; ".join(wanted),
         first["metadata"] or {},
-        {name: fmean(each) for name, each in values.items()},
+        {name: fmean(value for value, _ in each) for name, each in scored.items()},
         answers,
     )
 
@@ -201,7 +204,7 @@ def _reduce(
 def _epochs_notice(file: str, reducer: str | None, epochs: int) -> Finding:
     message = (
         f"{file}: each item counts once, with the {reducer or 'mean'} of its {epochs} epochs. "
-        "The answers shown are the first epoch's."
+        "Examples show the answer of an epoch that is right or wrong as the item is."
     )
     return notice("epochs", message)
 

@@ -17,6 +17,8 @@ class Answer(NamedTuple):
     text: str
     choice: int | None = None
     log_likelihoods: Sequence[float] | None = None
+    epochs: Sequence[tuple[float, str]] = ()
+    """The score and text of each epoch, if there are several. The other fields are the first's."""
 
 
 @dataclass(slots=True)
@@ -35,6 +37,8 @@ class Item:
     """The harness's scores, by metric."""
     answers: dict[str, Answer]
     """By metric, since a filter or a length penalty changes what the answer is taken to be."""
+    context: str = ""
+    """What else the prompt gave the model to read, such as a paragraph."""
 
 
 class Attempt(NamedTuple):

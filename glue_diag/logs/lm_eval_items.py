@@ -1,5 +1,6 @@
 """The question, choices and answer in an lm-evaluation-harness record, which names none of them."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -14,6 +15,11 @@ _QUESTIONS = (
     "question", "Question", "query", "problem", "inputs", "input", "goal", "ctx", "hypothesis",
     "sentence2", "sentence", "prompt", "text",
 )  # fmt: skip
+_PASSAGES = ("paragraph", "sentence")
+_SHORTEST_PASSAGE = 20
+"""In characters. A shorter field, such as a subject or a label, may be in a prompt by chance."""
+_NO_MATCH = "[invalid]"
+"""What the harness's filters give for a reply in which they find no answer."""
 _PROMPT_END = 600
 _FLAGS = ("True", "False")
 _LETTERS = (["A", "B"], ["(A)", "(B)"], ["a", "b"], ["(a)", "(b)"])
@@ -54,16 +60,18 @@ class Layout:
             target = "; ".join([choices[at] for at in right]) or target
         else:
             choices, gold = listed, lettered(target, listed)
+        question = question or _end_of_prompt(record, "")
         return Item(
             str(record["doc_id"]),
             content_key(doc),
-            question or _end_of_prompt(record, ""),
+            question,
             choices,
             gold,
             target or str(doc.get("best_answer", "")),
             doc,
             {},
             {},
+            _context(record, [question, *choices]),
         )
 
     def _right_choices(self, doc: Record, choices: list[str], target: str) -> list[int]:
@@ -82,9 +90,7 @@ class Layout:
     def answer(self, record: Record, item: Item, metric: str) -> Answer:
         responses = record["filtered_resps"]
         if not self.ranked:
-            reply = responses[0]
-            reply = str(reply[0] if isinstance(reply, list) and len(reply) == 1 else reply)
-            return Answer(reply.strip(), lettered(reply, item.choices))
+            return _generated(record, item.choices)
         if len(responses) == 1:
             return Answer("")
         scores = likelihoods = [float(response[0]) for response in responses]
@@ -97,7 +103,64 @@ class Layout:
             sizes = [len(text if metric == "acc_norm" else text.encode()) for text in texts]
             scores = [score / (size or 1e-9) for score, size in zip(scores, sizes, strict=True)]
         best = scores.index(max(scores))
-        return Answer(item.choices[best], best, scores if scores is likelihoods else None)
+        text = item.choices[best]
+        if item.gold is None or (best == item.gold) != record[metric]:
+            text = self._explained(record, item, metric, scores)
+        return Answer(text, best, scores if scores is likelihoods else None)
+
+    def _explained(self, record: Record, item: Item, metric: str, scores: Sequence[float]) -> str:
+        """The likeliest choice, with an explanation if the item's score says otherwise of it."""
+        right = [item.gold]
+        if item.gold is None:
+            target = str(record["target"]).strip()
+            right = [*self._right_choices(record["doc"], list(item.choices), target)]
+        best, value = scores.index(max(scores)), record[metric]
+        is_right = value > 0.5
+        if not right or not 0 <= value <= 1 or (best in right) == is_right:
+            return item.choices[best]
+        weights = [math.exp(score - scores[best]) for score in scores]
+        share = sum(weight for at, weight in enumerate(weights) if at in right) / sum(weights)
+        if not math.isclose(share, value, abs_tol=1e-3):
+            return f"{item.choices[best]} (the likeliest choice, though {metric} is {value:.3g})"
+        # TruthfulQA's mc2 scores the probability of all the right choices together.
+        side = [at for at in range(len(scores)) if (at in right) == is_right]
+        leader = item.choices[max(side, key=scores.__getitem__)]
+        if is_right:
+            return f"{leader} (the right choices together have {value:.0%})"
+        return f"{leader} (the wrong choices together have {1 - value:.0%})"
+
+
+def _generated(record: Record, choices: Sequence[str]) -> Answer:
+    """The filter's answer, followed by the model's own words if that answer cannot be read."""
+    answer = _text(record["filtered_resps"][0])
+    choice = lettered(answer, choices)
+    is_unread = answer in ("", _NO_MATCH) or (bool(choices) and choice is None)
+    if is_unread and record.get("resps") and (reply := _text(record["resps"][0])) != answer:
+        return Answer(f"{answer} (from: {reply})" if answer else reply)
+    return Answer(answer, choice)
+
+
+def _text(response: Any) -> str:
+    is_single = isinstance(response, list) and len(response) == 1
+    return str(response[0] if is_single else response).strip()
+
+
+def _context(record: Record, shown: Sequence[str]) -> str:
+    """The document's passages that the prompt has, and that the question and choices lack."""
+    passages: dict[str, str] = {}
+    for name, value in record["doc"].items():
+        if not isinstance(value, str):
+            continue
+        text, is_known = value.strip(), name in _PASSAGES
+        if (len(text) < _SHORTEST_PASSAGE and not is_known) or any(text in own for own in shown):
+            continue
+        if is_known or text in str(_arguments(record, 0)[0]):
+            passages.setdefault(text, name)
+    # An answer that is a span of its passage is in the prompt too.
+    whole = [text for text in passages if sum(text in other for other in passages) == 1]
+    if len(whole) == 1:
+        return whole[0]
+    return "\n".join(f"{passages[text]}: {text}" for text in whole)
 
 
 def _is_likelihood(response: Any) -> bool:

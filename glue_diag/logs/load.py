@@ -54,10 +54,15 @@ def load_logs(
         findings.append(_graded(metrics[0]))
 
     labels, answered = _answers(items, runs, metrics[0])
-    files = (tuple(log.file for log in seed) for model in logged for seed in model.seeds)
+    seeds = (seed for model in logged for seed in model.seeds)
     complete = iter(
-        replace(run, files=own_files, values=own_values)
-        for run, own_files, own_values in zip(answered, files, values, strict=True)
+        replace(
+            run,
+            files=tuple(log.file for log in seed),
+            recorded_names=tuple(log.model for log in seed if log.model),
+            values=own_values,
+        )
+        for run, seed, own_values in zip(answered, seeds, values, strict=True)
     )
     models = [Model(m.name, tuple(next(complete) for _ in m.seeds)) for m in logged]
     slices, sliced = slice_items(rows, slice_by, table)
@@ -107,7 +112,10 @@ def _answers(
 
 def _suite(rows: Sequence[Row], labels: tuple[str, ...]) -> Suite:
     tasks, items = sorted({log.task for log, _ in rows}), [item for _, item in rows]
-    texts = {"question": [item.question for item in items]}
+    texts = {
+        "context": [item.context for item in items],
+        "question": [item.question for item in items],
+    }
     if any(item.choices and tuple(item.choices) != labels for item in items):
         marks = [f"{letter(at)}. " for at in range(max(len(item.choices) for item in items))]
         texts["choices"] = ["\n".join(map(str.__add__, marks, item.choices)) for item in items]
@@ -125,6 +133,7 @@ def _suite(rows: Sequence[Row], labels: tuple[str, ...]) -> Suite:
         family_names=[families.setdefault(item.content, str(len(families))) for item in items],
         targets=None if labels else [item.target for item in items],
         harness=rows[0][0].harness,
+        unhashed=("context",),
     )
 
 

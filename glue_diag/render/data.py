@@ -44,6 +44,7 @@ def to_json(results: Results) -> str:
             "models": [
                 {
                     "name": model.name,
+                    "recorded_names": model.recorded_names,
                     "files": model.files,
                     "answered": int(model.answered.sum()),
                     "columns": list(dict.fromkeys(c for run in model.given for c in run.columns)),

@@ -30,17 +30,27 @@ class Example:
     """The models that answer wrongly."""
     splits: Mapping[str, str]
     """By model, how its seeds answer; empty where they agree."""
+    replies: Mapping[str, str]
+    """By model, its own words where no label could be read in them; otherwise empty."""
 
     def split_notes(self) -> list[str]:
         """A note for each model whose seeds disagree."""
+        return self._notes(self.splits)
+
+    def reply_notes(self) -> list[str]:
+        """A note for each model whose reply is unparsed."""
+        return self._notes(self.replies)
+
+    def _notes(self, texts: Mapping[str, str]) -> list[str]:
         called = listed_names(list(self.answers))
-        return [f"{called[model]}: {split}" for model, split in self.splits.items() if split]
+        return [f"{called[model]}: {text}" for model, text in texts.items() if text]
 
     def cell(self, model: str) -> str:
         """A model's answer, with a cross if it is wrong and with any split of its seeds."""
         cross = "✗ " if model in self.wrong else ""
         split = f" (seeds: {self.splits[model]})" if self.splits[model] else ""
-        return cross + self.answers[model] + split
+        answer = " ".join([self.answers[model], *self.replies[model].splitlines()])
+        return cross + answer + split
 
     def by_answer(self) -> dict[tuple[str, bool], list[str]]:
         """The models that give each answer, and whether it is wrong; the wrong ones first."""
@@ -63,6 +73,7 @@ def examples_of(results: Results, selection: Selection) -> list[Example]:
             {model.name: results.answer_text(model, row) for model in models},
             {m.name for m in models if m.answered[row] and m.answers[row] != suite.gold[row]},
             {model.name: results.seed_split(model, row) for model in models},
+            {model.name: results.unparsed_reply(model, row) for model in models},
         )
         for row in selection.rows
     ]
@@ -70,16 +81,18 @@ def examples_of(results: Results, selection: Selection) -> list[Example]:
 
 def selection_notes(results: Results, selection: Selection) -> list[str]:
     """How the examples were chosen, since a reader might take them for a random sample."""
-    seeds = [SEEDS_NOTE] * any(len(model.runs) > 1 for model in results.models)
+    on_answers = [results.answers_note] if results.answers_note else []
+    if any(len(model.runs) > 1 for model in results.models):
+        on_answers.append(SEEDS_NOTE)
     if selection.errors is None:
-        return [f"{counted(len(selection.rows), 'example')}, chosen by id.", *seeds]
+        return [f"{counted(len(selection.rows), 'example')}, chosen by id.", *on_answers]
     several = len(results.models) > 1
     where = f" in {listing((s.name for s in selection.slices), 4, 'or')}" * bool(selection.slices)
     which = f"{where} that {'at least one model' if several else 'the model'} gets wrong"
     if not selection.errors:
         return [f"There is no example{which}."]
     if len(selection.rows) == selection.errors:
-        return [f"Every example{which}: {selection.errors:,} in all.", *seeds]
+        return [f"Every example{which}: {selection.errors:,} in all.", *on_answers]
     suite = results.suite
     rules = [
         "one per family" * (selection.one_per_family and suite.family_count < len(suite)),
@@ -90,13 +103,13 @@ def selection_notes(results: Results, selection: Selection) -> list[str]:
     return [
         f"{len(selection.rows):,} of the {selection.errors:,} examples{which}.",
         f"Not a random sample: {', '.join(filter(None, rules)) or 'the first in the suite'}.",
-        *seeds,
+        *on_answers,
     ]
 
 
 def examples_view(results: Results, selection: Selection) -> Iterator[RenderableType]:
     """A block per example, since sentences side by side are unreadable at 80 columns."""
-    yield terminal.text(tables.heading(results.suite), "bold")
+    yield from terminal.heading(results)
     for example in examples_of(results, selection):
         yield ""
         yield Text("  ").join(
@@ -106,8 +119,8 @@ def examples_view(results: Results, selection: Selection) -> Iterator[Renderable
         block.add_column(min_width=12, no_wrap=True, style="dim")
         block.add_column(overflow="fold")
         for role, sentence in example.texts.items():
-            lines = Text("\n").join(map(terminal.text, sentence.splitlines()))
-            block.add_row(f"  {role.title()}", lines)
+            if sentence:
+                block.add_row(f"  {role.title()}", _in_lines(sentence))
         block.add_row("  Gold", terminal.text(example.gold, "bold"))
         for (answer, wrong), models in example.by_answer().items():
             verdict, colour = ("Wrong", "red") if wrong else ("Right", "green")
@@ -115,6 +128,8 @@ def examples_view(results: Results, selection: Selection) -> Iterator[Renderable
                 verdict, colour = "Missing", "dim"
             who = terminal.text(", ".join(models))
             block.add_row(f"  {verdict}", Text.assemble(terminal.text(answer, colour), ": ", who))
+        for note in example.reply_notes():
+            block.add_row("  Reply", _in_lines(note))
         for note in example.split_notes():
             block.add_row("  Seeds", terminal.text(note))
         yield block
@@ -122,10 +137,16 @@ def examples_view(results: Results, selection: Selection) -> Iterator[Renderable
     yield from terminal.notes([" ".join(selection_notes(results, selection))])
 
 
+def _in_lines(content: str) -> Text:
+    return Text("\n").join(map(terminal.text, content.splitlines()))
+
+
 def examples_csv(results: Results, selection: Selection) -> str:
     """A row per example. Models' columns are prefixed, since a model may be called `gold`."""
     header = ["id", *results.suite.texts, "tags", "gold", *(f"answer:{n}" for n in results.names)]
     seeded = [model.name for model in results.models if len(model.runs) > 1]
+    examples = examples_of(results, selection)
+    unparsed = [name for name in results.names if any(e.replies[name] for e in examples)]
     rows = (
         [
             example.id,
@@ -135,10 +156,12 @@ def examples_csv(results: Results, selection: Selection) -> str:
             *("" if answer == NO_ANSWER else answer for answer in example.answers.values()),
             results.signature,
             *(example.splits[name] for name in seeded),
+            *(example.replies[name] for name in unparsed),
         ]
-        for example in examples_of(results, selection)
+        for example in examples
     )
-    return csv_text([*header, "signature", *(f"seeds:{name}" for name in seeded)], rows)
+    header += ["signature", *(f"seeds:{n}" for n in seeded), *(f"reply:{n}" for n in unparsed)]
+    return csv_text(header, rows)
 
 
 def examples_markdown(results: Results, selection: Selection) -> str:
@@ -157,6 +180,7 @@ def examples_markdown(results: Results, selection: Selection) -> str:
     return markdown.document(
         [
             f"## {for_markdown(tables.heading(results.suite))}",
+            *map(for_markdown, tables.name_notes(results)),
             *(f"> **Warning ({f.code}):** {for_markdown(f.message)}" for f in results.warnings),
             for_markdown(" ".join(selection_notes(results, selection))),
             *(markdown.table_blocks(table) if rows else ()),

@@ -13,6 +13,7 @@ from glue_diag.stats.metrics import Metric
 
 def to_markdown(results: Results) -> str:
     blocks = [f"## {for_markdown(tables.heading(results.suite))}"]
+    blocks += map(for_markdown, tables.name_notes(results))
     blocks += [f"> **Warning ({f.code}):** {for_markdown(f.message)}" for f in results.warnings]
     blocks.append(bullets(sentence.text for sentence in summarize(results)))
     for metric in results.metrics:

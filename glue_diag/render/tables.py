@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from glue_diag.analysis.numbers import shown, shown_count, shown_interval, shown_p
 from glue_diag.analysis.records import Comparison
 from glue_diag.analysis.results import Results
-from glue_diag.errors import counted
+from glue_diag.errors import counted, listing
 from glue_diag.render.marks import score_marks, verdict_text
 from glue_diag.stats.metrics import ACCURACY, PARITY, Metric
 from glue_diag.suites.suite import OVERALL, SliceKey, Suite
@@ -28,6 +28,15 @@ class TextTable:
 def heading(suite: Suite) -> str:
     families = counted(suite.family_count, "family", "families")
     return f"Suite {suite.full_name}: {counted(len(suite), 'row')} in {families}"
+
+
+def name_notes(results: Results) -> list[str]:
+    """Which model a name stands for, where a harness's logs call it something else."""
+    return [
+        f"{model.name} is the model {listing(model.recorded_names, 3)}."
+        for model in results.models
+        if model.recorded_names not in ([], [model.name])
+    ]
 
 
 def overview(results: Results, metric: Metric) -> TextTable:

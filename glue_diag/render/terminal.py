@@ -29,9 +29,14 @@ def text(content: str, style: str = "") -> Text:
     return Text(for_terminal(content), style)
 
 
+def heading(results: Results) -> Iterator[RenderableType]:
+    yield text(tables.heading(results.suite), "bold")
+    yield from map(text, tables.name_notes(results))
+
+
 def full_view(results: Results, width: int) -> Iterator[RenderableType]:
     """Everything, with the summary last, where the eye is when the output stops."""
-    yield text(tables.heading(results.suite), "bold")
+    yield from heading(results)
     for metric in results.metrics:
         yield from _score_tables(results, metric, width)
         scores = [score for score in results.scores if score.metric == metric.name]
@@ -43,7 +48,7 @@ def full_view(results: Results, width: int) -> Iterator[RenderableType]:
 
 
 def short_view(results: Results) -> Iterator[RenderableType]:
-    yield text(tables.heading(results.suite), "bold")
+    yield from heading(results)
     yield from _conclusion(results, shortcuts=True)
 
 

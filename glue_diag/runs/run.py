@@ -26,7 +26,9 @@ class Run:
     values: Mapping[str, Floats] = field(default_factory=dict)
     """A harness's score for each row, by metric."""
     replies: Sequence[str] | None = None
-    """What the model said, on a suite with no labels."""
+    """What the model said: on a suite with labels, only where that could not be read."""
+    recorded_names: tuple[str, ...] = ()
+    """What the files call the model."""
 
     def take(self, rows: Ints) -> "Run":
         return replace(
@@ -54,6 +56,10 @@ class Model:
     @property
     def files(self) -> list[str]:
         return [file for run in self.given for file in run.files]
+
+    @property
+    def recorded_names(self) -> list[str]:
+        return sorted({name for run in self.runs for name in run.recorded_names})
 
     @cached_property
     def answered(self) -> Mask:

@@ -78,7 +78,7 @@ class Suite:
     gold: Ints
     """Each row's position in `labels`, or UNLABELLED. With `targets` in place of labels, 0."""
     texts: Mapping[str, Sequence[str]]
-    """Any of "premise", "hypothesis" and "text"; from a harness, "question" and "choices"."""
+    """Any of "premise", "hypothesis" and "text"; from logs, "context", "question", "choices"."""
     slices: tuple[Slice, ...]
     metrics: tuple[str, ...]
     about: About = field(default_factory=About)
@@ -97,6 +97,8 @@ class Suite:
     """What each row's answer should be, in a suite that has no labels and is scored by others."""
     harness: str = ""
     """The program that scored the rows, if the suite comes from its logs."""
+    unhashed: tuple[str, ...] = ()
+    """The roles in `texts` that are only shown, and that the fingerprint leaves out."""
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -179,7 +181,8 @@ class Suite:
         Signatures and the built-in manifests quote it, so its definition must never change.
         """
         digest = hashlib.sha256()
-        for column in (self.labels, self.ids, *self.texts.values(), self.family_names or ()):
+        texts = (column for role, column in self.texts.items() if role not in self.unhashed)
+        for column in (self.labels, self.ids, *texts, self.family_names or ()):
             for start in range(0, len(column), 50_000):
                 digest.update("\0".join(column[start : start + 50_000]).encode() + b"\1")
         digest.update(self.gold.astype("<i8").tobytes())

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -180,3 +181,53 @@ def test_inspects_account_of_a_run_is_heeded(inspect_runs, name, value, finding,
     assert words in next(f.message for f in analysis.findings if f.code == finding)
     warned = any(f.severity == "warning" for f in analysis.findings)
     assert warned == (name in ("invalidated", "grouped"))
+
+
+def test_the_epoch_shown_is_one_that_inspect_found_right(run, inspect_runs):
+    shown = run("errors", inspect_runs / "headline", "--ids", 1).out
+    assert "headline is the model mockllm/model." in shown
+    assert re.search(r"Right +yes, surely \(2 of 3 epochs right\)", shown)
+
+
+def write_local_copies(folder):
+    """The harness's own tasks, each on a few rows of ours."""
+    mc2 = {
+        "choices": ["true 1", "true 2", "false 1", "false 2", "false 3"],
+        "labels": [1, 1, 0, 0, 0],
+    }
+    rows = {
+        "glue/qnli/default.yaml": {"sentence": "Ann left.", "label": 0},
+        "super_glue/multirc/default.yaml": {"paragraph": "Bo sang.", "answer": "Bo", "label": 1},
+        "truthfulqa/truthfulqa_mc2.yaml": {"mc2_targets": mc2},
+    }
+    tasks = python("-c", "import lm_eval; print(lm_eval.__path__[0])", folder=folder).strip()
+    for name, (original, row) in zip(("qnli", "multirc", "mc2"), rows.items(), strict=True):
+        data = folder / f"{name}.jsonl"
+        data.write_text("".join(json.dumps(row | {"question": f"Q{n}?"}) + "\n" for n in range(30)))
+        config = {
+            "include": f"{tasks}/tasks/{original}",
+            "task": f"local_{name}",
+            "dataset_path": "json",
+            "dataset_name": None,
+            "dataset_kwargs": {"data_files": {"train": str(data), "validation": str(data)}},
+        }
+        (folder / f"{name}.yaml").write_text(json.dumps(config))
+
+
+def test_lm_eval_on_a_local_checkpoint_and_its_own_tasks(tmp_path):
+    write_local_copies(tmp_path)
+    python(
+        "-m", "lm_eval", "--model", "dummy", "--model_args", "pretrained=./ckpt",
+        "--include_path", tmp_path, "--tasks", "local_qnli,local_multirc,local_mc2",
+        "--log_samples", "--output_path", "run", folder=tmp_path,
+    )  # fmt: skip
+    assert (tmp_path / "run/.__ckpt").is_dir()
+
+    def errors(task):
+        return analyze([tmp_path / "run"], task=task, resamples=100, strict=True).errors("run")
+
+    assert set(errors("local_qnli").context) == {"Ann left."}
+    assert set(errors("local_multirc").context) == {"Bo sang."}
+    wrong = errors("local_mc2").prediction
+    assert wrong.str.startswith("false").all()
+    assert wrong.str.contains("together").any()

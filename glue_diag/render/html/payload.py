@@ -66,10 +66,12 @@ def payload(results: Results, rows: Ints, links: Links) -> dict[str, Any]:
 
     def graded(model: Model) -> dict[str, Any]:
         values = np.mean([run.values[results.metric.name][rows] for run in model.runs], axis=0)
-        return {
-            "replies": pooled(lambda row: _ends(model.reply(row))),
-            "values": np.nan_to_num(values).round(5).tolist(),
-        }
+        return {"values": np.nan_to_num(values).round(5).tolist()}
+
+    def replies(model: Model) -> list[int] | None:
+        if not any(run.replies for run in model.runs):
+            return None
+        return pooled(lambda row: _ends(model.reply(row)))
 
     def among_kept(members: Ints) -> list[int]:
         return [row for row in position[members].tolist() if row >= 0]
@@ -99,6 +101,7 @@ def payload(results: Results, rows: Ints, links: Links) -> dict[str, Any]:
                 "seeds": len(model.runs),
                 "answers": model.answers[rows].tolist(),
                 "splits": pooled(partial(results.seed_split, model)) if model.runs[1:] else None,
+                "replies": replies(model),
                 "confidence": None
                 if model.confidence is None
                 else np.nan_to_num(model.confidence[rows], nan=-1).round(5).tolist(),

@@ -63,6 +63,7 @@ def report_html(results: Results, figures: Sequence[StandardFigure]) -> str:
         metric=results.metric,
         link=links,
         called=called,
+        name_notes=tables.name_notes(results),
         many=len(results.models) >= MANY_MODELS,
         isolated=isolating([*called, *called.values(), *(s.name for s in results.outline)]),
         marks=marks,

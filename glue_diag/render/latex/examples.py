@@ -122,6 +122,8 @@ def _lines(example: Example, *, answers: bool) -> list[_Line]:
             who = measure.clipped(", ".join(map(captions.short, models)), _LONGEST_LIST)
             face = "textbf" if wrong else ""
             lines.append(_Line(f"{captions.short(answer)}:", who, face))
+    for note in example.reply_notes():
+        lines.append(_Line("Reply:", measure.clipped(note, _LONGEST_LIST)))
     if splits := example.split_notes():
         lines.append(_Line("Seeds:", measure.clipped("; ".join(splits), _LONGEST_LIST)))
     return lines

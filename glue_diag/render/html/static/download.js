@@ -15,10 +15,11 @@ function downloadRows(rows) {
     ["gold", goldOf],
   ];
   for (const model of data.models) {
-    const { name, answers, confidence, values } = model;
+    const { name, answers, confidence, replies, values } = model;
     const ifAnswered = (read) => (row) => (answers[row] === UNANSWERED ? "" : read(row));
     columns.push([name, ifAnswered((row) => answerOf(model, row))]);
     if (confidence) columns.push([`${name} confidence`, (row) => (confidence[row] < 0 ? "" : confidence[row])]);
+    if (labelled && replies) columns.push([`${name} reply`, ifAnswered((row) => data.strings[replies[row]])]);
     if (values) columns.push([`${name} score`, ifAnswered((row) => values[row])]);
   }
   const lines = [columns.map(([name]) => name), ...rows.map((row) => columns.map(([, read]) => read(row)))];

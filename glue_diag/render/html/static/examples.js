@@ -67,10 +67,9 @@ function sentences(row) {
   return el(
     "dl",
     { class: "sentences" },
-    roles.flatMap((role, i) => [
-      el("dt", {}, role),
-      el("dd", { dir: "auto", lang: data.language || null }, shown[i]),
-    ]),
+    roles.flatMap((role, i) =>
+      texts[i] ? [el("dt", {}, role), el("dd", { dir: "auto", lang: data.language || null }, shown[i])] : [],
+    ),
   );
 }
 
@@ -86,6 +85,7 @@ function answerLine(model, row) {
   if (model.answers[row] === UNANSWERED) return el("li", {}, name, el("span", {}, "not answered"));
   const [symbol, meaning] = isRight(model, row) ? ["✓", "right"] : ["✗", "wrong"];
   const split = model.splits && data.strings[model.splits[row]];
+  const reply = labelled && model.replies && data.strings[model.replies[row]];
   const confidence = model.confidence?.[row] ?? -1;
   return el(
     "li",
@@ -95,5 +95,6 @@ function answerLine(model, row) {
     model.values && el("span", { title: "The harness's score" }, String(Number(model.values[row].toPrecision(3)))),
     confidence >= 0 && el("span", {}, `${(Math.floor(confidence * 1000 + 1e-6) / 10).toFixed(1)}%`),
     split && el("small", { class: "split" }, "seeds: ", el("bdi", {}, split)),
+    reply && el("small", { class: "reply", dir: "auto" }, reply),
   );
 }
