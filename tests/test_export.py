@@ -143,3 +143,14 @@ def test_the_suites_own_data_is_never_overwritten(run, tmp_path, crossed):
     before = (tmp_path / "own.tsv").read_bytes()
     assert run("suite", "export", crossed, "-o", "own.tsv", "--no-gold").code == 2
     assert (tmp_path / "own.tsv").read_bytes() == before
+
+
+@pytest.mark.parametrize("edited", [False, True])
+def test_an_earlier_exports_manifest_goes_unless_it_was_edited(run, tmp_path, crossed, edited):
+    run("suite", "export", crossed, "-o", "copy.tsv")
+    manifest = tmp_path / "copy.tsv.toml"
+    if edited:
+        manifest.write_text("# Mine\n" + manifest.read_text())
+    assert manifest.exists()
+    assert run("suite", "export", "companion", "-o", "copy.tsv").code == 0
+    assert manifest.exists() == edited

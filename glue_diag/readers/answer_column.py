@@ -38,7 +38,8 @@ _BOOKKEEPING = {
 _LABEL_WORD = r"(labels?|class|answers?)"
 _SAYS_GOLD = re.compile(
     rf"\b(gold|golden|ground ?truth|gt)( standard)?( {_LABEL_WORD}\b|$)"
-    rf"|\b(true|actual|correct|expected|reference|target) {_LABEL_WORD}\b"
+    rf"|\b(true|actual|correct|expected|ref|reference|target) {_LABEL_WORD}\b"
+    r"|^(expected output|true y|y test)$"
     rf"|\b{_LABEL_WORD} (gold|true|truth|actual)\b"
 )
 _ABOUT_GOLD = {
@@ -162,8 +163,9 @@ def _names_top_class(table: Table, column: str, scores: Scores) -> bool:
 def _only(table: Table, candidates: Sequence[str], vocabulary: Vocabulary) -> str:
     """The one candidate. Class numbers and their names count as one, and the names are read."""
     if len(candidates) > 1:
-        columns = [list(map(cache(label_key), table.text(name))) for name in candidates]
-        named = [name for name, c in zip(candidates, columns, strict=True) if vocabulary.get(c[0])]
+        meaning = cache(lambda cell: vocabulary.get(cell) or label_key(cell))
+        columns = [list(map(meaning, table.text(name))) for name in candidates]
+        named = [name for name in candidates if vocabulary.get(table.text(name, 1)[0])]
         spelled = {tuple(map(cache(vocabulary.get), table.text(name))) for name in named}
         kinds = len(set(zip(*columns, strict=True)))
         recoded = len(spelled) == 1 and all(len(set(column)) == kinds for column in columns)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from glue_diag.readers.labels import ENTAILMENT
+from glue_diag.readers.labels import CONTRADICTION, ENTAILMENT, NEUTRAL
 
 _CROSS = "[❌✗✘✖❎☐🚫]"
 _NO = r"no|nope|false"
@@ -30,6 +30,8 @@ _UNPROVEN_AFTER = re.compile(
     r" ?[:=–—-]{1,2} *(?:(?:it|this) )?(?:is |does )?(?:no|not|isn['’]t|doesn['’]t)\b"
 )
 _UNPROVEN_BEFORE = re.compile(r"(?:^|\n)(?:no|false)[,.]? +\Z")
+_DOES_NOT_FOLLOW = re.compile(r"[.\n]\s*no, (?:the|it) (?:hypothesis|premise|does|cannot)\b")
+"""After neutral or contradiction, a "no" to the question whether the hypothesis follows."""
 _RUN_ON = re.compile(r"([:=–—-] ?(?:yes|no|true|false)) +(?=(\w{1,30}) ?[:=–—-])")
 """A checklist whose line ends were lost: "entailment: no neutral: yes"."""
 _NEAR = 30
@@ -46,10 +48,14 @@ def without_crossed_out(
     pieces: list[str] = []
     crossed_out: set[str | None] = set()
     position = 0
-    for found in mention.finditer(text):
+    mentions = list(mention.finditer(text))
+    only_a_denial = {named(found[0]) for found in mentions} in ({NEUTRAL}, {CONTRADICTION})
+    for found in mentions:
         label = named(found[0])
         near = max(found.start() - _NEAR, 0), found.start()
         after = _VERDICT_AFTER.match(text, found.end())
+        if only_a_denial and _DOES_NOT_FOLLOW.match(text, found.end()):
+            after = None
         before = _VERDICT_BEFORE.search(text, *near)
         firm = label == ENTAILMENT and after and after["firm"]
         unproven = label == ENTAILMENT and (

@@ -62,6 +62,7 @@ _SIGNS = (
     _Sign("finishreason", "[3-9]", Cause.STOPPED),
     _Sign("blockreason", r"(?!.*unspecified)[a-z1-9].*", Cause.STOPPED, if_empty=True),
     _Sign("stoppedlimit", "true|1", Cause.LIMIT),
+    _Sign("finish", "length|maxtokens", Cause.LIMIT),
     _Sign(r"(?<![a-z])done", "false", Cause.STOPPED),
     _Sign("status", "incomplete", Cause.LIMIT),
     _Sign("status", "inprogress|cancell?ed", Cause.STOPPED),
@@ -83,7 +84,7 @@ _WRAPPING = {
 """Last words in the names of the fields that may have a sign inside them."""
 _COMMON = _WRAPPING | {
     "stop", "stopped", "limit", "done", "type", "block", "status", "code", "pred", "prediction",
-    "predicted", "parsed", "extracted", "final", "llm",
+    "predicted", "parsed", "extracted", "final", "llm", "api", "http", "full",
 }  # fmt: skip
 """Words of a column's name that do not say which model the column is about."""
 

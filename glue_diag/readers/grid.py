@@ -23,6 +23,7 @@ _CHUNK = 256
 _SHARED = 4096
 """A column with more distinct cells than this gains too little from sharing them."""
 _PANDAS_INDEX = re.compile(r"(Unnamed: 0|__index_level_0__)?")
+_FALSE = {"true": "false", "True": "False", "TRUE": "FALSE"}
 
 
 def filled(rows: Iterable[Row]) -> Iterator[Row]:
@@ -31,9 +32,9 @@ def filled(rows: Iterable[Row]) -> Iterator[Row]:
 
 
 def known_names(cells: Sequence[str], known: Collection[str]) -> int:
-    return sum(
-        len(cell) < 200 and not {name_key(cell), leaf_key(cell)}.isdisjoint(known) for cell in cells
-    )
+    """How many cells are known names. `true` is left out, as it is far more often a value."""
+    keys = ({name_key(cell), leaf_key(cell)} - {"true"} for cell in cells if len(cell) < 200)
+    return sum(not key.isdisjoint(known) for key in keys)
 
 
 def column_name(name: str, position: int) -> str:
@@ -138,7 +139,18 @@ def _find_start(sample: Sequence[list[str]], known: Collection[str]) -> tuple[in
     counted_off = first == list(map(str, range(len(first)))) and all(
         any(not cells[i].isdigit() for cells in rest if i < len(cells)) for i in range(len(first))
     )
-    return start, bool(rest) and (above_numbers or counted_off)
+    titled_true = "true" in known and _is_titled_true(first, rest)
+    return start, bool(rest) and (above_numbers or counted_off or titled_true)
+
+
+def _is_titled_true(first: Sequence[str], rest: Sequence[Sequence[str]]) -> bool:
+    """Whether a column starts with `true`, and has no true or false written that way under it."""
+    for position, cell in enumerate(first):
+        title = cell.strip()
+        below = {cells[position].strip() for cells in rest if position < len(cells)}
+        if title in _FALSE and below.isdisjoint((title, _FALSE[title])):
+            return True
+    return False
 
 
 def _transpose(

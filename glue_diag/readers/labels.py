@@ -130,6 +130,7 @@ class Vocabulary:
     def __init__(self, labels: Sequence[str], spellings: Mapping[str, str] | None = None) -> None:
         self.labels = tuple(labels)
         self.nli = is_nli(labels)
+        self.alike = alike_labels(labels)
         names = {label: label for label in labels}
         if self.nli:
             names |= _NLI

@@ -8,7 +8,7 @@ from glue_diag.errors import GlueDiagError, for_shell, listing, quoted
 from glue_diag.readers.answer_column import ANSWER_NAMES, REPLY_NAMES
 from glue_diag.readers.labels import ENTAILMENT, Vocabulary
 from glue_diag.readers.probabilities import ROUNDING
-from glue_diag.readers.scores import Scores, lone_number, read_scores, says_score
+from glue_diag.readers.scores import Scores, class_named_by, lone_number, read_scores, says_score
 from glue_diag.readers.table import Table, cell_text, is_number, plain_number
 
 
@@ -45,6 +45,12 @@ def find_one_score(
         raise class_needed(table.source, vocabulary)
     (column,) = found
     (other,) = (name for name in vocabulary.labels if name != label)
+    if class_named_by(column, vocabulary) == other:
+        raise GlueDiagError(
+            f"{table.source}: {quoted(column)} is named after {other}, and --labels says that it "
+            f"is the score of {label}.",
+            f"Give --labels {for_shell(other)}, or rename the column.",
+        )
     values = read_scores(table, list(map(lone_number, table.columns[column])))
     if "logit" in column.casefold():
         return Scores((column,), (other, label), np.column_stack([np.zeros(len(values)), values]))

@@ -10,7 +10,6 @@ from glue_diag.readers.labels import (
     NOT_ENTAILMENT,
     SPELLINGS,
     Vocabulary,
-    alike_labels,
     answer_key,
     label_key,
 )
@@ -75,7 +74,7 @@ class ReplyReader:
 
     def __init__(self, vocabulary: Vocabulary, meanings: Mapping[str, str] | None = None) -> None:
         self._vocabulary, self._meanings = vocabulary, meanings or {}
-        self._alike = alike_labels(vocabulary.labels)
+        self._alike = vocabulary.alike
         names = list(vocabulary.labels)
         if vocabulary.nli:
             names = [name for spellings in SPELLINGS.values() for name in spellings]

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glue_diag.errors import GlueDiagError, listing, quoted
-from glue_diag.readers.labels import Vocabulary, answer_key, class_number, is_nli
+from glue_diag.readers.labels import Vocabulary, answer_key, class_number, is_nli, label_key
 from glue_diag.readers.table import Table, cell_text, from_repr, is_number, leaf_key, name_words
 
 _PROBABILITY = {"p", "prob", "probs", "proba", "probability", "probabilities", "softmax"}
@@ -115,14 +115,29 @@ def _by_name(
         if label := vocabulary.get(column.removeprefix("p_")) if not prefix else None:
             sets["p",][label] = column
             continue
-        core = [word for word in words if word not in _AFFIXES]
-        name = " ".join(_SHORT.get(word, word) if vocabulary.nli else word for word in core)
-        if label := vocabulary.get(name) or (name if class_number(name) is not None else None):
+        if label := _class_in(column, words, vocabulary):
             sets[tuple(word for word in words if word in _AFFIXES)][label] = column
     counted = (_from_zero(named, vocabulary) for named in sets.values())
     complete = (named for named in counted if _complete(named, vocabulary))
     found = (_from_columns(table, named) for named in complete)
     return [scores for scores in found if not _are_seeds(scores, vocabulary)]
+
+
+def _class_in(column: str, words: Sequence[str], vocabulary: Vocabulary) -> str | None:
+    """The label or class number that a column's `words` name, once `prob` and the like are gone."""
+    core = [word for word in words if word not in _AFFIXES]
+    name = " ".join(_SHORT.get(word, word) if vocabulary.nli else word for word in core)
+    if alike := vocabulary.alike.get(label_key(name)):
+        # The words are in lower case, where mW is MW.
+        written = [label for label in alike if label in column]
+        return written[0] if len(written) == 1 else None
+    return vocabulary.get(name) or (name if class_number(name) is not None else None)
+
+
+def class_named_by(column: str, vocabulary: Vocabulary) -> str | None:
+    """The label that a column such as `prob_spam` is named after, if any."""
+    label = _class_in(column, name_words(column), vocabulary)
+    return label if label in vocabulary.labels else None
 
 
 def _are_seeds(scores: Scores, vocabulary: Vocabulary) -> bool:

@@ -3,6 +3,7 @@
 import io
 import json
 import re
+import tomllib
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-from glue_diag.atomic import write_files
+from glue_diag.atomic import remove_files, write_files
 from glue_diag.errors import GlueDiagError, counted, listing, quoted
 from glue_diag.findings import Finding, notice, warning
 from glue_diag.predict.files import spare_suite, to_tsv
@@ -44,9 +45,9 @@ def export_suite(suite: Suite, path: Path, *, gold: bool) -> Exported:
     cells, manifest = _lay_out(suite, path, gold)
     files = {path: writer(cells)}
     findings = formula_notices(path, cells) if writer is to_tsv else []
-    manifest_path = None
+    manifest_path, beside = None, path.with_name(f"{path.name}.toml")
     if gold and not _loads_as(suite, files[path], Manifest(suite.name, path)):
-        manifest_path = path.with_name(f"{path.name}.toml")
+        manifest_path = beside
         files[manifest_path] = _to_toml(manifest)
         if not _loads_as(suite, files[path], manifest):
             message = (
@@ -55,7 +56,20 @@ def export_suite(suite: Suite, path: Path, *, gold: bool) -> Exported:
             )
             findings.append(warning("export-differs", message))
     write_files(files)
+    if manifest_path is None and _is_exported_manifest(beside, path):
+        remove_files([beside])
     return Exported(manifest_path, tuple(findings))
+
+
+def _is_exported_manifest(manifest: Path, data: Path) -> bool:
+    """Whether a file is a manifest for `data` as an export writes one, and not the user's own."""
+    try:
+        content = manifest.read_bytes()
+        values = tomllib.loads(content.decode())
+        written = "format_version" in values and toml_bytes(values) == content
+    except (OSError, ValueError, TypeError):
+        return False
+    return written and values.get("file") == data.name
 
 
 def writer_for(path: Path) -> Callable[[Cells], bytes]:

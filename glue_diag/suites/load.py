@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from glue_diag.errors import GlueDiagError, listing, quoted, suggestion
 from glue_diag.findings import Finding, notice
+from glue_diag.readers.answer_column import ANSWER_NAMES, REPLY_NAMES
 from glue_diag.readers.files import expand_home, parse_table, read_bytes, source_name
 from glue_diag.readers.ids import id_key, read_ids
 from glue_diag.readers.memory import from_memory
@@ -134,7 +135,9 @@ def build_suite(table: Table, manifest: Manifest) -> Suite:
 def _column_notices(
     table: Table, columns: Columns, manifest: Manifest, ids: list[str]
 ) -> Iterator[Finding]:
-    unused = unused_columns(table, columns)
+    # A file may be its own suite, and then the model's answers are in it.
+    answers = table.find((*ANSWER_NAMES, *REPLY_NAMES))
+    unused = [column for column in unused_columns(table, columns) if column not in answers]
     if unused and not manifest.columns.named() and not manifest.builtin:
         yield notice(
             "unused-columns",

@@ -130,3 +130,9 @@ def test_predictions_under_the_gold_folder_are_never_the_gold(gold, tmp_path):
 def test_one_benchmark_does_not_borrow_the_rte_of_the_other(gold):
     (submission,) = scored({"a": SUPER_ANSWERS | {"RTE": ANSWERS["RTE"]}}, gold)
     assert list(submission["tasks"]) == ["CB", "WiC"]
+
+
+def test_an_id2label_gives_the_order(gold):
+    numbers = list(map([C, N, E].index, ANSWERS["MNLI-m"]))
+    [entry] = scored({"a": {"MNLI-m": numbers}}, gold, labels={2: E, 0: C, 1: N})
+    assert entry["tasks"] == {"MNLI": {"matched": RIGHT["MNLI-m"]}}

@@ -279,3 +279,10 @@ def test_an_incomplete_folder_is_refused_at_each_stage(tiny, pairs):
 def test_offline_mode_forbids_downloading_a_model(pairs):
     with pytest.raises(GlueDiagError, match="GLUE_DIAG_OFFLINE forbids"):
         predict_labels("glue-diag/not-in-the-cache", pairs)
+
+
+def test_an_id2label_names_a_classifiers_classes(tiny, pairs):
+    named = predict_labels(tiny("BertForSequenceClassification"), pairs)
+    unnamed = tiny("BertForSequenceClassification", labels=["LABEL_0", "LABEL_1", "LABEL_2"])
+    frame = predict_labels(unnamed, pairs, labels={2: LABELS[0], 1: LABELS[1], 0: LABELS[2]})
+    assert probabilities(frame) == pytest.approx(probabilities(named)[:, ::-1])

@@ -310,3 +310,13 @@ def test_a_reasons_name_marks_the_header_of_a_csv_without_ids(suite, tmp_path):
     frame = pd.DataFrame({"content": REPLIES, "done": True, "done_reason": REASONS})
     path = as_file(frame.to_csv(index=False), tmp_path)
     assert outcome(path, suite, extract=True) == (WITH_CUTS, ["unparsed"])
+
+
+@pytest.mark.parametrize(
+    "beside",
+    [{"api_response": list(map(chat, REPLIES, REASONS))}, {"finish": REASONS}],
+    ids=["the whole response", "a short name"],
+)
+def test_a_reason_is_found_in_a_column_of_the_users_naming(beside, suite):
+    run, warnings = load(pd.DataFrame({"response": REPLIES, **beside}), suite, extract=True)
+    assert (run.answers.tolist(), warnings) == (WITH_CUTS, ["unparsed"])

@@ -5,6 +5,7 @@ from glue_diag.readers.replies import ReplyReader
 
 NEUTRAL = [
     "Neutral.",
+    "Answer: neutral\nNo, the hypothesis does not follow.",
     "**Neutral**",
     "✅ Neutral",
     "Label: NEUTRAL",

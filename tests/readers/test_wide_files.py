@@ -31,7 +31,17 @@ def suite(tmp_path_factory):
 
 @pytest.mark.parametrize(
     "name",
-    ["expert_gold_label", "label_gold", "mnliGold", "orig true label", "gold_label_x", "label"],
+    [
+        "expert_gold_label",
+        "label_gold",
+        "mnliGold",
+        "orig true label",
+        "gold_label_x",
+        "label",
+        "ref_label",
+        "y_test",
+        "expected_output",
+    ],
 )
 def test_gold_under_a_longer_name_is_checked(name, suite, tmp_path):
     sound = as_file(cells(**{name: GOLD_NAMES}, a=NAMES, b=OTHER), tmp_path)

@@ -158,3 +158,10 @@ class TestADataFrame:
             load_suite(pd.DataFrame(ROWS))
         with pytest.raises(GlueDiagError, match="of type int"):
             load_suite(3)
+
+
+def test_a_models_answers_in_the_suites_file_are_not_called_unused(tmp_path):
+    rows = [(*row, "neutral", "web") for row in ROWS]
+    suite = load(tmp_path, sheet("premise", "hypothesis", "label", "preds", "genre", rows=rows))
+    [finding] = suite.findings
+    assert "columns not used: genre." in finding.message
