@@ -182,7 +182,9 @@ def _sample(source: str, data: bytes, delimiter: str) -> list[list[str]]:
 
 
 def _has_header(rows: list[list[str]], known: Collection[str]) -> bool:
-    return any(len(cells) > 1 and grid.known_names(cells, known) for cells in rows)
+    split = [cells for cells in rows if len(cells) > 1]
+    named = any(grid.known_names(cells, known) for cells in split)
+    return named or grid.is_titled_true(split, known)
 
 
 def _merit(rows: list[list[str]], delimiter: str, known: Collection[str]) -> float:

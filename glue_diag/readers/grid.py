@@ -139,12 +139,15 @@ def _find_start(sample: Sequence[list[str]], known: Collection[str]) -> tuple[in
     counted_off = first == list(map(str, range(len(first)))) and all(
         any(not cells[i].isdigit() for cells in rest if i < len(cells)) for i in range(len(first))
     )
-    titled_true = "true" in known and _is_titled_true(first, rest)
+    titled_true = is_titled_true(sample[start:], known)
     return start, bool(rest) and (above_numbers or counted_off or titled_true)
 
 
-def _is_titled_true(first: Sequence[str], rest: Sequence[Sequence[str]]) -> bool:
+def is_titled_true(rows: Sequence[Sequence[str]], known: Collection[str]) -> bool:
     """Whether a column starts with `true`, and has no true or false written that way under it."""
+    if "true" not in known or len(rows) < 2:
+        return False
+    first, *rest = rows
     for position, cell in enumerate(first):
         title = cell.strip()
         below = {cells[position].strip() for cells in rest if position < len(cells)}

@@ -26,7 +26,7 @@ def answers(value, suite, **options):
         lines(TRUTHS),
         lines(f"{row},{truth}" for row, truth in enumerate(TRUTHS)),
         cells(qid=range(6), bert=TRUTHS),
-        cells(true=TRUTHS[::-1], bert=TRUTHS),
+        cells(true=TRUTHS[::-1], bert=TRUTHS).replace(",", ", "),
         cells(id=range(6), **{"True": [0.9, 0.1, 0.2, 0.8, 0.7, 0.3], "False": 0.5}),
     ],
     ids=["alone", "with ids", "under unknown names", "beside gold", "as a column of scores"],
