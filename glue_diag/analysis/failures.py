@@ -1,6 +1,7 @@
 """The summary's sentences on where models fail: below chance, or all on the same rows."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from glue_diag.analysis.numbers import shown, shown_count
@@ -26,19 +27,20 @@ class _Failure:
 
 
 def failure_sentences(results: Results) -> Iterator[Sentence]:
-    """The worst phenomena, then the other slices below chance, then what was not tested."""
+    """The worst phenomena, then the other slices below chance, then what no test confirms."""
     failures = sorted(_failures(results), key=_worst_first)
     phenomena = [failure for failure in failures if failure.part.level == "phenomenon"]
     others = [failure for failure in failures if failure.part.level != "phenomenon"]
     room = _MOST_SENTENCES
-    for group, noun in ((phenomena, "failures of this kind"), (others, "scores below chance")):
+    for group in (phenomena, others):
         yield from (_sentence(results, failure) for failure in group[:room])
         if rest := group[room:]:
-            names = listing((_where(failure.part) for failure in rest), 12)
-            yield Sentence(f"There are {noun} on {names} too.")
+            yield _in_brief(results, rest)
         room = max(room - len(group), 0)
-    yield from _untested_lows(results)
-    if not any(failure.below_chance for failure in failures):
+    lows = _unconfirmed_lows(results)
+    if lows:
+        yield _lows_sentence(results, lows)
+    if not lows and not any(failure.below_chance for failure in failures):
         yield from _reassurance(results)
 
 
@@ -64,8 +66,12 @@ def _worst_first(failure: _Failure) -> tuple[float, float, float, str]:
     return -len(failure.below_chance), -missed, accuracy, failure.part.name
 
 
-def _where(part: Slice) -> str:
-    return "the whole suite" if part.key == OVERALL else part.name
+def _where(results: Results, part: Slice, scores: Iterable[Score]) -> str:
+    if part.key != OVERALL:
+        return part.name
+    if any(score.model in results.partial for score in scores):
+        return "all the rows answered"
+    return "the whole suite"
 
 
 def _span(values: Iterable[float], write: Callable[[float], str]) -> str:
@@ -100,12 +106,31 @@ def _sentence(results: Results, failure: _Failure) -> Sentence:
         values = _span((s.value for s in scores), lambda value: shown(value, results.metric, 0))
         figures = f"{results.metric.title} {values}{' by model' if ' to ' in values else ''}"
     verb = "scores" if len(scores) == 1 else "score"
-    text = f"{who} {verb} below {level} on {_where(part)} ({figures})"
+    text = f"{who} {verb} below {level} on {_where(results, part, scores)} ({figures})"
     if failure.missed:
         text += f", and {'they' if unanimous else everyone} {same_rows}."
         return Sentence(text, part.key, outcome="all-wrong")
     model = scores[0].model if len(scores) == 1 else None
     return Sentence(f"{text}.", part.key, model, outcome="wrong")
+
+
+def _in_brief(results: Results, failures: Sequence[_Failure]) -> Sentence:
+    """Name the failures that get no sentence, with the count where the test is against guessing."""
+    names = []
+    against_guessing = 0
+    for failure in failures:
+        scores = failure.below_chance
+        name = _where(results, failure.part, scores)
+        if scores and all(score.one_label for score in scores):
+            name += f" ({_rows_right(scores)})"
+            against_guessing += 1
+        names.append(name)
+    kind = "failures of this kind"
+    if against_guessing == len(failures):
+        kind = "scores below guessing"
+    elif all(failure.below_chance for failure in failures):
+        kind = "scores below chance"
+    return Sentence(f"There are {kind} on {listing(names, 12)} too.")
 
 
 def _can_be_below_chance(results: Results, score: Score, tests: int) -> bool:
@@ -134,22 +159,35 @@ def _untested(results: Results) -> dict[Slice, list[Score]]:
     }
 
 
-def _untested_lows(results: Results) -> Iterator[Sentence]:
-    """Name the phenomena that escape the test, though they get under half of a guess's share."""
-    lows = []
-    for part, scores in _untested(results).items():
-        low = [
-            score
-            for score in scores
-            if score.accuracy is not None
-            and score.n >= _FEWEST_DESCRIBED
-            and score.accuracy < 0.5 / len(results.suite.labels)
-        ]
-        if low:
-            who = named_models(results, (score.model for score in low), 2)
-            lows.append(f"{part.name} ({who}: {_rows_right(low)})")
-    if lows:
-        yield Sentence(f"Far below guessing, though no test can confirm it: {listing(lows, 4)}.")
+def _unconfirmed_lows(results: Results) -> dict[Slice, list[Score]]:
+    """Each slice's scores that get under half of a guess's share, and are not shown below chance.
+
+    A score counts if it has some rows and could not be tested, or has one gold label and escaped
+    the test, as it can with few rows or seeds that differ. A cue's rows are left to the shortcuts.
+    """
+    tests = Counter(part.level for part in results.suite.slices)
+    lows = defaultdict(list)
+    for part in results.suite.slices:
+        for score in _scores(results, part):
+            if part.level == "cue" or score.below_chance or score.accuracy is None:
+                continue
+            if score.accuracy >= 0.5 / len(results.suite.labels):
+                continue
+            if _can_be_below_chance(results, score, tests[part.level]):
+                is_named = score.one_label
+            else:
+                is_named = score.n >= _FEWEST_DESCRIBED
+            if is_named:
+                lows[part].append(score)
+    return lows
+
+
+def _lows_sentence(results: Results, lows: Mapping[Slice, Sequence[Score]]) -> Sentence:
+    named = []
+    for part, scores in lows.items():
+        who = named_models(results, (score.model for score in scores), 2)
+        named.append(f"{_where(results, part, scores)} ({who}: {_rows_right(scores)})")
+    return Sentence(f"Far below guessing, though no test confirms it: {listing(named, 4)}.")
 
 
 def _reassurance(results: Results) -> Iterator[Sentence]:

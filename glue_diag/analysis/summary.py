@@ -130,10 +130,9 @@ def _differences(results: Results) -> Iterator[Sentence]:
                 )
                 key = hits[0].key if len(hits) == 1 else OVERALL
                 yield Sentence(text, key, model, baseline, outcome)
-    if len(results.suite.slices) > 1 and results.pairs:
-        every = (c for pair in results.pairs for c in results.compared(pair)[1:])
-        if all(comparison.verdict == "unclear" for comparison in every):
-            yield Sentence("No slice shows a difference once the number of tests is allowed for.")
+    tested = [c for pair in results.pairs for c in results.compared(pair)[1:] if c.testable]
+    if tested and all(comparison.verdict == "unclear" for comparison in tested):
+        yield Sentence("No slice shows a difference once the number of tests is allowed for.")
 
 
 def _overall_difference(results: Results, c: Comparison) -> str:

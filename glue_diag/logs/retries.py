@@ -1,6 +1,6 @@
 """Which attempt at a task counts, where a harness keeps the logs of those that failed."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from glue_diag.errors import GlueDiagError, quoted
 from glue_diag.findings import Finding, notice, warning
@@ -24,7 +24,7 @@ def last_attempts(paths: Sequence[Sequence[TaskLog]]) -> tuple[list[list[TaskLog
             if not log.items:
                 raise GlueDiagError(
                     f"{log.file} holds no samples, or only invalidated ones.",
-                    "Let the evaluation finish, and run it without --no-log-samples.",
+                    "Finish it with `inspect eval-retry`, or run it without --no-log-samples.",
                 )
             if not _attempt(log).finished:
                 findings.append(_unfinished(log))
@@ -64,7 +64,13 @@ def _superseded(log: TaskLog, successor: TaskLog) -> Finding:
     message = f"{log.file} has {fault}, and is left out for {successor.file}."
     if _attempt(successor).started < attempt.started:
         return warning("superseded-log", f"{message} That is an older run: name the one you mean.")
+    if _attempt(successor).id != attempt.id and _contents(log) - _contents(successor):
+        return warning("superseded-log", f"{message} That run has other items, and is no retry.")
     return notice("superseded-log", message)
+
+
+def _contents(log: TaskLog) -> set[Hashable]:
+    return {item.content for item in log.items}
 
 
 def _unfinished(log: TaskLog) -> Finding:

@@ -225,3 +225,12 @@ def test_a_lopsided_or_undefined_slice_never_leads_a_ranking(tmp_path, draw):
     assert "steady" in words(figure)
     assert "lopsided" not in words(figure)
     assert "constant" not in words(figure)
+
+
+def test_changes_from_a_constant_baseline_are_ranked_by_size(tmp_path):
+    gold = {"alopsided": "y" * 19 + "n", "little": "yn" * 10, "much": "yn" * 10}
+    b = "y" * 19 + "n" + "yn" * 6 + "ny" * 4 + "yn" * 9 + "ny"
+    rows = [(label, tag) for tag, labels in gold.items() for label in labels]
+    suite = write_rows(tmp_path / "s.tsv", ["label", "phenomenon"], rows)
+    analysis = glue_diag.analyze({"a": ["y"] * 60, "b": list(b)}, suite, resamples=100)
+    assert "much" in words(plot.delta(analysis, top=1))

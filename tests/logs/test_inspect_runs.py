@@ -53,6 +53,13 @@ def test_an_older_run_stands_in_for_a_failed_one_with_a_warning(tmp_path):
     assert codes(scored(tmp_path)) == ["superseded-log"]
 
 
+def test_a_run_on_other_items_stands_in_for_a_failed_one_with_a_warning(tmp_path):
+    other_subject = [inspect_sample(0, "C", input="A question of anatomy")]
+    inspect_log(tmp_path / "anatomy.json", other_subject, spec={"task_id": "two"}, status="error")
+    attempt(tmp_path / "virology.json", "CI", "success", 2)
+    assert codes(scored(tmp_path)) == ["superseded-log"]
+
+
 def test_where_no_attempt_finished_the_last_is_scored_with_a_warning(tmp_path):
     attempt(tmp_path / "b.json", "I", "error", 1)
     attempt(tmp_path / "a.json", "IC", "error", 2)

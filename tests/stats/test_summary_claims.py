@@ -118,10 +118,9 @@ def test_a_crossed_slice_below_guessing_is_named(tmp_path):
 
 def test_the_summary_reassures_only_about_the_phenomena_that_were_tested(tmp_path):
     tags = {"even": ["yes", "no"] * 20, "tiny": ["yes"] * 3, "lopsided": ["no"] * 29 + ["yes"]}
-    answers = tags["even"] + tags["tiny"] + ["no"] * 2 + ["yes"] * 28
+    answers = tags["even"] + tags["tiny"] + ["no"] * 20 + ["yes"] * 10
     text = summary(challenge_set(tmp_path, tags), {"m": answers})
     assert "Only 1 of the 3 phenomena could be tested against chance" in text
-    assert "no test can confirm it: lopsided (m: 3 of 30 right)" in text
     assert "No phenomenon" not in text
 
 
@@ -131,3 +130,43 @@ def test_a_constant_model_has_no_interval_and_gets_no_reassurance(companion):
     assert analysis.scores[["low", "high"]].isna().all(axis=None)
     assert set(analysis.scores.no_interval) == {"every answer is the same"}
     assert "chance" not in analysis.summary
+
+
+@pytest.mark.parametrize(
+    ("gold", "right"),
+    [(["no"] * 29 + ["yes"], "3 of 30"), (["no"] * 8, "1 of 8")],
+    ids=["cannot be tested", "is tested, and just escapes"],
+)
+def test_a_slice_far_below_guessing_is_named_in_place_of_a_reassurance(tmp_path, gold, right):
+    tags = {"even": ["yes", "no"] * 20, "hard": gold}
+    hard = ["no"] * (len(gold) // 15 or 1)
+    hard += ["yes"] * (len(gold) - len(hard))
+    text = summary(challenge_set(tmp_path, tags), {"m": tags["even"] + hard})
+    assert f"no test confirms it: hard (m: {right} right)" in text
+    assert "shown to be below" not in text
+
+
+def test_slices_that_get_no_sentence_of_their_own_still_get_their_count(tmp_path):
+    tags = {f"t{n}": ["no"] * 30 for n in range(5)} | {"plain": ["yes"] * 200}
+    answers = [label for n in range(5) for label in ["no"] * n + ["yes"] * (30 - n)]
+    text = summary(challenge_set(tmp_path, tags), {"m": answers + tags["plain"]})
+    assert "There are scores below guessing on t4 (4 of 30 right) too." in text
+
+
+def test_a_partial_run_is_not_said_to_fail_on_the_whole_suite(companion, good, weak_spot):
+    answers = spoil(companion, good, weak_spot.rows)
+    run = {companion.ids[row]: answers[row] for row in weak_spot.rows}
+    text = summary(companion, {"m": run}, partial=True, resamples=100)
+    assert "m scores below chance on all the rows answered" in text
+
+
+def test_slices_that_cannot_be_compared_are_not_said_to_show_no_difference(tmp_path):
+    tags = {"sarcasm": ["no"] * 30, "plain": ["yes"] * 30}
+    runs = {"a": ["no"] * 30 + ["yes"] * 30, "b": ["no"] * 3 + ["yes"] * 57}
+    assert "No slice shows" not in summary(challenge_set(tmp_path, tags), runs)
+
+
+def test_a_latex_caption_calls_a_low_slice_with_one_gold_label_below_guessing(run, tmp_path):
+    suite = challenge_set(tmp_path, {"sarcasm": ["no"] * 30, "plain": ["yes"] * 30})
+    answers = write_rows(tmp_path / "m.tsv", ["prediction"], [["no"]] * 4 + [["yes"]] * 56)
+    assert "below guessing" in run("score", answers, "--suite", suite, "-f", "latex").out

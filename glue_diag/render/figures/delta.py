@@ -1,6 +1,5 @@
 """`delta`: each model's difference from the baseline."""
 
-from math import inf
 from statistics import fmean
 
 from glue_diag.errors import GlueDiagError
@@ -35,10 +34,13 @@ def delta(sheet: Sheet) -> None:
     models = selection.first_models(sheet, models)
     sheet.legend(models)
 
-    def largest_first(part: Slice) -> float:
-        found = (results.comparison((baseline, model), part.key) for model in models)
-        steady = [abs(c.delta) for c in found if c and not results.rests_on_fragile(c)]
-        return -fmean(steady) if steady else inf
+    def largest_first(part: Slice) -> tuple[bool, bool, float]:
+        found = [c for model in models if (c := results.comparison((baseline, model), part.key))]
+        if steady := [abs(c.delta) for c in found if not results.rests_on_fragile(c)]:
+            return False, False, -fmean(steady)
+        # Against a constant baseline no difference is steady, and the slices still need an order.
+        lopsided = any(s.lopsided for s in selection.scores_on(results, models, [part]))
+        return True, lopsided, -fmean([abs(c.delta) for c in found] or [0])
 
     def suffix(part: Slice) -> str:
         scores = selection.scores_on(results, [baseline, *models], [part])
@@ -46,7 +48,7 @@ def delta(sheet: Sheet) -> None:
 
     spacing = row_spacing(sheet, len(models), 0.5)
     usual = selection.tagged_slices(results)
-    method = selection.leaving_out_fragile(results, "the mean absolute difference")
+    method = selection.with_fragile_last(results, "the mean absolute difference")
     ranking = selection.Ranking(largest_first, "most changed", method)
     panels = choose_rows(sheet, usual, spacing, ranking)
     parts = parts_of(panels)

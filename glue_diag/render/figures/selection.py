@@ -14,7 +14,7 @@ from glue_diag.suites.suite import Slice
 
 
 class Ranking(NamedTuple):
-    key: Callable[[Slice], float]
+    key: Callable[[Slice], tuple[float, ...]]
     first: str
     """As in "the 10 lowest"."""
     method: str
@@ -61,16 +61,16 @@ def scores_on(results: Results, models: Sequence[str], parts: Sequence[Slice]) -
 
 
 def lowest_first(results: Results, models: Sequence[str]) -> Ranking:
-    def rank(part: Slice) -> float:
+    def rank(part: Slice) -> tuple[float]:
         mean = mean_score(results, models, part)
-        return inf if mean is None else mean
+        return (inf if mean is None else mean,)
 
-    method = leaving_out_fragile(results, "the mean score of the models shown")
+    method = with_fragile_last(results, "the mean score of the models shown")
     return Ranking(rank, "lowest", method)
 
 
-def leaving_out_fragile(results: Results, method: str) -> str:
-    """A ranking's method, with a word on the scores that it does not use, if there are any."""
+def with_fragile_last(results: Results, method: str) -> str:
+    """A ranking's method, with a word on the scores that it avoids, if there are any."""
     if any(results.is_fragile(s) for s in results.scores if s.metric == results.metric.name):
-        return f"{method}, leaving out undefined scores and those of slices with nearly one label"
+        return f"{method}, with undefined scores and slices of nearly one label as a last resort"
     return method

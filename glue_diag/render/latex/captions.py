@@ -64,7 +64,10 @@ def score_notes(results: Results, scores: Sequence[Score]) -> Iterator[str]:
             "the commonest gold label."
         )
     if marks.BELOW_CHANCE in used:
-        yield f"“{marks.BELOW_CHANCE}”: below chance, after Holm's correction."
+        level = "below chance"
+        if any(score.below_chance and score.one_label for score in scores):
+            level += " or, with one gold label, below guessing"
+        yield f"“{marks.BELOW_CHANCE}”: {level}, after Holm's correction."
     if reasons := sorted({score.no_interval for score in scores if score.no_interval}):
         yield f"No interval: {listing(reasons, joint='or')}."
 
