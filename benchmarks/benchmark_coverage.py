@@ -10,10 +10,11 @@ import numpy as np
 from scipy.stats import pearsonr, spearmanr
 
 from glue_diag.analysis.settings import CONFIDENCE
-from glue_diag.stats.averages import Resampled, mean_of
-from glue_diag.stats.correlation import PEARSON, SPEARMAN, correlation_table, reweighted_sums
+from glue_diag.stats.correlation import CorrelationTally
 from glue_diag.stats.draws import Draws
+from glue_diag.stats.estimates import resample_difference, resample_score
 from glue_diag.stats.intervals import Sample
+from glue_diag.stats.metrics import PEARSON, SPEARMAN, mean_of_metrics
 
 POPULATION = 1_000_000
 
@@ -26,15 +27,13 @@ def made_up(random: np.random.Generator, rows: int) -> tuple[np.ndarray, list[np
     return gold, [np.clip(gold + shared + error(spread), 0, 5) for spread in (0.5, 0.35)]
 
 
-def resampled(gold: np.ndarray, answers: np.ndarray, draws: Draws, side: int, seed: int) -> list:
-    """Pearson, Spearman and their mean, as `benchmark score` resamples them."""
-    table = correlation_table(gold, answers)
-    sums = reweighted_sums(gold, answers, draws.resamples, np.random.default_rng([seed, 9]))
-    sums += PEARSON.prior(table, draws.priors[side])
-    both = [
-        Resampled.of(Sample(m, [table], len(gold)), m.compute(sums)) for m in (PEARSON, SPEARMAN)
-    ]
-    return [*both, mean_of(both, independent=False)]
+def resampled(gold: np.ndarray, models: list[np.ndarray], draws: Draws) -> list:
+    """Pearson, Spearman and their mean: the second model's, then its lead over the first."""
+    old, new = (CorrelationTally(gold, answers) for answers in models)
+    metrics = PEARSON, SPEARMAN, mean_of_metrics([PEARSON, SPEARMAN])
+    pairs = [(Sample(m, [old], len(gold)), Sample(m, [new], len(gold))) for m in metrics]
+    scores = [resample_score(after, draws) for _, after in pairs]
+    return scores + [resample_difference(before, after, draws) for before, after in pairs]
 
 
 def main() -> None:
@@ -52,9 +51,7 @@ def main() -> None:
     for rows in options.rows:
         hits = []
         for seed in range(options.draws):
-            (gold, models), draws = made_up(random, rows), Draws(options.resamples, seed)
-            old, new = (resampled(gold, m, draws, side, seed) for side, m in enumerate(models))
-            figures = [*new, *(after - before for before, after in zip(old, new, strict=True))]
+            figures = resampled(*made_up(random, rows), Draws(options.resamples, seed))
             ends = [figure.estimate(CONFIDENCE) for figure in figures]
             hits.append([e.low <= truth <= e.high for e, truth in zip(ends, truths, strict=True)])
         shares = [f"{share:.1%}" for share in np.mean(hits, axis=0)]

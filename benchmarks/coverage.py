@@ -23,11 +23,12 @@ from glue_diag.runs.run import Model, Run
 from glue_diag.stats.chance import below_chance_p
 from glue_diag.stats.counts import count_groups, split_counts
 from glue_diag.stats.draws import Draws
-from glue_diag.stats.estimates import estimate_difference, estimate_score
+from glue_diag.stats.estimates import estimate_score, resample_difference
 from glue_diag.stats.intervals import Sample
 from glue_diag.stats.means import sum_groups
 from glue_diag.stats.metrics import ACCURACY, MACRO_F1, R3, mean_metric
 from glue_diag.stats.significance import holm
+from glue_diag.stats.tally import Tally
 
 ALPHA = Settings().alpha
 SEED_POOL = 200
@@ -99,7 +100,7 @@ class Simulation:
 
 
 def sample(metric, *seeds) -> Sample:
-    return Sample(metric, seeds, int(split_counts(seeds[0])[1].sum()))
+    return Sample(metric, list(map(Tally, seeds)), int(split_counts(seeds[0])[1].sum()))
 
 
 def held(estimates: Iterable, truth: float) -> tuple[float, float, float]:
@@ -136,7 +137,7 @@ def differences(sim: Simulation) -> Iterator[Figure]:
     def measure(model, part):
         before, after = (sim.tables(sim.answers[name], part) for name in (sim.models[0], model))
         estimates = (
-            estimate_difference(sample(R3, a), sample(R3, b), sim.draws, CONFIDENCE)[0]
+            resample_difference(sample(R3, a), sample(R3, b), sim.draws).estimate(CONFIDENCE)
             for a, b in sim.redrawn(before, after)
         )
         return held(estimates, sample(R3, after).value - sample(R3, before).value)[0]
@@ -161,7 +162,7 @@ def seeds(sim: Simulation) -> Iterator[Figure]:
 
 
 def alarm_rate(sim: Simulation, pairs: Iterable[Sequence[Sample]]) -> float:
-    p = [estimate_difference(*pair, sim.draws, CONFIDENCE)[1] for pair in pairs]
+    p = [resample_difference(*pair, sim.draws).p for pair in pairs]
     return float(np.mean(np.array(p) <= ALPHA))
 
 
@@ -197,7 +198,10 @@ def chance(sim: Simulation) -> Iterator[Figure]:
         # Guesses follow a real model's mix of answers.
         guesses = sim.random.choice(sim.answers[sim.models[0]], (sim.repeats, len(rows)))[:, shared]
         for level, parts in levels.items():
-            p = ([below_chance_p([sim.tables(row, part)]) for part in parts] for row in guesses)
+            p = (
+                [below_chance_p([Tally(sim.tables(row, part))]) for part in parts]
+                for row in guesses
+            )
             rate = np.mean([min(holm(each)) <= ALPHA for each in p])
             yield Figure(
                 f"Below chance, one guess per {unit}: any of the {level}", rate, highest=0.06
@@ -205,7 +209,7 @@ def chance(sim: Simulation) -> Iterator[Figure]:
 
     family = np.repeat(np.arange(15), sim.random.geometric(0.25, 15))
     gold, *guesses = sim.random.integers(3, size=(1 + sim.repeats, 15))[:, family]
-    p = np.array([below_chance_p([count_groups(gold, row, family, 3)]) for row in guesses])
+    p = np.array([below_chance_p([Tally(count_groups(gold, row, family, 3))]) for row in guesses])
     yield Figure(
         "Below chance, 15 uneven families, each one gold and one guess", (p <= ALPHA).mean()
     )
@@ -216,7 +220,7 @@ def graded(sim: Simulation) -> Iterator[Figure]:
     metric = mean_metric("graded", "Graded")
 
     def drawn(sums):
-        return Sample(metric, [sums], int(sums[1].sum()))
+        return Sample(metric, [Tally(sums)], int(sums[1].sum()))
 
     def measure(values, part):
         population = sum_groups(values[part.rows], sim.families[part])

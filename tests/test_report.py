@@ -42,9 +42,9 @@ def test_the_report_goes_to_a_folder_named_after_the_suite_and_models(run, small
     assert {"report.html", "scores.csv", "figures/categories.pdf", "tables/methods.tex"} <= set(
         files
     )
-    assert (
-        files["results.json"].decode() == run("score", *small, "--resamples", 200, "-f", "json").out
-    )
+    scored = run("score", *small, "--resamples", 200, "-f", "json").json
+    assert scored["shortcuts"] is None
+    assert json.loads(files["results.json"]) == scored | {"shortcuts": []}
     assert files["scores.csv"].decode() == run("score", *small, "--resamples", 200, "-f", "csv").out
 
 

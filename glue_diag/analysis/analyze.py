@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
@@ -10,14 +11,16 @@ from glue_diag.analysis.behaviour import measure_calibration, measure_consistenc
 from glue_diag.analysis.inputs import Labels, Request, load_inputs
 from glue_diag.analysis.public import Analysis
 from glue_diag.analysis.results import Results
-from glue_diag.analysis.scoring import Pair, score_slices
+from glue_diag.analysis.scoring import Scorer
 from glue_diag.analysis.settings import CONFIDENCE, RESAMPLES, Settings
+from glue_diag.analysis.shortcuts import with_shortcuts
 from glue_diag.errors import GlueDiagError, counted, listing
 from glue_diag.findings import Finding, notice
 from glue_diag.linguistics.cues import cue_slices
+from glue_diag.runs.load import Inputs
 from glue_diag.runs.options import Reading
-from glue_diag.runs.run import Model
 from glue_diag.runs.sources import Runs, gather, require_model
+from glue_diag.stats.draws import Draws
 from glue_diag.stats.metrics import Metric
 from glue_diag.suites.load import SuiteSource
 from glue_diag.suites.suite import Suite
@@ -25,7 +28,7 @@ from glue_diag.suites.suite import Suite
 
 def analyze(
     runs: Runs,
-    suite: "SuiteSource | None" = None,
+    suite: "SuiteSource | Sequence[SuiteSource] | None" = None,
     *,
     labels: Labels = None,
     column: str | Sequence[str] | Mapping[str, str] | None = None,
@@ -51,7 +54,8 @@ def analyze(
     `runs` maps each model's name to a path, a DataFrame, a list of labels or an array; a pattern
     or a list of paths gives the seeds of one model. A plain list of paths works too. `suite` is a
     built-in name, a data file, a manifest, a DataFrame or a Suite; without it, the first run's ids
-    choose a built-in one. The logs of an evaluation harness bring their own.
+    choose a built-in one. The logs of an evaluation harness bring their own. With a list of suites,
+    each run is a folder, a zip or a mapping that has predictions under each suite's name.
 
     The keywords are the command line's options. `labels` and `column` also take a mapping from
     model names, in which "*" stands for the rest, and `labels` takes a config's `id2label`.
@@ -59,31 +63,62 @@ def analyze(
     """
     settings = Settings(resamples, seed, confidence)
     reading = Reading(id_column=id_column, by_order=by_order, partial=partial, extract=extract)
-    request = Request(suite, labels, reading, two_way, metric, _each(task), split, _each(slice_by))
-    loaded, models, metrics, findings = load_inputs(gather(runs, column), request)
-    findings += [*settings.findings, *_one_label_slices(loaded, metrics)]
-    if baseline is not None:
-        require_model(baseline, [model.name for model in models], "--baseline")
+    suites = _each(suite)
+    request = Request(suites, labels, reading, two_way, metric, _each(task), split, _each(slice_by))
+    inputs = load_inputs(gather(runs, column), request)
+    names = list(dict.fromkeys(model.name for each in inputs for model in each.models))
+    pairs = pairs_of(names, baseline, all_pairs)
+    for each in inputs:
+        each.findings.extend([*settings.findings, *_one_label_slices(each.suite, each.metrics)])
     if strict:
-        refuse_warnings(findings, "--strict allows none", "Mend the input, or leave --strict out.")
-    loaded = _with_cues(loaded) if cues else loaded
-    pairs = _pairs(models, baseline, all_pairs)
-    return Analysis(
-        Results(
-            loaded,
-            tuple(models),
-            metrics,
-            settings,
-            *score_slices(loaded, models, pairs, metrics, settings),
-            tuple(measure_consistency(loaded, models)),
-            tuple(measure_calibration(loaded, models)),
-            tuple(findings),
-        )
+        refuse_strictly([finding for each in inputs for finding in each.findings])
+    draws, results = Draws(settings.resamples, settings.seed), []
+    for each in inputs:
+        scorer = Scorer(_with_cues(each.suite) if cues else each.suite, settings, draws)
+        measured = measure(each, pairs, scorer)
+        results.append(with_shortcuts(measured) if cues else measured)
+    return Analysis(tuple(results))
+
+
+def measure(inputs: Inputs, pairs: Sequence[tuple[str, str]], scorer: Scorer) -> Results:
+    """Everything that is measured on one suite. Pairs with a model that it lacks are left out."""
+    suite, models = scorer.suite, {model.name: model for model in inputs.models}
+    present = [(models[a], models[b]) for a, b in pairs if a in models and b in models]
+    for one, other in present:
+        if not (one.answered & other.answered).any():
+            raise GlueDiagError(
+                f"{one.name} and {other.name} answer no row in common, so they cannot be compared.",
+                "Score them one at a time. If these are parts of one run, join them first.",
+            )
+    return Results(
+        suite,
+        tuple(inputs.models),
+        inputs.metrics,
+        scorer.settings,
+        *scorer.tables(inputs.models, present, inputs.metrics),
+        tuple(measure_consistency(suite, inputs.models)),
+        tuple(measure_calibration(suite, inputs.models)),
+        tuple(inputs.findings),
+        scorer.linearises(inputs.models, inputs.metrics),
     )
 
 
+def pairs_of(names: Sequence[str], baseline: str | None, all_pairs: bool) -> list[tuple[str, str]]:
+    """Each baseline and model to compare. The baseline is the first unless it is named."""
+    if baseline is not None:
+        require_model(baseline, names, "--baseline")
+    first, *others = ordered = sorted(names, key=lambda name: name != baseline)
+    return list(combinations(ordered, 2)) if all_pairs else [(first, other) for other in others]
+
+
+def refuse_strictly(findings: Sequence[Finding]) -> None:
+    refuse_warnings(findings, "--strict allows none", "Mend the input, or leave --strict out.")
+
+
 def refuse_warnings(findings: Sequence[Finding], why: str, remedy: str) -> None:
-    if warnings := [finding for finding in findings if finding.severity == "warning"]:
+    if warnings := [
+        finding for finding in dict.fromkeys(findings) if finding.severity == "warning"
+    ]:
         lines = "".join(f"\n  [{finding.code}] {finding.message}" for finding in warnings)
         raise GlueDiagError(f"{counted(len(warnings), 'warning')}, and {why}:{lines}", remedy)
 
@@ -102,8 +137,12 @@ def _one_label_slices(suite: Suite, metrics: Sequence[Metric]) -> list[Finding]:
     return [notice("one-label-slices", message)]
 
 
-def _each(names: str | Sequence[str] | None) -> Sequence[str]:
-    return [names] if isinstance(names, str) else names or ()
+def _each(given: Any) -> Sequence[Any]:
+    """None, one value or a list of them, as a list."""
+    if given is None:
+        return []
+    is_list = isinstance(given, Sequence) and not isinstance(given, str)
+    return given if is_list else [given]
 
 
 def _with_cues(suite: Suite) -> Suite:
@@ -114,15 +153,3 @@ def _with_cues(suite: Suite) -> Suite:
         )
     own = (part for part in suite.slices if part.level != "cue")
     return replace(suite, slices=(*own, *cue_slices(suite)))
-
-
-def _pairs(models: Sequence[Model], baseline: str | None, all_pairs: bool) -> list[Pair]:
-    first, *others = ordered = sorted(models, key=lambda model: model.name != baseline)
-    pairs = list(combinations(ordered, 2)) if all_pairs else [(first, other) for other in others]
-    for one, other in pairs:
-        if not (one.answered & other.answered).any():
-            raise GlueDiagError(
-                f"{one.name} and {other.name} answer no row in common, so they cannot be compared.",
-                "Score them one at a time. If these are parts of one run, join them first.",
-            )
-    return pairs

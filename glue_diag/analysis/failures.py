@@ -4,13 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from glue_diag.analysis.numbers import shown, shown_count
 from glue_diag.analysis.records import Score
 from glue_diag.analysis.results import Results
 from glue_diag.analysis.sentence import Sentence, every_model, named_models
 from glue_diag.errors import listing
-from glue_diag.stats.chance import smallest_guessing_p
-from glue_diag.stats.significance import smallest_p
+from glue_diag.stats.chance import smallest_chance_p, smallest_guessing_p
+from glue_diag.stats.counts import counts_of
 from glue_diag.suites.suite import OVERALL, Slice
 
 _MOST_SENTENCES = 4
@@ -135,14 +137,15 @@ def _in_brief(results: Results, failures: Sequence[_Failure]) -> Sentence:
 
 def _can_be_below_chance(results: Results, score: Score, tests: int) -> bool:
     """Whether the test against chance could have fired, among so many."""
-    if score.p_below_chance is None:
+    if score.confusion is None or score.unparsed is None:
         return False
     if score.one_label:
         smallest = smallest_guessing_p(score.families, len(results.suite.labels))
     elif score.lopsided or score.one_answer:
         return False
     else:
-        smallest = smallest_p(score.families) / 2
+        counts = counts_of(np.column_stack([score.confusion, score.unparsed]))
+        smallest = smallest_chance_p(score.families, counts)
     return smallest * tests <= results.settings.alpha
 
 
@@ -199,7 +202,7 @@ def _reassurance(results: Results) -> Iterator[Sentence]:
     )
     if not tested or results.suite.adversarial:
         return
-    noun, plural = ("slice", "slices") if results.suite.harness else ("phenomenon", "phenomena")
+    noun, plural = results.suite.target.slice_nouns
     if tested == len(untested):
         yield Sentence(f"No {noun} is shown to be below chance.")
     else:

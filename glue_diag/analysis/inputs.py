@@ -1,28 +1,25 @@
 """A command's files to a suite and its models, whether they are predictions or harness logs."""
 
-import gc
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
 from glue_diag import progress
 from glue_diag.errors import GlueDiagError, listing
-from glue_diag.findings import Finding
+from glue_diag.findings import Finding, warning
 from glue_diag.logs import exported
 from glue_diag.logs.find import STAMP, find_logs
 from glue_diag.logs.load import load_logs
 from glue_diag.logs.models import Logged, read_models
+from glue_diag.runs.folders import on_suite
 from glue_diag.runs.guess import guess_suite
 from glue_diag.runs.load import Inputs, Tables, load_model
 from glue_diag.runs.options import Reading
-from glue_diag.runs.run import Model
 from glue_diag.runs.sources import Source, orders_for
 from glue_diag.runs.wide import models_in
 from glue_diag.stats.metrics import ACCURACY, PARITY, Metric, metric_named
-from glue_diag.suites.load import SuiteSource, load_suite
+from glue_diag.suites.collection import load_suites
+from glue_diag.suites.load import SuiteSource
 from glue_diag.suites.suite import UNLABELLED, Suite
 
 Order = str | Sequence[str]
@@ -34,7 +31,7 @@ Labels = Order | Mapping[Any, Any] | None
 class Request:
     """The arguments of `analyze` that say what to read."""
 
-    suite: "SuiteSource | None"
+    suites: "Sequence[SuiteSource]"
     labels: Labels
     reading: Reading
     two_way: bool
@@ -44,44 +41,41 @@ class Request:
     slice_by: Sequence[str]
 
 
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """Reading makes millions of objects and no cycles, so looking for cycles only costs time."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
-
-
-@_without_collection()
-def load_inputs(sources: Sequence[Source], request: Request) -> Inputs:
+def load_inputs(sources: Sequence[Source], request: Request) -> list[Inputs]:
+    """The inputs of each suite, with only its labelled rows."""
     opened: list[Source | Logged] = []
     left_out: list[Finding] = []
     for source in sources:
         models, findings = _opened(source, request)
         opened += models
         left_out += findings
-    inputs = _loaded(_named_by_logs(opened, sources), sources, request)
-    return inputs._replace(findings=[*dict.fromkeys(left_out), *inputs.findings])
+    first, *others = _loaded(_named_by_logs(opened, sources), sources, request)
+    return [first._replace(findings=[*dict.fromkeys(left_out), *first.findings]), *others]
 
 
 def _loaded(
     given: Sequence[Source | Logged], sources: Sequence[Source], request: Request
-) -> Inputs:
+) -> list[Inputs]:
     _require_distinct([model.name for model in given])
     logged = [model for model in given if isinstance(model, Logged)]
+    if logged and len(request.suites) > 1:
+        raise GlueDiagError(
+            f"{logged[0].logs[0].file} is a harness's log, and several suites were given.",
+            "Score logs on one suite at a time, and choose their tasks with --task.",
+        )
     if not all(exported.is_exported(log) for model in logged for log in model.logs):
-        return _from_logs(given, logged, sources, request)
+        return [_from_logs(given, logged, sources, request)]
     log_options = {
         "--task": request.tasks and not logged,
         "--split": request.split,
         "--slice-by": request.slice_by,
     }
+    tables = Tables([name for name in (request.reading.id_column, *_columns(given)) if name])
+    if any(log_options.values()) and isinstance(given[0], Source):
+        tables.open(given[0], 0)  # A path that leads nowhere is the likelier fault.
     _refuse(log_options, "A suite has slices of its own, and only a harness's logs take")
-    return _from_predictions(given, request)
+    suites = load_suites(request.suites or [_guessed_suite(given, tables, request)])
+    return [_on_suite(given, suite, tables, request, alone=len(suites) == 1) for suite in suites]
 
 
 def _opened(source: Source, request: Request) -> tuple[Sequence[Source | Logged], list[Finding]]:
@@ -139,7 +133,7 @@ def _from_logs(
             "Score them apart, or choose a task with --task. To run a suite in the harness, use "
             "`glue-diag suite export SUITE --for lm-eval`.",
         )
-    reading = request.reading
+    reading, suite = request.reading, next(iter(request.suites), None)
     options = {
         "--labels": request.labels,
         "--column": any(source.columns for source in sources),
@@ -147,15 +141,15 @@ def _from_logs(
         "--by-order": reading.by_order,
         "--extract": reading.extract,
         "--two-way": request.two_way,
-        "a suite by name": isinstance(request.suite, Suite) or _is_name(request.suite),
-        "a DataFrame as the suite": hasattr(request.suite, "columns"),
+        "a suite by name": isinstance(suite, Suite) or _is_name(suite),
+        "a DataFrame as the suite": hasattr(suite, "columns"),
     }
     _refuse(options, f"{own.harness} has scored its own items, so its logs do not take")
     return load_logs(
         logged,
         metric=request.metric,
         slice_by=request.slice_by,
-        table=None if request.suite is None else str(request.suite),
+        table=None if suite is None else str(suite),
         partial=reading.partial,
     )
 
@@ -164,66 +158,78 @@ def _is_name(suite: object) -> bool:
     return isinstance(suite, str) and not set(suite) & set("./\\")
 
 
-def _from_predictions(given: Sequence[Source | Logged], request: Request) -> Inputs:
-    tables = Tables([name for name in (request.reading.id_column, *_columns(given)) if name])
-    given = _by_column(given, tables)
-    orders = orders_for(request.labels, [model.name for model in given])
-    named = request.suite
-    if named is None:
-        first = next((model for model in given if isinstance(model, Logged)), given[0])
-        if isinstance(first, Logged):
-            named = exported.load_origin(first.logs[0])
-        else:
-            named = guess_suite(tables.open(first, 0), orders[first.name], two_way=request.two_way)
-    whole = load_suite(named)
+def _guessed_suite(
+    given: Sequence[Source | Logged], tables: Tables, request: Request
+) -> "SuiteSource":
+    if logged := [model for model in given if isinstance(model, Logged)]:
+        return exported.load_origin(logged[0].logs[0])
+    sources = _by_column([model for model in given if isinstance(model, Source)], tables)
+    order = orders_for(request.labels, [source.name for source in sources])[sources[0].name]
+    return guess_suite(tables.open(sources[0], 0), order, two_way=request.two_way)
+
+
+def _on_suite(
+    given: Sequence[Source | Logged], whole: Suite, tables: Tables, request: Request, *, alone: bool
+) -> Inputs:
     _require_gold(whole)
     suite = whole.two_way() if request.two_way else whole
-    metrics = _metrics(suite, request.metric)
+    metrics = chosen_metrics(suite, request.metric)
+    sources, absent = [], []
+    for entry in given:
+        if isinstance(entry, Logged):
+            seeds = tuple(exported.as_predictions(seed, whole) for seed in entry.seeds)
+            sources.append(Source(entry.name, seeds))
+        elif found := on_suite(entry, suite, alone=alone, partial=request.reading.partial):
+            sources.append(found)
+        else:
+            absent.append(entry.name)
+    if not sources:
+        raise GlueDiagError(
+            f"No model has predictions for the suite {suite.name}.",
+            f"Leave that suite out, or add {suite.name}.tsv to each model's folder.",
+        )
+    sources = _by_column(sources, tables)
+    orders = orders_for(request.labels, [*(source.name for source in sources), *absent])
 
     models, findings = [], list(suite.findings)
-    for source in progress.track(given, "Checking predictions"):
-        if isinstance(source, Logged):
-            seeds = tuple(exported.as_predictions(seed, whole) for seed in source.seeds)
-            source = Source(source.name, seeds)
+    for name in absent:
+        message = f"{name} has no predictions for the suite {suite.name}, and is left out there."
+        findings.append(replace(warning("partial", message), model=name))
+    for source in progress.track(sources, "Checking predictions"):
         reading = replace(
-            request.reading, labels=orders[source.name], model_columns=_columns(given)
+            request.reading, labels=orders[source.name], model_columns=_columns(sources)
         )
-        model, found = load_model(source, tables, suite, reading)
+        model, about_model = load_model(source, tables, suite, reading)
         models.append(model)
-        findings += found
-    if len(rows := np.flatnonzero(suite.gold != UNLABELLED)) < len(suite):
-        suite = suite.take(rows)
-        models = [Model(m.name, tuple(run.take(rows) for run in m.given)) for m in models]
-    return Inputs(suite, models, metrics, findings)
+        findings += about_model
+    return Inputs(suite, models, metrics, findings).labelled()
 
 
 def _columns(given: Sequence[Source | Logged]) -> list[str]:
     return [column for model in given if isinstance(model, Source) for column in model.columns]
 
 
-def _by_column(given: Sequence[Source | Logged], tables: Tables) -> list[Source | Logged]:
+def _by_column(sources: Sequence[Source], tables: Tables) -> list[Source]:
     """The models, with each wide file split into those that `--column` picks."""
-    models: list[Source | Logged] = []
-    for model in given:
-        if isinstance(model, Logged):
-            models.append(model)
-        else:
-            models += models_in(model, lambda wide: tables.open(wide, 0), alone=len(given) == 1)
+    models: list[Source] = []
+    for source in sources:
+        models += models_in(source, lambda wide: tables.open(wide, 0), alone=len(sources) == 1)
     _require_distinct([model.name for model in models])
     return models
 
 
 def _require_gold(suite: Suite) -> None:
     if (suite.gold == UNLABELLED).all():
+        unused = "".join(f"\n  {f.message}" for f in suite.findings if f.code == "unused-columns")
         raise GlueDiagError(
-            f"{suite.source} has no gold labels, so nothing can be scored against it.",
-            "GLUE's diagnostic.tsv and Hugging Face's glue/ax are the unlabelled copies: use "
-            "--suite glue, or diagnostic-full.tsv. In a file of your own, call the column of gold "
-            "labels `label`, or name it in a manifest.",
+            f"{suite.source} has no gold labels, so nothing can be scored against it.{unused}",
+            "Call the column of gold labels `label`, or name it in a manifest. If this is GLUE's "
+            "diagnostic.tsv or Hugging Face's glue/ax, which are the unlabelled copies, use "
+            "--suite glue or diagnostic-full.tsv.",
         )
 
 
-def _metrics(suite: Suite, wanted: str | Sequence[str] | None) -> tuple[Metric, ...]:
+def chosen_metrics(suite: Suite, wanted: str | Sequence[str] | None) -> tuple[Metric, ...]:
     names = wanted.split(",") if isinstance(wanted, str) else wanted or suite.metrics[:1]
     paired = suite.groups is not None
     metrics = [metric_named(name, len(suite.labels), paired=paired) for name in names]
@@ -234,4 +240,6 @@ def _metrics(suite: Suite, wanted: str | Sequence[str] | None) -> tuple[Metric, 
                 f"Choose {listing(suite.metrics, joint='or')}.",
             )
     # A constant model has perfect parity, so parity never comes alone.
-    return tuple(dict.fromkeys(metrics + [ACCURACY] * (PARITY in metrics)))
+    if PARITY in metrics:
+        metrics.append(ACCURACY)
+    return tuple(dict.fromkeys(metrics))

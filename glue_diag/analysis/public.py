@@ -1,7 +1,9 @@
 """The Analysis: the public face of the results."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,11 +13,12 @@ from glue_diag.analysis.records import (
     Consistency,
     Score,
     Shortcut,
-    as_frame,
+    field_names,
 )
-from glue_diag.analysis.results import UNPARSED, Results
-from glue_diag.analysis.summary import summarize
-from glue_diag.errors import GlueDiagError
+from glue_diag.analysis.results import UNPARSED, Results, signature_of, table_rows
+from glue_diag.analysis.shortcuts import with_shortcuts
+from glue_diag.analysis.summary import summary_lines
+from glue_diag.errors import GlueDiagError, listing, quoted
 from glue_diag.findings import Finding
 from glue_diag.suites.suite import Suite
 
@@ -25,64 +28,70 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Analysis:
-    """The scores of some models on a suite. Make one with `analyze`.
+    """The scores of some models on one suite or several. Make one with `analyze`.
 
     It is immutable: each table is a new DataFrame, with the fields of the JSON output.
     """
 
-    _results: Results
+    _results: tuple[Results, ...]
 
     def __repr__(self) -> str:
-        return f"<Analysis of {', '.join(self.models)} on {self.suite.full_name}>"
+        suites = ", ".join(suite.full_name for suite in self.suites)
+        return f"<Analysis of {', '.join(self.models)} on {suites}>"
+
+    @property
+    def suites(self) -> tuple[Suite, ...]:
+        return tuple(results.suite for results in self._results)
 
     @property
     def suite(self) -> Suite:
-        return self._results.suite
+        """The first suite."""
+        return self.suites[0]
 
     @property
     def models(self) -> tuple[str, ...]:
         """The models' names."""
-        return tuple(self._results.names)
+        return tuple(dict.fromkeys(name for results in self._results for name in results.names))
 
     @property
     def scores(self) -> "pd.DataFrame":
         """A row for each metric, model and slice."""
-        return as_frame(Score, self._results.scores)
+        return _table(self._results, "scores", Score)
 
     @property
     def comparisons(self) -> "pd.DataFrame":
         """A row for each metric, pair of models and slice."""
-        return as_frame(Comparison, self._results.comparisons)
+        return _table(self._results, "comparisons", Comparison)
 
     @property
     def consistency(self) -> "pd.DataFrame":
         """Each model on the pairs asked in both directions, overall and per category."""
-        return as_frame(Consistency, self._results.consistency)
+        return _table(self._results, "consistency", Consistency)
 
     @property
     def calibration(self) -> "pd.DataFrame":
         """ECE, Brier score, log loss and reliability bins, for models with probabilities."""
-        return as_frame(Calibration, self._results.calibration)
+        return _table(self._results, "calibration", Calibration)
 
     @property
     def shortcuts(self) -> "pd.DataFrame":
         """The surface cues that predict each model's errors, the strongest first."""
-        return as_frame(Shortcut, self._results.shortcuts)
+        return _table(self._with_shortcuts, "shortcuts", Shortcut)
 
     @property
     def findings(self) -> tuple[Finding, ...]:
         """Notices and warnings about the input. The library prints nothing, so read these."""
-        return self._results.findings
+        return tuple(dict.fromkeys(f for results in self._results for f in results.findings))
 
     @property
     def signature(self) -> str:
         """One line to quote beside the numbers."""
-        return self._results.signature
+        return signature_of(self._results)
 
     @property
     def summary(self) -> str:
         """What the tests support, a sentence to a line."""
-        return "\n".join(sentence.text for sentence in summarize(self._results))
+        return "\n".join(summary_lines(self._results))
 
     def confusion(
         self,
@@ -91,15 +100,17 @@ class Analysis:
         *,
         level: str | None = None,
         category: str | None = None,
+        suite: str | None = None,
     ) -> "pd.DataFrame":
         """Gold labels as rows and answers as columns, with a column for unread answers if any."""
         import pandas as pd
 
-        part = self.suite.find_slice(slice, level=level, category=category)
-        score = self._results.score(self._results.model(model).name, part.key)
+        results = self._on(suite)
+        part = results.suite.find_slice(slice, level=level, category=category)
+        score = results.score(results.model(model).name, part.key)
         if score is None or score.confusion is None:
             raise GlueDiagError(f"{model} has no labels on {part.name}.", "Choose another slice.")
-        labels = list(self.suite.labels)
+        labels = list(results.suite.labels)
         frame = pd.DataFrame(score.confusion, index=labels, columns=labels)
         if score.unparsed and any(score.unparsed):
             frame[UNPARSED] = score.unparsed
@@ -112,6 +123,7 @@ class Analysis:
         *,
         level: str | None = None,
         category: str | None = None,
+        suite: str | None = None,
     ) -> "pd.DataFrame":
         """The slice's examples that the model gets wrong; for seeds, by their commonest answer.
 
@@ -120,35 +132,63 @@ class Analysis:
         """
         import pandas as pd
 
-        suite, run = self.suite, self._results.model(model)
-        rows = suite.find_slice(slice, level=level, category=category).rows
-        rows = rows[run.answered[rows] & (run.answers[rows] != suite.gold[rows])]
+        results = self._on(suite)
+        examples, run = results.suite, results.model(model)
+        rows = examples.find_slice(slice, level=level, category=category).rows
+        rows = rows[run.answered[rows] & (run.answers[rows] != examples.gold[rows])]
         frame = pd.DataFrame(
             {
-                "id": [suite.ids[row] for row in rows],
-                **{role: [column[row] for row in rows] for role, column in suite.texts.items()},
-                "gold": [self._results.gold_text(row) for row in rows],
-                "prediction": [self._results.answer_text(run, row) for row in rows],
+                "id": [examples.ids[row] for row in rows],
+                **{role: [column[row] for row in rows] for role, column in examples.texts.items()},
+                "gold": [examples.gold_text(row) for row in rows],
+                "prediction": [results.answer_text(run, row) for row in rows],
                 "confidence": np.nan if run.confidence is None else run.confidence[rows],
             }
         )
         if len(run.runs) > 1:
-            frame["seeds"] = [self._results.seed_split(run, row) for row in rows]
-        if any(replies := [self._results.unparsed_reply(run, row) for row in rows]):
+            frame["seeds"] = [results.seed_split(run, row) for row in rows]
+        if any(replies := [results.unparsed_reply(run, row) for row in rows]):
             frame["reply"] = replies
         return frame
+
+    def _on(self, suite: str | None) -> Results:
+        """The results on the suite with this name, which must be given if there are several."""
+        found = [results for results in self._results if suite in (None, results.suite.name)]
+        if len(found) == 1:
+            return found[0]
+        names = listing((quoted(each.name) for each in self.suites), 20, "or")
+        cause = "has several suites" if suite is None else f"has no suite {quoted(suite)}"
+        raise GlueDiagError(f"This analysis {cause}.", f"Pass suite= with {names}.")
+
+    @cached_property
+    def _with_shortcuts(self) -> tuple[Results, ...]:
+        return tuple(map(with_shortcuts, self._results))
 
     def _repr_html_(self) -> str:
         from glue_diag.render.notebook import notebook_html
 
-        return notebook_html(self._results)
+        return "".join(map(notebook_html, self._results))
 
 
-def results_of(analysis: Analysis) -> Results:
-    """The way in for the rest of the package."""
+def _table(each: Sequence[Results], name: str, kind: Any) -> "pd.DataFrame":
+    import pandas as pd
+
+    return pd.DataFrame(table_rows(each, name), columns=[*field_names(kind), "suite"])
+
+
+def each_suite(analysis: Analysis, *, shortcuts: bool = False) -> tuple[Results, ...]:
+    """The results on each suite: the way in for the rest of the package."""
     if not isinstance(analysis, Analysis):
         raise GlueDiagError(
             f"Expected an Analysis, and got {type(analysis).__name__}.",
             "Pass what glue_diag.analyze returns.",
         )
-    return analysis._results
+    return analysis._with_shortcuts if shortcuts else analysis._results
+
+
+def results_of(analysis: Analysis, *, shortcuts: bool = False) -> Results:
+    """The results of an analysis that has one suite."""
+    first, *others = each_suite(analysis, shortcuts=shortcuts)
+    if others:
+        raise GlueDiagError("This output takes one suite at a time.", "Give one suite.")
+    return first

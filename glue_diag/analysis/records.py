@@ -1,14 +1,10 @@
 """The rows of an Analysis's tables. Their fields are the JSON's; docs/formats.md explains each."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from glue_diag.stats.calibration import Bin
 from glue_diag.suites.suite import Level, SliceKey
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 Verdict = Literal["better", "worse", "unclear"]
 
@@ -31,17 +27,15 @@ def as_dict(record: Any) -> dict[str, Any]:
 
     def plain(value: Any) -> Any:
         if isinstance(value, tuple):
-            return [plain(item) for item in value]
+            nested = bool(value) and isinstance(value[0], tuple | Bin)
+            return list(map(plain, value)) if nested else list(value)
         return as_dict(value) if isinstance(value, Bin) else value
 
     return {field.name: plain(getattr(record, field.name)) for field in fields(record)}
 
 
-def as_frame(kind: Any, records: Iterable[Any]) -> "pd.DataFrame":
-    """A row for each record, with the fields of `kind` as columns even if there is none."""
-    import pandas as pd
-
-    return pd.DataFrame(map(as_dict, records), columns=[field.name for field in fields(kind)])
+def field_names(kind: Any) -> list[str]:
+    return [field.name for field in fields(kind)]
 
 
 @dataclass(frozen=True)
@@ -58,15 +52,15 @@ class Score(Record):
     high: float | None
     undefined: str | None
     no_interval: str | None
-    accuracy: float | None
-    confusion: tuple[tuple[float, ...], ...] | None
-    unparsed: tuple[float, ...] | None
-    seeds: tuple[float, ...] | None
-    sd: float | None
-    lopsided: bool
-    p_below_chance: float | None
+    accuracy: float | None = None
+    confusion: tuple[tuple[float, ...], ...] | None = None
+    unparsed: tuple[float, ...] | None = None
+    seeds: tuple[float, ...] | None = None
+    sd: float | None = None
+    lopsided: bool = False
+    p_below_chance: float | None = None
     """Adjusted for the other slices of its level."""
-    below_chance: bool
+    below_chance: bool = False
 
     @property
     def one_label(self) -> bool:
@@ -101,9 +95,9 @@ class Comparison(Record):
     fixed: int
     broken: int
     p: float
-    p_adjusted: float
-    testable: bool
-    verdict: Verdict
+    p_adjusted: float = 1.0
+    testable: bool = False
+    verdict: Verdict = "unclear"
 
     @property
     def excludes_zero(self) -> bool:

@@ -2,16 +2,22 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from glue_diag.analysis.records import Calibration, Comparison, Consistency, Score, Shortcut
+from glue_diag.analysis.records import (
+    Calibration,
+    Comparison,
+    Consistency,
+    Score,
+    Shortcut,
+    as_dict,
+)
 from glue_diag.analysis.settings import Settings
-from glue_diag.analysis.shortcuts import find_shortcuts
 from glue_diag.findings import Finding
-from glue_diag.linguistics.cues import cue_slices
 from glue_diag.runs.run import Model
 from glue_diag.runs.sources import require_model
 from glue_diag.stats.arrays import Mask
@@ -23,7 +29,7 @@ UNPARSED, NO_ANSWER, NO_REPLY = "(unparsed)", "(no answer)", "(no text)"
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Results:
-    """The inside of an Analysis, which the renderers read. `suite` has only labelled rows."""
+    """What an Analysis knows of one suite, which the renderers read. It has only labelled rows."""
 
     suite: Suite
     models: tuple[Model, ...]
@@ -34,6 +40,11 @@ class Results:
     consistency: tuple[Consistency, ...]
     calibration: tuple[Calibration, ...]
     findings: tuple[Finding, ...]
+    linearised: bool = False
+    """Whether the delta method stood in for resampling on the large slices."""
+    cues: tuple[Slice, ...] = ()
+    shortcuts: tuple[Shortcut, ...] | None = None
+    """None until `with_shortcuts` has looked for them among the `cues`."""
 
     @property
     def metric(self) -> Metric:
@@ -65,8 +76,23 @@ class Results:
         require_model(name, self.names, "The call")
         return self.models[self.names.index(name)]
 
+    def only(self, model: str) -> "Results":
+        """The results as they would be with no other model."""
+        return replace(
+            self,
+            models=(self.model(model),),
+            scores=tuple(score for score in self.scores if score.model == model),
+            comparisons=(),
+            consistency=tuple(record for record in self.consistency if record.model == model),
+            calibration=tuple(record for record in self.calibration if record.model == model),
+            findings=tuple(f for f in self.findings if f.model in (model, None)),
+        )
+
     def metric_of(self, record: Score | Comparison) -> Metric:
-        return next(metric for metric in self.metrics if metric.name == record.metric)
+        return self.metric_named(record.metric)
+
+    def metric_named(self, name: str) -> Metric:
+        return next(metric for metric in self.metrics if metric.name == name)
 
     def score(self, model: str, key: SliceKey, metric: Metric | None = None) -> Score | None:
         """None where a partial run answers no row of the slice."""
@@ -121,33 +147,9 @@ class Results:
         return np.asarray(np.all(wrong, axis=0))
 
     @property
-    def scores_cues(self) -> bool:
-        """Whether the cues were asked for as slices. Then every output has the shortcuts."""
-        return self.suite.slices[-1].level == "cue"
-
-    @cached_property
-    def cues(self) -> Sequence[Slice]:
-        scored = [part for part in self.suite.slices if part.level == "cue"]
-        return scored or cue_slices(self.suite)
-
-    @cached_property
-    def shortcuts(self) -> tuple[Shortcut, ...]:
-        """Found only when asked for, since that needs scikit-learn and, once per suite, spaCy."""
-        each = (find_shortcuts(self.suite, self.cues, m, self.settings) for m in self.models)
-        return tuple(shortcut for found in each for shortcut in found)
-
-    def gold_text(self, row: int) -> str:
-        suite = self.suite
-        return suite.labels[int(suite.gold[row])] if suite.targets is None else suite.targets[row]
-
-    def answers_give(self, metric: Metric) -> bool:
-        """Whether a metric scores the answers shown. Each of a harness's has its own answers."""
-        return metric is self.metric or metric.name not in self.models[0].runs[0].values
-
-    @property
     def answers_note(self) -> str:
         """Which metric the examples go by, if there is one that they do not."""
-        if all(map(self.answers_give, self.metrics)):
+        if all(map(self.suite.answers_give, self.metrics)):
             return ""
         return (
             f"Answers, and whether they are right, go by {self.metric.name}. "
@@ -162,7 +164,7 @@ class Results:
         """A label or, on a suite with none, the model's reply."""
         if not model.answered[row]:
             return NO_ANSWER
-        if self.suite.targets is None:
+        if self.suite.labels:
             return (*self.suite.labels, UNPARSED)[int(model.answers[row])]
         return model.reply(row) or NO_REPLY
 
@@ -182,9 +184,33 @@ class Results:
 
     @cached_property
     def signature(self) -> str:
-        scored = {
-            "suite": f"{self.suite.full_name} {self.suite.fingerprint}",
-            "metric": "+".join(metric.name for metric in self.metrics),
-        }
-        grouped = any(len(model.runs) > 1 for model in self.models)
-        return self.settings.signature(scored, partial=bool(self.partial), seeds=grouped)
+        return signature_of([self])
+
+
+def signature_of(each: Sequence[Results]) -> str:
+    """One line that says how to get the same numbers again."""
+    scored = {
+        "suite": ", ".join(f"{r.suite.full_name} {r.suite.fingerprint}" for r in each),
+        "metric": ", ".join("+".join(metric.name for metric in r.metrics) for r in each),
+    }
+    partial = any(results.partial or results.names != each[0].names for results in each)
+    return each[0].settings.signature(scored, interval_methods(each), partial=partial)
+
+
+def interval_methods(each: Sequence[Results]) -> list[str]:
+    """What the signature calls each addition to the plain bootstrap that these results use."""
+    methods = []
+    if any(len(model.runs) > 1 for results in each for model in results.models):
+        methods.append("seeds-sorted")
+    if any(results.linearised for results in each):
+        methods.append("linear")
+    return methods
+
+
+def table_rows(each: Sequence[Results], table: str) -> list[dict[str, Any]]:
+    """The records of one table as JSON has them, suite by suite."""
+    return [
+        as_dict(record) | {"suite": results.suite.name}
+        for results in each
+        for record in getattr(results, table) or ()
+    ]

@@ -1,11 +1,10 @@
-"""Scores and comparisons for every slice."""
+"""Scores and comparisons for every slice of a suite."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import cached_property
-from itertools import chain
+from itertools import chain, product
 from typing import TypeVar
 
 import numpy as np
@@ -14,210 +13,177 @@ from threadpoolctl import threadpool_limits
 from glue_diag import progress
 from glue_diag.analysis.records import LOPSIDED_BELOW, Comparison, Score
 from glue_diag.analysis.settings import Settings
+from glue_diag.analysis.tallies import Tallies
 from glue_diag.runs.run import Model
+from glue_diag.stats import linear
 from glue_diag.stats.arrays import Floats, Ints
 from glue_diag.stats.chance import below_chance_p, below_guessing_p
-from glue_diag.stats.counts import confusion_matrix, count_groups
 from glue_diag.stats.draws import Draws
-from glue_diag.stats.estimates import estimate_difference, estimate_score
-from glue_diag.stats.intervals import Sample
-from glue_diag.stats.means import sum_groups
-from glue_diag.stats.metrics import CONSTANT_GOLD, PARITY, Metric
-from glue_diag.stats.parity import consistent_groups, parity_table
+from glue_diag.stats.estimates import Resampled, estimate_score, resample_difference
+from glue_diag.stats.metrics import CONSTANT_GOLD, Metric
 from glue_diag.stats.significance import holm
-from glue_diag.suites.suite import Slice, Suite
+from glue_diag.suites.suite import Slice, SliceKey, Suite
 
 T = TypeVar("T", Score, Comparison)
 Pair = tuple[Model, Model]
 """A baseline and the model compared with it."""
 
-_THREADS, _MANY_FAMILIES = 2, 20_000
+_MANY_FAMILIES = 20_000
 
 
-class _Rows:
-    """Some rows of a slice, with each model's answers on them counted by family."""
+class Scorer:
+    """Scores models on one suite. Suites may share `draws`, which changes no number."""
 
-    def __init__(self, suite: Suite, rows: Ints) -> None:
-        self.rows = rows
-        self.gold = suite.gold[rows]
-        self.labels = len(suite.labels)
-        self._suite = suite
-        self._families = np.unique(suite.families[rows], return_inverse=True)[1]
-        self._counts: dict[Model, list[Floats]] = {}
+    def __init__(self, suite: Suite, settings: Settings, draws: Draws | None = None) -> None:
+        self.suite, self.settings = suite, settings
+        self.draws = draws or Draws(settings.resamples, settings.seed)
+        self.overall = Tallies(suite, suite.slices[0].rows)
 
-    def counts(self, model: Model) -> list[Floats]:
-        if model not in self._counts:
-            self._counts[model] = [
-                count_groups(self.gold, run.answers[self.rows], self._families, self.labels)
-                for run in model.runs
-            ]
-        return self._counts[model]
+    def tables(
+        self, models: Sequence[Model], pairs: Sequence[Pair], metrics: Sequence[Metric]
+    ) -> tuple[tuple[Score, ...], tuple[Comparison, ...]]:
+        """Both tables, by metric, then model, then slice. Unanswered slices are left out."""
+        scores: dict[Hashable, dict[Slice, Score]] = {
+            (metric.name, model): {} for metric in metrics for model in models
+        }
+        comparisons: dict[Hashable, dict[Slice, Comparison]] = {
+            (metric.name, pair): {} for metric in metrics for pair in pairs
+        }
 
-    def sample(self, model: Model, metric: Metric) -> Sample:
-        if metric is PARITY:
-            seeds = [
-                parity_table(run.answers[self.rows], self._groups, self._families, self.labels)
-                for run in model.runs
-            ]
-        elif metric.per_row:
-            seeds = [
-                sum_groups(run.values[metric.name][self.rows], self._families) for run in model.runs
-            ]
+        def measure(part: Slice) -> None:
+            whole = self.overall if part.level == "overall" else Tallies(self.suite, part.rows)
+            for metric in metrics:
+                for model in models:
+                    if tallies := whole.answered_by([model], metric):
+                        score = self._score(part.key, tallies, model, metric)
+                        scores[metric.name, model][part] = score
+                for pair in pairs:
+                    if tallies := whole.answered_by(pair, metric):
+                        comparison = self._compare(part.key, tallies, pair, metric)
+                        comparisons[metric.name, pair][part] = comparison
+
+        def in_order(found: Mapping[Slice, T]) -> list[T]:
+            return [found[part] for part in self.suite.slices if part in found]
+
+        self._for_each_slice(measure)
+        adjusted = (
+            _per_level(in_order(s), _correct_chance, self.settings) for s in scores.values()
+        )
+        judged = (correct(in_order(found), self.settings) for found in comparisons.values())
+        return tuple(chain(*adjusted)), tuple(chain(*judged))
+
+    def _for_each_slice(self, measure: Callable[[Slice], None]) -> None:
+        # The products are small, and BLAS's own threads would mostly wait for each other. Only
+        # large slices gain from a thread each, and with many labels that takes too much memory.
+        large = self.suite.family_count > _MANY_FAMILIES
+        pool = ThreadPoolExecutor(2 if large and 3 * len(self.suite.labels) < linear.TALLEST else 1)
+        try:
+            with threadpool_limits(1, "blas"):
+                jobs = [pool.submit(measure, part) for part in self.suite.slices]
+                for job in progress.track(jobs, "Resampling"):
+                    job.result()
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def linearises(self, models: Iterable[Model], metrics: Iterable[Metric]) -> bool:
+        """Whether the delta method stands in for resampling on any slice."""
+        for model, metric in product(models, metrics):
+            tallies = self.overall.answered_by([model], metric)
+            if tallies and linear.is_too_large(list(tallies.sample(model, metric).distinct)):
+                return True
+        return False
+
+    def _score(self, key: SliceKey, tallies: Tallies, model: Model, metric: Metric) -> Score:
+        sample = tallies.sample(model, metric)
+        estimate = estimate_score(sample, self.draws, self.settings.confidence)
+        n = len(tallies.rows)
+        score = Score(
+            model.name,
+            metric.name,
+            *key,
+            n=n,
+            families=sample.families,
+            value=estimate.value,
+            low=estimate.low,
+            high=estimate.high,
+            undefined=sample.undefined,
+            no_interval=estimate.no_interval,
+        )
+        if len(model.runs) > 1:
+            sd = float((sample.values - sample.values[0]).std(ddof=1))
+            score = replace(score, seeds=tuple(sample.spread.scores.tolist()), sd=sd)
+        if not (self.suite.labels and self.suite.answers_give(metric)):
+            return score
+
+        counts = tallies.label_counts(model)
+        confusion: Floats | Ints = counts[0].confusion
+        if len(counts) > 1:
+            confusion = np.sum([seed.confusion for seed in counts], axis=0) / len(counts)
+        commonest_gold = np.bincount(tallies.cut.gold).max()
+        seeds = [counts[seed] for seed in sorted(set(model.originals))]
+        # With one gold label, answers are independent of the gold whatever they are.
+        if commonest_gold == n:
+            p = below_guessing_p(seeds, len(self.suite.labels))
         else:
-            seeds = self.counts(model)
-        return Sample(metric, seeds, len(self.rows), model.originals)
+            p = below_chance_p(seeds)
+        return replace(
+            score,
+            accuracy=float(confusion.trace() / n),
+            confusion=_as_tuples(confusion[:, :-1]),
+            unparsed=tuple(confusion[:, -1].tolist()),
+            lopsided=bool(n - commonest_gold < LOPSIDED_BELOW),
+            p_below_chance=p,
+        )
 
-    @cached_property
-    def _groups(self) -> Ints:
-        assert self._suite.groups is not None
-        return np.unique(self._suite.groups[self.rows], return_inverse=True)[1]
-
-    def confusion(self, model: Model) -> Floats | Ints:
-        """With the unread answers as a last column; the mean, for seeds."""
-        each = [confusion_matrix(self.gold, r.answers[self.rows], self.labels) for r in model.runs]
-        return each[0] if len(each) == 1 else np.mean(each, axis=0)
-
-    def answers_give(self, metric: Metric) -> bool:
-        """A harness's answers are those of its headline metric; another may pick other choices."""
-        return not self._suite.harness or metric.name == self._suite.metrics[0]
-
-    def right(self, model: Model, metric: Metric) -> Ints:
-        """1 for each row that the model gets right or, for parity, each consistent group."""
-        if metric is PARITY:
-            answers = model.answers[self.rows]
-            return consistent_groups(answers, self._groups, self.labels).astype(np.int64)
-        if self.answers_give(metric):
-            return np.equal(model.answers[self.rows], self.gold).astype(np.int64)
-        values = np.mean([run.values[metric.name][self.rows] for run in model.runs], axis=0)
-        return np.asarray(values > metric.middle, np.int64)
+    def _compare(self, key: SliceKey, tallies: Tallies, pair: Pair, metric: Metric) -> Comparison:
+        samples = [tallies.sample(model, metric) for model in pair]
+        return comparison_of(
+            (pair[0].name, pair[1].name),
+            metric.name,
+            key,
+            resample_difference(samples[0], samples[1], self.draws),
+            self.settings,
+            n=len(tallies.rows),
+            families=samples[0].families,
+            changes=tallies.changes(*pair, metric=metric),
+        )
 
 
-def score_slices(
-    suite: Suite,
-    models: Sequence[Model],
-    pairs: Sequence[Pair],
-    metrics: Sequence[Metric],
+def comparison_of(
+    names: tuple[str, str],
+    metric: str,
+    key: SliceKey,
+    difference: Resampled,
     settings: Settings,
-) -> tuple[tuple[Score, ...], tuple[Comparison, ...]]:
-    """Both tables, ordered by metric, then model, then slice. Unanswered slices are left out."""
-    draws = Draws(settings.resamples, settings.seed)
-    scores: dict[Hashable, dict[Slice, Score]] = {
-        (metric.name, model.name): {} for metric in metrics for model in models
-    }
-    comparisons: dict[Hashable, dict[Slice, Comparison]] = {
-        (metric.name, pair): {} for metric in metrics for pair in pairs
-    }
-
-    def measure(part: Slice) -> None:
-        whole = _Rows(suite, part.rows)
-        for metric in metrics:
-            for model in models:
-                if rows := _answered(suite, whole, [model], metric):
-                    score = _score(part, rows, model, metric, draws, settings)
-                    scores[metric.name, model.name][part] = score
-            for pair in pairs:
-                if rows := _answered(suite, whole, pair, metric):
-                    comparison = _compare(part, rows, pair, metric, draws, settings)
-                    comparisons[metric.name, pair][part] = comparison
-
-    def in_order(found: Mapping[Slice, T]) -> list[T]:
-        return [found[part] for part in suite.slices if part in found]
-
-    # The products are small, and BLAS's own threads would mostly wait for each other. Only large
-    # slices spend long enough outside Python to gain from a thread each.
-    pool = ThreadPoolExecutor(_THREADS if suite.family_count > _MANY_FAMILIES else 1)
-    try:
-        with threadpool_limits(1, "blas"):
-            jobs = [pool.submit(measure, part) for part in suite.slices]
-            for job in progress.track(jobs, "Resampling"):
-                job.result()
-    finally:
-        pool.shutdown(cancel_futures=True)
-    adjusted = (_per_level(in_order(found), _correct_chance, settings) for found in scores.values())
-    judged = (correct(in_order(found), settings) for found in comparisons.values())
-    return tuple(chain(*adjusted)), tuple(chain(*judged))
-
-
-def _answered(suite: Suite, whole: _Rows, models: Iterable[Model], metric: Metric) -> _Rows | None:
-    answered = np.logical_and.reduce([model.answered[whole.rows] for model in models])
-    if metric is PARITY and suite.groups is not None:
-        # A group counts only if all its rows are answered, and lie in the slice.
-        others = np.delete(suite.groups, whole.rows[answered])
-        answered &= ~np.isin(suite.groups[whole.rows], np.append(others, -1))
-    if answered.all():
-        return whole
-    return _Rows(suite, whole.rows[answered]) if answered.any() else None
-
-
-def _score(
-    part: Slice, rows: _Rows, model: Model, metric: Metric, draws: Draws, settings: Settings
-) -> Score:
-    sample = rows.sample(model, metric)
-    estimate = estimate_score(sample, draws, settings.confidence)
-    n, grouped = len(rows.rows), len(model.runs) > 1
-    as_given = [model.runs.index(run) for run in model.given]
-    score = Score(
-        model.name,
-        metric.name,
-        *part.key,
-        n=n,
-        families=sample.families,
-        value=estimate.value,
-        low=estimate.low,
-        high=estimate.high,
-        undefined=sample.undefined,
-        no_interval=estimate.no_interval,
-        accuracy=None,
-        confusion=None,
-        unparsed=None,
-        seeds=tuple(sample.values[as_given].tolist()) if grouped else None,
-        sd=float((sample.values - sample.values[0]).std(ddof=1)) if grouped else None,
-        lopsided=False,
-        p_below_chance=None,
-        below_chance=False,
-    )
-    if not (rows.labels and rows.answers_give(metric)):
-        return score
-    confusion = rows.confusion(model)
-    commonest_gold = np.bincount(rows.gold).max()
-    seeds = [rows.counts(model)[seed] for seed in sample.distinct]
-    # With one gold label, answers are independent of the gold whatever they are.
-    p = below_guessing_p(seeds, rows.labels) if commonest_gold == n else below_chance_p(seeds)
-    return replace(
-        score,
-        accuracy=float(confusion.trace() / n),
-        confusion=tuple(map(tuple, confusion[:, :-1].tolist())),
-        unparsed=tuple(confusion[:, -1].tolist()),
-        lopsided=bool(n - commonest_gold < LOPSIDED_BELOW),
-        p_below_chance=p,
-    )
-
-
-def _compare(
-    part: Slice, rows: _Rows, pair: Pair, metric: Metric, draws: Draws, settings: Settings
+    *,
+    n: int,
+    families: int,
+    changes: tuple[int, int],
 ) -> Comparison:
-    baseline, model = pair
-    before, after = rows.sample(baseline, metric), rows.sample(model, metric)
-    estimate, p = estimate_difference(before, after, draws, settings.confidence)
-    change = rows.right(model, metric) - rows.right(baseline, metric)
+    """The record of a difference, which has no verdict until `correct` gives it one."""
+    (baseline, model), (fixed, broken) = names, changes
+    estimate = difference.estimate(settings.confidence)
     return Comparison(
-        model.name,
-        baseline.name,
-        metric.name,
-        *part.key,
-        n=len(rows.rows),
-        families=after.families,
+        model,
+        baseline,
+        metric,
+        *key,
+        n=n,
+        families=families,
         delta=estimate.value,
         low=estimate.low,
         high=estimate.high,
         no_interval=estimate.no_interval,
-        fixed=int((change > 0).sum()),
-        broken=int((change < 0).sum()),
-        p=float(p),
-        p_adjusted=1.0,
-        testable=False,
-        verdict="unclear",
+        fixed=fixed,
+        broken=broken,
+        p=difference.p,
     )
+
+
+def _as_tuples(matrix: Floats | Ints) -> tuple[tuple[float, ...], ...]:
+    """The empty rows share one tuple, since with many labels most rows of a slice are empty."""
+    empty = tuple(np.zeros_like(matrix[0]).tolist())
+    return tuple(tuple(row.tolist()) if row.any() else empty for row in matrix)
 
 
 def correct(comparisons: Sequence[Comparison], settings: Settings) -> list[Comparison]:
@@ -231,7 +197,8 @@ def _per_level(
     levels: dict[str, list[T]] = defaultdict(list)
     for record in records:
         levels[record.level].append(record)
-    return [record for level in levels.values() for record in adjust(level, settings)]
+    adjusted = {name: adjust(level, settings) for name, level in levels.items()}
+    return [next(adjusted[record.level]) for record in records]
 
 
 def _correct_level(level: list[Comparison], settings: Settings) -> Iterator[Comparison]:

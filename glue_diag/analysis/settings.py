@@ -1,6 +1,7 @@
 """The choices that the statistics depend on."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Integral
 
@@ -78,14 +79,16 @@ class Settings:
         direction: Verdict = "better" if delta > 0 else "worse"
         return direction if p_adjusted <= self.alpha else "unclear"
 
-    def signature(self, scored: dict[str, str], *, partial: bool, seeds: bool = False) -> str:
+    def signature(self, scored: dict[str, str], methods: Sequence[str], *, partial: bool) -> str:
         """One line that says how to get the same numbers again, from what was `scored`."""
         fields = {
             **scored,
-            "interval": f"{self.percent} family-bootstrap" + ("+seeds-sorted" if seeds else ""),
+            "interval": "+".join([f"{self.percent} family-bootstrap", *methods]),
             "resamples": self.resamples,
             "seed": self.seed,
             "correction": "holm",
         }
         parts = [f"glue-diag {__version__}", *(f"{key}: {value}" for key, value in fields.items())]
-        return " ".join(" | ".join(parts + ["PARTIAL"] * partial).split())
+        if partial:
+            parts.append("PARTIAL")
+        return " ".join(" | ".join(parts).split())

@@ -1,12 +1,16 @@
 """The surface cues that predict a model's errors, once the gold label is accounted for."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
 from glue_diag import progress
 from glue_diag.analysis.records import Shortcut
+from glue_diag.analysis.results import Results
 from glue_diag.analysis.settings import Settings
+from glue_diag.linguistics.cues import cue_slices
 from glue_diag.readers.labels import ENTAILMENT, NOT_ENTAILMENT, is_nli
 from glue_diag.runs.run import Model
 from glue_diag.stats.arrays import Mask
@@ -14,6 +18,16 @@ from glue_diag.stats.association import ErrorModel
 from glue_diag.suites.suite import Slice, Suite
 
 _MOST_LABELS = 5
+
+
+def with_shortcuts(results: Results) -> Results:
+    """The results with every model's shortcuts. That needs scikit-learn and, once, spaCy."""
+    if results.shortcuts is not None:
+        return results
+    suite = results.suite
+    cues = tuple(part for part in suite.slices if part.level == "cue") or tuple(cue_slices(suite))
+    each = (find_shortcuts(suite, cues, model, results.settings) for model in results.models)
+    return replace(results, cues=cues, shortcuts=tuple(chain.from_iterable(each)))
 
 
 def find_shortcuts(

@@ -1,7 +1,7 @@
 """A few plain sentences that say only what the tests support."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
 
 from glue_diag.analysis.failures import failure_sentences
@@ -21,15 +21,23 @@ _MOST_SLICES = 4
 _LOWEST = 5
 
 
-def summarize(results: Results, *, shortcuts: bool = False) -> tuple[Sentence, ...]:
-    """With `shortcuts`, name them even if the cues were not asked for."""
+def summarize(results: Results) -> tuple[Sentence, ...]:
     return (
         *_overall(results),
         *failure_sentences(results),
-        *(_strongest_shortcuts(results) if shortcuts or results.scores_cues else ()),
+        *_strongest_shortcuts(results),
         *_differences(results),
         *_limits(results),
     )
+
+
+def summary_lines(each: Sequence[Results]) -> list[str]:
+    """Every suite's sentences. Among several suites, each sentence starts with its suite's name."""
+    return [
+        f"{results.suite.name}: {sentence.text}" if len(each) > 1 else sentence.text
+        for results in each
+        for sentence in summarize(results)
+    ]
 
 
 def mean_score(results: Results, models: Iterable[str], part: Slice) -> float | None:
@@ -58,7 +66,8 @@ def _strongest_shortcuts(results: Results) -> Iterator[Sentence]:
     """Each model's first, with those of several models in one sentence if they are the same."""
     shared: dict[tuple[SliceKey, str | None], list[Shortcut]] = defaultdict(list)
     for name in results.names:
-        if first := next((found for found in results.shortcuts if found.model == name), None):
+        own = (found for found in results.shortcuts or () if found.model == name)
+        if first := next(own, None):
             shared[first.key, first.gold].append(first)
     for (key, gold), group in list(shared.items())[:_MOST_SLICES]:
         count = len(group)
@@ -173,10 +182,11 @@ def _limits(results: Results) -> Iterator[Sentence]:
     if results.settings.resamples_for(len(phenomena)) > results.settings.resamples:
         yield Sentence("There are too few resamples for any phenomenon to reach significance.")
     elif small := sum(not comparison.testable for comparison in phenomena):
-        one_label = any(comparison.no_interval == CONSTANT_GOLD for comparison in phenomena)
-        what = "phenomena have too few families of sentences"
-        what = "finest slices have too few items" if results.suite.harness else what
+        why = "too few families of sentences"
+        if any(comparison.no_interval == CONSTANT_GOLD for comparison in phenomena):
+            why += ", or only one gold label,"
+        _, plural = results.suite.target.slice_nouns
         yield Sentence(
-            f"{small} of the {len(phenomena)} {what}"
-            f"{', or only one gold label,' * one_label} to show a difference on their own."
+            f"{small} of the {len(phenomena)} {plural} have {why} to show a difference on "
+            "their own."
         )

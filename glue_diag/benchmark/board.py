@@ -10,7 +10,7 @@ from glue_diag.analysis.inputs import Labels
 from glue_diag.analysis.settings import Settings
 from glue_diag.benchmark.entries import Marker
 from glue_diag.benchmark.ranks import Rank, rank_entries
-from glue_diag.benchmark.scoring import score_entries
+from glue_diag.benchmark.scoring import Scored
 from glue_diag.benchmark.standings import Standings
 from glue_diag.benchmark.tasks import benchmarks
 from glue_diag.errors import GlueDiagError, listing
@@ -33,7 +33,7 @@ def build_board(
     """`gold` and `site` may lie inside `folder`, and are then not taken for submissions."""
     paths, findings = _submissions(expand_home(folder), [expand_home(gold), expand_home(site)])
     sources = gather(paths)
-    marker = Marker(gold, sources, labels, settings)
+    marker = Marker(gold, sources, labels)
     entries, broken = [], {}
     for source in progress.track(sources, "Reading submissions"):
         try:
@@ -44,18 +44,16 @@ def build_board(
         lines = "".join(f"\n  {name}: {error.cause}" for name, error in broken.items())
         remedy = next(iter(broken.values())).remedy
         raise GlueDiagError(f"No submission in {folder} can be scored:{lines}", remedy)
-    findings += [*marker.findings(entries), *(f for entry in entries for f in entry.findings)]
-    if len(entries) - 1 > (settings.resamples + 1) * settings.alpha:
+    findings += [*settings.findings, *marker.findings(entries)]
+    if settings.resamples_for(len(entries) - 1) > settings.resamples:
         message = (
             f"{settings.resamples:,} resamples are too few to tell any of {len(entries)} entries "
             "apart. Raise --resamples."
         )
         findings.append(warning("few-resamples", message))
-    rows = score_entries(entries, [], settings)
-    standings = Standings(tuple(entries), settings, *rows, tuple(findings))
-    ranks = (
-        rank for each in standings.by_benchmark.values() for rank in rank_entries(each, settings)
-    )
+    scored = Scored(marker, entries, [], settings)
+    standings = scored.standings(findings)
+    ranks = (rank for b in standings.by_benchmark for rank in rank_entries(scored, standings, b))
     return Board(standings, {rank.model: rank for rank in ranks}, broken)
 
 

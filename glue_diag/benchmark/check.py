@@ -11,11 +11,11 @@ from pathlib import PurePosixPath
 
 from glue_diag import progress
 from glue_diag.benchmark import naming
-from glue_diag.benchmark.bundles import Member, list_members
 from glue_diag.benchmark.check_file import Problem, check_file
 from glue_diag.benchmark.submission import claim_files
 from glue_diag.benchmark.tasks import Benchmark, Part
 from glue_diag.errors import closest, listing, quoted
+from glue_diag.readers.bundles import Member, data_stem, list_members
 from glue_diag.readers.files import source_name
 
 
@@ -69,7 +69,7 @@ def _elsewhere(
     lacking = {part.name: part for part in benchmark.parts if part not in files}
     found = {}
     for member in others:
-        stem = naming.data_stem(member.path) or member.path.stem
+        stem = data_stem(member.path) or member.path.stem
         if not member.hidden and (name := closest(stem, lacking, cutoff=0.8)):
             found[lacking.pop(name)] = member
     return found

@@ -8,14 +8,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from glue_diag.benchmark.bundles import Member
-from glue_diag.benchmark.cells import label_remedy, number_in
 from glue_diag.benchmark.items import COLUMN_NAMES, Items, predicted_items
 from glue_diag.benchmark.tasks import Part
-from glue_diag.errors import GlueDiagError, counted, listing, quoted
+from glue_diag.errors import GlueDiagError, counted, listing, quoted, suggestion
+from glue_diag.readers.bundles import Member
+from glue_diag.readers.cells import number_in
 from glue_diag.readers.decoding import to_utf8
 from glue_diag.readers.files import parse_table
 from glue_diag.readers.ids import id_key
+from glue_diag.readers.labels import NOT_ENTAILMENT, class_number, is_nli, nli_label
 
 HEADER = "index\tprediction"
 LOWEST, HIGHEST = 0, 5
@@ -189,7 +190,7 @@ def _labels(part: Part, items: Items, texts: Sequence[str]) -> Iterator[Problem]
     if wrong := [text for text in dict.fromkeys(texts) if text not in part.labels]:
         bad = [row for row, text in enumerate(texts) if text not in part.labels]
         cause = _cell(items, bad, quoted(wrong[0]), f"is not how {part.name} spells a label")
-        yield _error("label", cause, label_remedy(part, wrong))
+        yield _error("label", cause, _label_remedy(part, wrong))
     if part.by_position:
         return
     kind: Any = int if part.labels[0].isdigit() else str
@@ -202,6 +203,25 @@ def _labels(part: Part, items: Items, texts: Sequence[str]) -> Iterator[Problem]
         yield _error(
             "label", _cell(items, bad, json.dumps(items.cells[bad[0]]), fault), f"Write {written}."
         )
+
+
+def _label_remedy(part: Part, wrong: Sequence[str]) -> str:
+    """What to write in place of these cells, which are not the task's labels as it spells them."""
+    labels = listing(part.labels, joint="or")
+    if meant := [
+        f"{part.meaning(text)} for {quoted(text)}" for text in wrong if part.meaning(text)
+    ]:
+        return f"Write {listing(meant, 3)}."
+    if class_number(wrong[0]) is not None and is_nli(part.labels):
+        return (
+            f"Toolchains disagree on what class numbers mean, so write the names: {labels}. See "
+            "id2label in the model's config."
+        )
+    if NOT_ENTAILMENT in part.labels and nli_label(wrong[0]):
+        return "This task is two-way: write not_entailment for neutral and for contradiction."
+    if number_in(wrong[0]) is not None and class_number(wrong[0]) is None:
+        return f"Write the label, and not its score: {labels}."
+    return f"{suggestion(wrong[0], part.labels)}Write {labels}."
 
 
 def _similarities(items: Items, texts: Sequence[str]) -> Iterator[Problem]:

@@ -3,23 +3,22 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from glue_diag.benchmark.bundles import Member
-from glue_diag.benchmark.cells import read_numbers, refusal
 from glue_diag.benchmark.items import COLUMN_NAMES, GOLD_NAMES, Items, gold_items
 from glue_diag.benchmark.tasks import Part
 from glue_diag.errors import GlueDiagError, counted, listing, quoted
 from glue_diag.findings import Finding, notice, warning
+from glue_diag.readers.bundles import Member
+from glue_diag.readers.cells import read_numbers, refusal
 from glue_diag.readers.ids import id_key
 from glue_diag.readers.labels import NO_LABEL, class_number, label_key
 from glue_diag.readers.table import Table
-from glue_diag.stats.arrays import Ints, Mask
-from glue_diag.suites.suite import UNLABELLED, Suite
+from glue_diag.stats.arrays import Ints
+from glue_diag.suites.suite import OVERALL, UNLABELLED, Slice, Suite
+from glue_diag.suites.targets import Classes, Number, Options, Span
 
 
 class PrivateLabels(GlueDiagError):
@@ -28,31 +27,20 @@ class PrivateLabels(GlueDiagError):
 
 @dataclass(frozen=True, eq=False)
 class Gold:
-    """`suite` has every row of the file; the arrays have only those with a label."""
+    """A task as a suite that has every row of its file."""
 
-    part: Part
     suite: Suite
-    values: NDArray[Any]
-    """Positions in the task's labels, similarities, or lists of right answers."""
-    families: Ints
-    questions: Ints | None
-    findings: tuple[Finding, ...]
+    fingerprint: str
+    """A hash of the labels, whatever format the file was in."""
 
     @property
     def source(self) -> str:
         return self.suite.source
 
     @property
-    def labelled(self) -> Mask:
-        return np.asarray(self.suite.gold != UNLABELLED)
-
-    @cached_property
-    def fingerprint(self) -> str:
-        """A hash of the labels, whatever format the file was in."""
-        # Hugging Face holds similarities in single precision.
-        values = self.values.round(4) if self.part.kind == "similarity" else self.values
-        content = repr((self.part.name, values.tolist(), self.families.tolist()))
-        return hashlib.sha256(content.encode()).hexdigest()[:12]
+    def size(self) -> int:
+        """The rows that have a label."""
+        return int((self.suite.gold != UNLABELLED).sum())
 
 
 def read_gold(part: Part, copies: Sequence[Sequence[Member]]) -> Gold:
@@ -85,41 +73,56 @@ def _gold(part: Part, table: Table) -> Gold:
     rows = [row for row, text in enumerate(texts) if text not in blank]
     if not rows:
         raise _unlabelled(part, table, hidden=any(blank))
-    kept = Items(
-        replace(items.table, lines=[items.table.lines[row] for row in rows]),
-        None,
-        [items.cells[row] for row in rows],
-    )
-    values, findings = _values(part, kept, [texts[row] for row in rows])
+    labelled = replace(items.table, lines=[items.table.lines[row] for row in rows])
+    given = [texts[row] for row in rows]
     codes = np.full(len(items), UNLABELLED)
-    codes[rows] = values if part.labels else 0
-    suite = Suite(part.name, table.source, _ids(items), part.labels, codes, {}, (), ())
-    return Gold(
-        part,
-        suite,
-        values,
-        _numbered(items.passages, rows) if items.passages else np.arange(len(rows)),
-        _numbered(items.questions, rows) if items.questions else None,
-        (*table.findings, *findings, *_doubts(part, items, codes)),
-    )
-
-
-def _values(part: Part, items: Items, texts: list[str]) -> tuple[NDArray[Any], list[Finding]]:
+    codes[rows] = 0
+    findings: list[Finding] = []
+    target: Classes
+    hashed: list[Any]
     if part.kind == "similarity":
-        return read_numbers(items, texts), []
-    if part.kind == "entities":
-        return np.fromiter((sorted(set(cell)) for cell in items.cells), object, len(items)), []
+        target = Number(np.full(len(items), np.nan))
+        target.gold[rows] = read_numbers(labelled, given)
+        hashed = target.gold[rows].round(4).tolist()  # Hugging Face has single precision.
+    elif part.kind == "entities":
+        target = Span([sorted(set(cell or ())) for cell in items.cells])
+        hashed = [target.answers[row] for row in rows]
+    else:
+        target = Options(_numbered(items.questions)) if items.questions else Classes()
+        codes[rows], findings = _label_codes(part, labelled, given)
+        hashed = codes[rows].tolist()
+    ids = _ids(items)
+    families = items.passages or ids
+    suite = Suite(
+        part.name,
+        table.source,
+        ids,
+        part.labels,
+        codes,
+        {role: column for role, column in items.texts.items() if any(column)},
+        (Slice(*OVERALL, np.arange(len(items))),),
+        tuple(part.metrics.values()),
+        family_names=families,
+        spellings=part.aliases,
+        findings=(*table.findings, *findings, *_doubts(part, items, codes)),
+        target=target,
+    )
+    content = repr((part.name, hashed, _numbered([families[row] for row in rows]).tolist()))
+    return Gold(suite, hashlib.sha256(content.encode()).hexdigest()[:12])
+
+
+def _label_codes(part: Part, table: Table, texts: list[str]) -> tuple[Ints, list[Finding]]:
     meanings = {text: part.meaning(text) for text in set(texts)}
     findings = []
     numbers = {text: class_number(text) for text in meanings}
     if not any(meanings.values()) and set(numbers.values()) <= set(range(len(part.labels))):
         meanings = {text: part.labels[number or 0] for text, number in numbers.items()}
         order = listing(f"{number} is {label}" for number, label in enumerate(part.labels))
-        message = f"{items.table.source} was read in Hugging Face's order: {order}."
+        message = f"{table.source} was read in Hugging Face's order: {order}."
         findings.append(notice("gold-order", message))
     if bad := {text for text, label in meanings.items() if label is None}:
         remedy = f"Its labels are {listing(part.labels)}. Check that this is the task's gold file."
-        raise refusal(items, texts, bad, f"is not a label of {part.name}", remedy)
+        raise refusal(table, texts, bad, f"is not a label of {part.name}", remedy)
     codes = {text: part.labels.index(label or "") for text, label in meanings.items()}
     return np.fromiter(map(codes.__getitem__, texts), np.int64, len(texts)), findings
 
@@ -138,9 +141,9 @@ def _ids(items: Items) -> list[str]:
     return items.ids
 
 
-def _numbered(names: Sequence[str], rows: Sequence[int]) -> Ints:
+def _numbered(names: Sequence[str]) -> Ints:
     numbers: dict[str, int] = {}
-    return np.array([numbers.setdefault(names[row], len(numbers)) for row in rows])
+    return np.array([numbers.setdefault(name, len(numbers)) for name in names])
 
 
 def _unlabelled(part: Part, table: Table, *, hidden: bool) -> GlueDiagError:

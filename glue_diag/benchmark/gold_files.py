@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from glue_diag.benchmark import naming
-from glue_diag.benchmark.bundles import Member, list_members
 from glue_diag.benchmark.tasks import Benchmark, Part, benchmarks
 from glue_diag.errors import GlueDiagError, listing
+from glue_diag.readers.bundles import Member, data_stem, list_members
 from glue_diag.readers.files import expand_home
 
 _HALVES = naming.MATCHED | naming.MISMATCHED
@@ -93,7 +93,7 @@ def _recognise(
     benchmark: Benchmark, member: Member, root: PurePosixPath
 ) -> Iterator[tuple[Part, _Candidate]]:
     """The task is named by the file, or by the first folder above it that is more than a split."""
-    stem = naming.data_stem(member.path)
+    stem = data_stem(member.path)
     if stem is None:
         return
     path = root / member.path

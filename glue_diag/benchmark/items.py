@@ -1,12 +1,13 @@
 """A gold or predictions file as a flat list of things to answer, however it nests them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from glue_diag.benchmark.tasks import Part
 from glue_diag.errors import GlueDiagError, listing, quoted
 from glue_diag.readers.ids import ID_NAMES, id_key, read_ids
+from glue_diag.readers.labels import is_nli
 from glue_diag.readers.predictions import ANSWER_NAMES, EITHER_NAMES, HEADER_NAMES, id_columns
 from glue_diag.readers.table import ROW_NUMBERS, Table, cell_text, from_repr, plain_number
 
@@ -14,6 +15,11 @@ GOLD_NAMES = ("gold_label", "label", "labels", "Quality", "is_duplicate", "score
 COLUMN_NAMES = (*HEADER_NAMES, *GOLD_NAMES, "sentence", "question", "prediction_text")
 """Any of these marks a row as the header."""
 
+_SHOWN = (
+    "word", "passage", "paragraph", "premise", "hypothesis", "question", "query", "sentence",
+    "sentence1", "sentence2", "question1", "question2", "text", "span1_text", "span2_text",
+    "choice1", "choice2", "answer",
+)  # fmt: skip
 _MULTIRC = '{"idx": 0, "passage": {"questions": [{"idx": 0, "answers": [{"idx": 0, "label": 1}]}]}}'
 
 
@@ -26,6 +32,7 @@ class Items:
     cells: list[Any]
     passages: list[str] | None = None
     questions: list[str] | None = None
+    texts: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -36,22 +43,37 @@ class Items:
 
 def gold_items(table: Table, part: Part) -> Items:
     if part.kind == "options":
-        return _options(table, ("label",))
+        return _options(table, part, ("label",))
     if part.kind == "entities":
-        return _queries(table)
+        return _queries(table, part)
     if table.headed:
         column = next(iter(table.find(GOLD_NAMES)), None)
     else:  # CoLA has no header, and its label second.
         column = "column 2" if part.name == "CoLA" and "column 2" in table.columns else None
     named = [] if part.by_position else table.find(ID_NAMES)
     ids = read_ids(table, (table.find(["idx"]) or named)[0]) if named else None
-    return Items(table, ids, table.columns[column] if column else [None] * len(table))
+    cells = table.columns[column] if column else [None] * len(table)
+    return Items(table, ids, cells, texts=_texts(table, part))
+
+
+def _texts(table: Table, part: Part) -> dict[str, list[str]]:
+    """The columns that a reader needs to follow an example, by the name that it is shown under."""
+    if not table.headed:
+        return {"sentence": table.text("column 4")} if "column 4" in table.columns else {}
+    texts = {role: table.text(found[0]) for role in _SHOWN if (found := table.find([role]))}
+    for role, name in (("sentence1", "#1 String"), ("sentence2", "#2 String")):
+        if name in table.columns:
+            texts[role] = table.text(name)
+    if is_nli(part.labels):
+        roles = {"sentence1": "premise", "sentence2": "hypothesis"}
+        return {roles.get(role, role): cells for role, cells in texts.items()}
+    return texts
 
 
 def predicted_items(table: Table, part: Part) -> Items:
     # A lone column of MultiRC's answers is matched by order, like any other task's.
     if part.kind == "options" and len(table.columns) > 1:
-        return _options(table, (*ANSWER_NAMES, "label"))
+        return _options(table, part, (*ANSWER_NAMES, "label"))
     id_column = "idx.query" if "idx.query" in table.columns else _id_column(table, part)
     rest = [name for name in table.columns if name not in (id_column, ROW_NUMBERS)]
     found = table.find((*ANSWER_NAMES, "prediction_text")) or table.find(EITHER_NAMES) or rest
@@ -87,11 +109,12 @@ def _numbers_rows(table: Table, column: str) -> bool:
     return set(table.text(column)) == set(map(str, range(len(table))))
 
 
-def _options(table: Table, label_names: Sequence[str]) -> Items:
+def _options(table: Table, part: Part, label_names: Sequence[str]) -> Items:
     """MultiRC: nested as SuperGLUE has it, or a row per option as Hugging Face has it."""
     rows: list[int] = []
     keys: list[Sequence[Any]] = []
     cells: list[Any] = []
+    texts: dict[str, list[str]] = {"paragraph": [], "question": [], "answer": []}
     if "passage.questions" in table.columns and "idx" in table.columns:
         for row, questions in enumerate(table.columns["passage.questions"]):
             for question in _objects(table, row, questions, "questions"):
@@ -99,9 +122,12 @@ def _options(table: Table, label_names: Sequence[str]) -> Items:
                     rows.append(row)
                     keys.append((table.columns["idx"][row], question["idx"], answer["idx"]))
                     cells.append(answer.get("label"))
+                    texts["paragraph"].append(_passage(table, row))
+                    texts["question"].append(cell_text(question.get("question")))
+                    texts["answer"].append(cell_text(answer.get("text")))
     elif flat := _nested_ids(table, ("paragraph", "question", "answer")):
         column = next(iter(table.find(label_names)), None)
-        rows, keys = list(range(len(table))), flat
+        rows, keys, texts = list(range(len(table))), flat, _texts(table, part)
         cells = table.columns[column] if column else [None] * len(table)
     if not rows:
         raise GlueDiagError(
@@ -115,19 +141,30 @@ def _options(table: Table, label_names: Sequence[str]) -> Items:
         cells,
         passages=[name[0] for name in names],
         questions=["/".join(name[:2]) for name in names],
+        texts=texts,
     )
 
 
-def _queries(table: Table) -> Items:
+def _passage(table: Table, row: int) -> str:
+    return cell_text(table.columns["passage.text"][row]) if "passage.text" in table.columns else ""
+
+
+def _queries(table: Table, part: Part) -> Items:
     """ReCoRD's gold. Each cell is the list of a query's right answers."""
     found: list[tuple[int, Any, Any, Any]]
     if "qas" in table.columns:
-        found = [
-            (row, row, query["idx"], query.get("answers"))
+        asked = [
+            (row, query)
             for row, queries in enumerate(table.columns["qas"])
             for query in _objects(table, row, queries, "qas")
         ]
+        found = [(row, row, query["idx"], query.get("answers")) for row, query in asked]
+        texts = {
+            "passage": [_passage(table, row) for row, _ in asked],
+            "query": [cell_text(query.get("query")) for _, query in asked],
+        }
     else:
+        texts = _texts(table, part)
         answers = table.columns.get("answers", [None] * len(table))
         flat = _nested_ids(table, ("passage", "query"))
         found = [(row, passage, query, answers[row]) for row, (passage, query) in enumerate(flat)]
@@ -143,6 +180,7 @@ def _queries(table: Table) -> Items:
         list(map(_id, ids)),
         [list(_entities(table, row, cell)) or None for row, cell in zip(rows, cells, strict=True)],
         passages=list(map(_id, passages)),
+        texts=texts,
     )
 
 

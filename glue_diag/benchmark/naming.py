@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import PurePosixPath
 
 from glue_diag.benchmark.tasks import Benchmark, Part
 
@@ -12,16 +11,7 @@ TRAIN = frozenset({"train", "training"})
 SPLITS = DEV | TEST | TRAIN
 MATCHED, MISMATCHED = frozenset({"m", "matched"}), frozenset({"mm", "mismatched"})
 
-_DATA = re.compile(
-    r"(.*)\.(?:tsv|csv|txt|jsonl?|ndjson|parquet|pq|arrow|xlsx|np[yz])(?:\.gz)?", re.I | re.S
-)
 _OTHER_NAMES = {"AX": ("diagnostic", "diagnostics"), "SST-2": ("sst",), "CB": ("commitbank",)}
-
-
-def data_stem(path: PurePosixPath) -> str | None:
-    """The name without its extension, if that is one that data is saved under."""
-    match = _DATA.fullmatch(path.name)
-    return match[1] if match else None
 
 
 def words_of(name: str) -> list[str]:

@@ -1,20 +1,16 @@
 """`score_benchmark`, and what it returns."""
 
 import os
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
 from glue_diag import progress
-from glue_diag.analysis.analyze import refuse_warnings
+from glue_diag.analysis.analyze import pairs_of, refuse_strictly
 from glue_diag.analysis.inputs import Labels
-from glue_diag.analysis.records import as_frame
 from glue_diag.analysis.settings import CONFIDENCE, RESAMPLES, Settings
-from glue_diag.benchmark.entries import Entry, Marker
-from glue_diag.benchmark.records import TaskComparison, TaskScore
-from glue_diag.benchmark.scoring import Pair, score_entries
-from glue_diag.benchmark.standings import Standings
+from glue_diag.benchmark.entries import Marker
+from glue_diag.benchmark.scoring import Scored
+from glue_diag.benchmark.standings import COMPARISON_FIELDS, SCORE_FIELDS, Standings
 from glue_diag.benchmark.tasks import benchmarks
 from glue_diag.errors import GlueDiagError
 from glue_diag.findings import Finding
@@ -41,12 +37,16 @@ class BenchmarkScores:
     @property
     def scores(self) -> "pd.DataFrame":
         """A row for each submission's average, tasks, metrics and diagnostics, with intervals."""
-        return as_frame(TaskScore, self._standings.scores)
+        import pandas as pd
+
+        return pd.DataFrame(self._standings.score_rows(), columns=SCORE_FIELDS)
 
     @property
     def comparisons(self) -> "pd.DataFrame":
         """The same rows for each pair of submissions, with tests."""
-        return as_frame(TaskComparison, self._standings.comparisons)
+        import pandas as pd
+
+        return pd.DataFrame(self._standings.comparison_rows(), columns=COMPARISON_FIELDS)
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -75,6 +75,7 @@ def score_benchmark(
 
     `submissions` is the path of a zip or a folder, a list of these, or a mapping from names to
     them. In a mapping, a submission may also be in memory: `{"bert": {"CoLA": labels}}`.
+    A pattern or a list of paths under one name gives the seeds of one model.
 
     The keywords are the command line's options. Bad input raises GlueDiagError.
     """
@@ -84,24 +85,21 @@ def score_benchmark(
         )
     settings = Settings(resamples, seed, confidence)
     sources = gather(submissions)
+    names = [source.name for source in sources]
     if baseline is not None:
-        require_model(baseline, [source.name for source in sources], "--baseline")
-    marker = Marker(gold, sources, labels, settings)
+        require_model(baseline, names, "--baseline")
+    marker = Marker(gold, sources, labels)
     entries = tuple(map(marker.entry, progress.track(sources, "Reading submissions")))
-    findings = (*marker.findings(entries), *(f for entry in entries for f in entry.findings))
+    findings = [*settings.findings, *marker.findings(entries)]
     if strict:
-        refuse_warnings(findings, "--strict allows none", "Mend the input, or leave --strict out.")
-    rows = score_entries(entries, list(_pairs(entries, baseline, all_pairs)), settings)
-    return BenchmarkScores(Standings(entries, settings, *rows, findings))
+        refuse_strictly(findings)
+    pairs = []
+    for benchmark in benchmarks():
+        if rivals := [entry.name for entry in entries if entry.benchmark is benchmark]:
+            pairs += pairs_of(rivals, baseline if baseline in rivals else None, all_pairs)
+    return BenchmarkScores(Scored(marker, entries, pairs, settings).standings(findings))
 
 
 def standings_of(scores: BenchmarkScores) -> Standings:
     """The way in for the rest of the package."""
     return scores._standings
-
-
-def _pairs(entries: Sequence[Entry], baseline: str | None, all_pairs: bool) -> Iterator[Pair]:
-    ordered = sorted(entries, key=lambda entry: entry.name != baseline)
-    for benchmark in benchmarks():
-        rivals = [entry for entry in ordered if entry.benchmark is benchmark]
-        yield from (pair for pair in combinations(rivals, 2) if all_pairs or pair[0] is rivals[0])

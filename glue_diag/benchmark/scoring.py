@@ -1,169 +1,111 @@
-"""Scores and paired comparisons for each metric, each task and the average."""
+"""A benchmark's tables, as a view of an analysis that has a suite for each of its files."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import astuple, dataclass, replace
-
-from threadpoolctl import threadpool_limits
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from glue_diag import progress
+from glue_diag.analysis.aggregates import MEAN, Aggregate, Term
+from glue_diag.analysis.analyze import measure
+from glue_diag.analysis.records import Comparison, Score
+from glue_diag.analysis.results import Results
+from glue_diag.analysis.scoring import Scorer, correct
 from glue_diag.analysis.settings import Settings
-from glue_diag.benchmark.diagnostics import diagnostic_comparisons, diagnostic_scores
-from glue_diag.benchmark.entries import Entry
-from glue_diag.benchmark.measures import Answered, Resampler, metrics_of
-from glue_diag.benchmark.records import MEAN, PARTIAL_MEAN, Key, TaskComparison, TaskScore
-from glue_diag.benchmark.tasks import Benchmark, Part
-from glue_diag.stats.averages import Exchanged, Resampled, exchanges, mean_exchanged, mean_of
-from glue_diag.stats.significance import holm
+from glue_diag.benchmark.entries import Entry, Marker
+from glue_diag.benchmark.standings import PARTIAL_MEAN, Key, Standings
+from glue_diag.benchmark.tasks import Benchmark, Part, benchmarks
+from glue_diag.findings import Finding
+from glue_diag.runs.load import Inputs
+from glue_diag.stats.draws import Draws
+from glue_diag.suites.suite import OVERALL, SliceKey
 
-Pair = tuple[Entry, Entry]
-"""A baseline and the entry compared with it."""
-
-
-@dataclass(frozen=True, eq=False)
-class _Figure:
-    """A score, or a difference with its test, on some rows."""
-
-    resampled: Resampled
-    n: int
-    families: int
-    undefined: str | None = None
-    exchanged: Exchanged | None = None
-    changes: tuple[int, int] | None = None
-    """The rows fixed and broken."""
+Pair = tuple[str, str]
 
 
-def score_entries(
-    entries: Sequence[Entry], pairs: Sequence[Pair], settings: Settings
-) -> tuple[tuple[TaskScore, ...], tuple[TaskComparison, ...]]:
-    alone: dict[Entry, dict[Part, list[_Figure]]] = defaultdict(dict)
-    paired: dict[Pair, dict[Part, list[_Figure]]] = defaultdict(dict)
-    parts = list(dict.fromkeys(part for entry in entries for part in entry.answered))
-    with threadpool_limits(1, "blas"):
-        for part in progress.track(parts, "Resampling"):
-            resampler = Resampler(part, settings)
-            for entry in entries:
-                if part in entry.answered:
-                    alone[entry][part] = _scores(entry.answered[part], resampler)
-            for pair in pairs:
-                if all(part in entry.answered for entry in pair):
-                    before, after = (entry.answered[part] for entry in pair)
-                    paired[pair][part] = _differences(before, after, resampler)
-    return (
-        tuple(row for entry in entries for row in _score_rows(entry, alone[entry], settings)),
-        tuple(
-            row
-            for pair in pairs
-            for row in _corrected(list(_comparison_rows(pair, paired[pair], settings)), settings)
-        ),
-    )
+class Scored:
+    """The entries, measured on every file that any of them has."""
 
+    def __init__(
+        self, marker: Marker, entries: Sequence[Entry], pairs: Sequence[Pair], settings: Settings
+    ) -> None:
+        self._marker, self._pairs, self._settings = marker, pairs, settings
+        self._entries = {entry.name: entry for entry in entries}
+        self._draws = Draws(settings.resamples, settings.seed)
+        self._scorers: dict[Part, Scorer] = {}
+        self._results: dict[Part, Results] = {}
+        parts = [p for b in benchmarks() for p in b.parts if any(p in e.models for e in entries)]
+        for part in progress.track(parts, "Scoring tasks"):
+            rivals = [entry for entry in entries if part in entry.models]
+            suite = marker.golds[part].suite
+            findings = [*suite.findings, *(f for e in rivals for f in e.findings_on[part])]
+            models = [entry.models[part] for entry in rivals]
+            inputs = Inputs(suite, models, part.scored_by, findings).labelled()
+            self._scorers[part] = Scorer(inputs.suite, settings, self._draws)
+            self._results[part] = measure(inputs, pairs, self._scorers[part])
 
-def _scores(answered: Answered, resampler: Resampler) -> list[_Figure]:
-    return [
-        _Figure(resampled, sample.rows, sample.families, sample.undefined)
-        for sample, (resampled,) in zip(answered.samples, resampler.scores(answered), strict=True)
-    ]
-
-
-def _differences(before: Answered, after: Answered, resampler: Resampler) -> list[_Figure]:
-    metrics, sample = metrics_of(after.gold.part), after.samples[0]
-    (tests,) = exchanges(metrics, [before.table, after.table], [(0, 1)], resampler.draws)
-    changes = None
-    if before.right is not None and after.right is not None:
-        changes = int((after.right & ~before.right).sum()), int((before.right & ~after.right).sum())
-    return [
-        _Figure(new - old, sample.rows, sample.families, None, test, changes)
-        for (old, new), test in zip(resampler.scores(before, after), tests, strict=True)
-    ]
-
-
-def _mean(figures: Sequence[_Figure], *, independent: bool) -> _Figure:
-    """Figures that are not independent are a file's metrics, all on the same rows."""
-    counted = figures if independent else figures[:1]
-    tests = [figure.exchanged for figure in figures if figure.exchanged]
-    changes = [figure.changes for figure in counted if figure.changes]
-    fixed, broken = (sum(change[side] for change in changes) for side in (0, 1))
-    return _Figure(
-        mean_of([figure.resampled for figure in figures], independent=independent),
-        sum(figure.n for figure in counted),
-        sum(figure.families for figure in counted),
-        next((figure.undefined for figure in figures if figure.undefined), None),
-        mean_exchanged(tests, independent=independent) if tests else None,
-        (fixed, broken) if len(changes) == len(counted) else None,
-    )
-
-
-def _outline(
-    benchmark: Benchmark, figures: Mapping[Part, list[_Figure]]
-) -> list[tuple[Key, _Figure]]:
-    """The average, then each task followed by its metrics if it has two."""
-    rows, whole = [], []
-    for task, parts in benchmark.tasks.items():
-        names = [name for part in parts for name in part.metrics]
-        if all(part in figures for part in parts):
-            files = [_mean(figures[part], independent=False) for part in parts]
-            whole.append(_mean(files, independent=True))
-            rows.append(
-                (Key(MEAN if names[1:] else names[0], "task", benchmark.name, task), whole[-1])
-            )
-        if len(names) > 1:
-            rows += [
-                (Key(name, "metric", benchmark.name, task), figure)
-                for part in parts
-                for name, figure in zip(part.metrics, figures.get(part, ()), strict=False)
-            ]
-    if not whole:
-        return rows
-    key = Key(MEAN, "overall", benchmark.name, f"{benchmark.name} score")
-    if len(whole) < len(benchmark.tasks):
-        key = Key(MEAN, "partial", benchmark.name, PARTIAL_MEAN)
-    # A mean is defined even if one of its tasks counts as 0, and weighs rows unequally.
-    return [(key, replace(_mean(whole, independent=True), undefined=None, changes=None)), *rows]
-
-
-def _score_rows(
-    entry: Entry, figures: Mapping[Part, list[_Figure]], settings: Settings
-) -> Iterator[TaskScore]:
-    for key, figure in _outline(entry.benchmark, figures):
-        value, low, high, reason = astuple(figure.resampled.estimate(settings.confidence))
-        if figure.undefined:
-            low, high, reason = None, None, figure.undefined
-        yield TaskScore(
-            entry.name, *key, figure.n, figure.families, value, low, high, figure.undefined, reason
+    def standings(self, findings: Sequence[Finding]) -> Standings:
+        scores = (score for entry in self._entries.values() for score in self._scores(entry))
+        each = (correct(list(self._comparisons(pair)), self._settings) for pair in self._pairs)
+        comparisons = tuple(comparison for rows in each for comparison in rows)
+        return Standings(
+            tuple(self._entries.values()),
+            self._settings,
+            self._results,
+            self._marker.golds,
+            tuple(scores),
+            comparisons,
+            tuple(findings),
         )
-    for part, diagnostic in entry.diagnostics.items():
-        yield from diagnostic_scores(part, diagnostic.results)
+
+    def mean_of(self, key: Key, tasks: Sequence[Sequence[Part]]) -> Aggregate:
+        """Each task counts once, however many files it has."""
+        terms = [
+            Term(self._results[part], self._scorers[part].overall, 1 / len(parts))
+            for parts in tasks
+            for part in parts
+        ]
+        return Aggregate(SliceKey(*key[1:]), terms, self._draws)
+
+    def _scores(self, entry: Entry) -> Iterator[Score]:
+        for key, source in self._rows(entry.benchmark, list(entry.models)):
+            if isinstance(source, Aggregate):
+                yield source.score(entry.name)
+            else:
+                own = source.overall(entry.name, source.metric_named(key.metric))
+                yield replace(own, **key._asdict())
+
+    def _comparisons(self, pair: Pair) -> Iterator[Comparison]:
+        baseline, model = (self._entries[name] for name in pair)
+        shared = [part for part in model.models if part in baseline.models]
+        for key, source in self._rows(model.benchmark, shared):
+            if isinstance(source, Aggregate):
+                yield source.comparison(pair)
+            elif own := source.comparison(pair, OVERALL, source.metric_named(key.metric)):
+                yield replace(own, **key._asdict())
+
+    def _rows(
+        self, benchmark: Benchmark, parts: Sequence[Part]
+    ) -> Iterator[tuple[Key, Aggregate | Results]]:
+        """The average, each task followed by its metrics if it has two, then the diagnostics."""
+        whole = {task: files for task, files in benchmark.tasks.items() if set(files) <= set(parts)}
+        if whole:
+            key = mean_key(benchmark, len(whole))
+            yield key, self.mean_of(key, list(whole.values()))
+        for task, files in benchmark.tasks.items():
+            metrics = {name: part for part in files for name in part.metrics}
+            if task in whole:
+                name = MEAN if len(metrics) > 1 else next(iter(metrics))
+                key = Key(name, "task", benchmark.name, task)
+                yield key, self.mean_of(key, [files]) if files[1:] else self._results[files[0]]
+            for name, part in metrics.items():
+                if len(metrics) > 1 and part in parts:
+                    yield Key(name, "metric", benchmark.name, task), self._results[part]
+        for part in benchmark.diagnostics:
+            for name in part.metrics if part in parts else ():
+                yield Key(name, "diagnostic", benchmark.name, part.name), self._results[part]
 
 
-def _comparison_rows(
-    pair: Pair, figures: Mapping[Part, list[_Figure]], settings: Settings
-) -> Iterator[TaskComparison]:
-    baseline, model = pair
-    for key, figure in _outline(model.benchmark, figures):
-        assert figure.exchanged
-        delta, low, high, reason = astuple(figure.resampled.estimate(settings.confidence))
-        fixed, broken = figure.changes or (None, None)
-        yield TaskComparison(
-            *(model.name, *key, figure.n, figure.families, baseline.name),
-            *(delta, low, high, reason, fixed, broken, figure.exchanged.p),
-        )
-    for part, diagnostic in model.diagnostics.items():
-        if part in baseline.diagnostics:
-            runs = {e.name: (e.diagnostics[part].run, e.diagnostics[part].order) for e in pair}
-            yield from diagnostic_comparisons(runs, part, diagnostic.suite, settings)
-
-
-def _corrected(rows: list[TaskComparison], settings: Settings) -> list[TaskComparison]:
-    """Give one pair's comparisons their verdicts, under Holm's correction within each level."""
-    corrected = {}
-    for level in {row.level for row in rows}:
-        family = [row for row in rows if row.level == level]
-        for row, adjusted in zip(family, holm([row.p for row in family]), strict=True):
-            corrected[row] = replace(
-                row,
-                p_adjusted=adjusted,
-                testable=settings.can_test(row.families, len(family)),
-                verdict=settings.verdict(row.delta, adjusted),
-            )
-    return [corrected[row] for row in rows]
+def mean_key(benchmark: Benchmark, tasks: int) -> Key:
+    """The row of the mean of so many tasks."""
+    if tasks < len(benchmark.tasks):
+        return Key(MEAN, "partial", benchmark.name, PARTIAL_MEAN)
+    return Key(MEAN, "overall", benchmark.name, f"{benchmark.name} score")

@@ -4,21 +4,50 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
+from glue_diag.analysis.aggregates import MEAN
+from glue_diag.analysis.records import Comparison, Score
+from glue_diag.analysis.results import Results, interval_methods
 from glue_diag.analysis.settings import Settings
 from glue_diag.benchmark.entries import Entry
-from glue_diag.benchmark.records import Key, TaskComparison, TaskScore
-from glue_diag.benchmark.tasks import Benchmark, benchmarks
+from glue_diag.benchmark.gold import Gold
+from glue_diag.benchmark.tasks import Benchmark, Part, benchmarks
 from glue_diag.findings import Finding
+from glue_diag.suites.suite import Level
+
+PARTIAL_MEAN = "Partial mean"
+
+_ROW = ("model", "metric", "level", "category", "slice", "n", "families")
+SCORE_FIELDS = (*_ROW, "value", "low", "high", "undefined", "no_interval")
+COMPARISON_FIELDS = (
+    *_ROW, "baseline", "delta", "low", "high", "no_interval", "fixed", "broken", "p", "p_adjusted",
+    "testable", "verdict",
+)  # fmt: skip
+
+
+class Key(NamedTuple):
+    """A row of a benchmark's tables. `category` is the benchmark."""
+
+    metric: str
+    level: Level
+    category: str | None
+    slice: str
+
+
+def key_of(record: Score | Comparison) -> Key:
+    return Key(record.metric, *record.key)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Standings:
     entries: tuple[Entry, ...]
     settings: Settings
-    scores: tuple[TaskScore, ...]
-    comparisons: tuple[TaskComparison, ...]
+    results: Mapping[Part, Results]
+    """The analysis that the rows below are a view of."""
+    golds: Mapping[Part, Gold]
+    scores: tuple[Score, ...]
+    comparisons: tuple[Comparison, ...]
     findings: tuple[Finding, ...]
 
     @property
@@ -31,21 +60,21 @@ class Standings:
         return {benchmark: entries for benchmark, entries in every.items() if entries}
 
     @cached_property
-    def pairs(self) -> Mapping[tuple[str, str], Sequence[TaskComparison]]:
+    def pairs(self) -> Mapping[tuple[str, str], Sequence[Comparison]]:
         """The comparisons of each baseline and model."""
-        pairs: dict[tuple[str, str], list[TaskComparison]] = {}
+        pairs: dict[tuple[str, str], list[Comparison]] = {}
         for comparison in self.comparisons:
             pairs.setdefault((comparison.baseline, comparison.model), []).append(comparison)
         return pairs
 
     @cached_property
-    def _scores(self) -> Mapping[tuple[str, Key], TaskScore]:
-        return {(score.model, score.key): score for score in self.scores}
+    def _scores(self) -> Mapping[tuple[str, Key], Score]:
+        return {(score.model, key_of(score)): score for score in self.scores}
 
-    def score(self, entry: Entry, key: Key) -> TaskScore | None:
+    def score(self, entry: Entry, key: Key) -> Score | None:
         return self._scores.get((entry.name, key))
 
-    def mean(self, entry: Entry) -> TaskScore | None:
+    def mean(self, entry: Entry) -> Score | None:
         """The benchmark's score or the partial mean: its `level` says which."""
         means = (s for s in self.scores if s.level in ("overall", "partial"))
         return next((score for score in means if score.model == entry.name), None)
@@ -64,35 +93,61 @@ class Standings:
             own = (
                 i
                 for i, (task, m) in enumerate(places)
-                if task == key.slice and key.metric in (m, "mean")
+                if task == key.slice and key.metric in (m, MEAN)
             )
             return next(own), key.level == "metric"
 
-        return sorted({s.key for s in self.scores if s.category == benchmark.name}, key=position)
+        return sorted(
+            {key_of(s) for s in self.scores if s.category == benchmark.name}, key=position
+        )
+
+    def score_rows(self) -> list[dict[str, Any]]:
+        """The scores as the JSON has them."""
+        return [{name: getattr(score, name) for name in SCORE_FIELDS} for score in self.scores]
+
+    def comparison_rows(self) -> list[dict[str, Any]]:
+        """The comparisons as the JSON has them."""
+        rows = [{name: getattr(c, name) for name in COMPARISON_FIELDS} for c in self.comparisons]
+        for row, comparison in zip(rows, self.comparisons, strict=True):
+            if not self.counts_rows(comparison):
+                row.update(fixed=None, broken=None)
+        return rows
+
+    def counts_rows(self, comparison: Comparison) -> bool:
+        """Whether fixed and broken apply. The average weighs rows unequally; STS-B's are graded."""
+        graded = {part.task for part in self.results if part.kind == "similarity"}
+        return comparison.level not in ("overall", "partial") and comparison.slice not in graded
+
+    def metrics(self, entry: Entry, *, diagnostics: bool = False) -> dict[str, dict[str, float]]:
+        """The official metrics of each of an entry's tasks, or of its diagnostic sets."""
+        tasks: dict[str, dict[str, float]] = {}
+        for score in self.scores:
+            wanted = score.metric != MEAN and (score.level == "diagnostic") == diagnostics
+            if score.model == entry.name and wanted:
+                tasks.setdefault(score.slice, {})[score.metric] = score.value
+        return tasks
 
     def submission(self, entry: Entry) -> dict[str, Any]:
         """An entry as the JSON has it."""
-        diagnostics: dict[str, dict[str, float]] = {}
-        for score in self.scores:
-            if score.model == entry.name and score.level == "diagnostic":
-                diagnostics.setdefault(score.slice, {})[score.metric] = score.value
+        mean = score.value if (score := self.mean(entry)) else None
         return {
             "name": entry.name,
             "benchmark": entry.benchmark.name,
-            "tasks": {task: dict(metrics) for task, metrics in entry.tasks.items()},
-            "overall": None if entry.missing else entry.mean,
-            "partial_mean": entry.mean if entry.missing else None,
+            "tasks": self.metrics(entry),
+            "overall": None if entry.missing else mean,
+            "partial_mean": mean if entry.missing else None,
             "missing": entry.missing,
-            "diagnostics": diagnostics,
-            "gold": {part.name: answered.gold.source for part, answered in entry.answered.items()},
+            "diagnostics": self.metrics(entry, diagnostics=True),
+            "gold": {part.name: self.golds[part].source for part in entry.models if not part.suite},
         }
 
     @cached_property
     def signature(self) -> str:
         def gold(entries: Sequence[Entry]) -> str:
-            hashes = {a.gold.fingerprint for entry in entries for a in entry.answered.values()}
-            hashes |= {d.suite.fingerprint for entry in entries for d in entry.diagnostics.values()}
+            hashes = {self.golds[part].fingerprint for entry in entries for part in entry.models}
             return hashlib.sha256("".join(sorted(hashes)).encode()).hexdigest()[:12]
 
         scored = {"gold": ", ".join(f"{b.name} {gold(e)}" for b, e in self.by_benchmark.items())}
-        return self.settings.signature(scored, partial=any(entry.missing for entry in self.entries))
+        methods = ["shared-draws", *interval_methods(list(self.results.values()))]
+        partial = any(entry.missing for entry in self.entries)
+        return self.settings.signature(scored, methods, partial=partial)

@@ -8,11 +8,11 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from glue_diag.benchmark import naming
-from glue_diag.benchmark.bundles import Member, list_members
 from glue_diag.benchmark.items import COLUMN_NAMES
 from glue_diag.benchmark.tasks import Benchmark, Part, benchmarks
 from glue_diag.errors import GlueDiagError, listing, quoted
 from glue_diag.findings import Finding, notice
+from glue_diag.readers.bundles import Member, data_stem, list_members
 from glue_diag.readers.files import expand_home, source_name
 from glue_diag.readers.memory import from_memory
 from glue_diag.readers.table import Table
@@ -36,18 +36,25 @@ class Submission:
         return from_memory(f"{self.name} ({part.name})", file, COLUMN_NAMES)
 
 
-def open_submission(source: Source) -> Submission:
-    value, *seeds = source.seeds
-    if seeds:
-        raise GlueDiagError(
-            f"{quoted(source.name)} names {len(source.seeds)} submissions.",
-            "Give each a name of its own: seeds are not grouped here.",
-        )
+def open_seeds(source: Source) -> list[Submission]:
+    """A submission for each seed. They must all have the same files."""
+    first, *others = seeds = [_open(source.name, value) for value in source.seeds]
+    for other in others:
+        if differing := [part.file for part in first.files.keys() ^ other.files.keys()]:
+            raise GlueDiagError(
+                f"{first.source} and {other.source} are seeds of {source.name}, and only one has "
+                f"{listing(sorted(differing), 4)}.",
+                "Give every seed the same tasks, or give each submission a name of its own.",
+            )
+    return seeds
+
+
+def _open(name: str, value: Any) -> Submission:
     if isinstance(value, Mapping):
-        return _in_memory(source.name, value)
+        return _in_memory(name, value)
     if not isinstance(value, str):
         raise GlueDiagError(
-            f"The submission {quoted(source.name)} is of type {type(value).__name__}.",
+            f"The submission {quoted(name)} is of type {type(value).__name__}.",
             'Give a zip or a folder, or name a mapping: {"my model": {"CoLA": predictions}}.',
         )
     label = source_name(value)
@@ -62,10 +69,10 @@ def open_submission(source: Source) -> Submission:
             )
     files = {part: rivals[0] for part, rivals in claims.items()}
     findings = []
-    unused = [m.path for m in members if naming.data_stem(m.path) and m not in files.values()]
+    unused = [m.path for m in members if data_stem(m.path) and m not in files.values()]
     if unused:
         findings.append(notice("unused-files", f"{label}: not used: {listing(unused)}."))
-    return Submission(source.name, label, benchmark, files, tuple(findings))
+    return Submission(name, label, benchmark, files, tuple(findings))
 
 
 def claim_files(
@@ -127,7 +134,7 @@ def _fit(part: Part, member: Member, split: Set[str]) -> tuple[bool, ...]:
 
 
 def _words(member: Member) -> list[str]:
-    return naming.words_of(naming.data_stem(member.path) or "")
+    return naming.words_of(data_stem(member.path) or "")
 
 
 def _in_memory(name: str, predictions: Mapping[Any, Any]) -> Submission:
@@ -135,7 +142,7 @@ def _in_memory(name: str, predictions: Mapping[Any, Any]) -> Submission:
     for key in predictions:
         path = PurePosixPath(str(key))
         members[
-            Member(path if naming.data_stem(path) else PurePosixPath(f"{key}.npy"), expand_home(""))
+            Member(path if data_stem(path) else PurePosixPath(f"{key}.npy"), expand_home(""))
         ] = key
     benchmark, claims = claim_files(name, list(members))
     keys = {part: members[rivals[0]] for part, rivals in claims.items()}

@@ -2,12 +2,13 @@
 
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any, Literal
 
 from glue_diag.readers.labels import TOOLCHAINS, Vocabulary, answer_key
 from glue_diag.readers.table import name_key
+from glue_diag.stats.metrics import METRICS, Metric, mean_of_metrics
 from glue_diag.suites.manifest import annotations_folder
 
 Kind = Literal["classes", "similarity", "options", "entities"]
@@ -50,6 +51,16 @@ class Part:
         return "answer" if self.kind == "options" else "row"
 
     @cached_property
+    def scored_by(self) -> tuple[Metric, ...]:
+        """The metrics under their names in the results, after their mean if the task takes that."""
+        metrics = []
+        for key, name in self.metrics.items():
+            metrics.append(METRICS[name] if key == name else replace(METRICS[name], name=key))
+        if len(metrics) > 1 and not self.suite:
+            return mean_of_metrics(metrics), *metrics
+        return tuple(metrics)
+
+    @cached_property
     def _vocabulary(self) -> Vocabulary:
         return Vocabulary(self.labels)
 
@@ -60,15 +71,21 @@ class Part:
         label = aliases.get(key) or self._vocabulary.get(text) or self._vocabulary.get(key)
         return label if label in self.labels else None
 
-    def numbering(self, order: str | Sequence[str] | None) -> Mapping[str, str]:
-        """What `--labels` makes of this task's class numbers: nothing, if it is for other tasks."""
-        if order is None or not self._vocabulary.nli:
-            return {}
-        toolchain = _TOOLCHAINS.get(name_key(order)) if isinstance(order, str) else None
+    def order(self, labels: str | Sequence[str] | None) -> str | Sequence[str] | None:
+        """What this file's class numbers mean, given a `--labels` that may be for other tasks."""
+        if self.suite:
+            return labels
+        if not self._vocabulary.nli:
+            return self.labels
+        if labels is None:
+            return None
+        toolchain = _TOOLCHAINS.get(name_key(labels)) if isinstance(labels, str) else None
         if toolchain and self.numbered:
-            order = self.numbered.get(toolchain, ())
-        fitting = (m for m in self._vocabulary.orders(order) if {*m.values()} == {*self.labels})
-        return next(fitting, {})
+            labels = self.numbered.get(toolchain, ())
+        for meanings in self._vocabulary.orders(labels):
+            if set(meanings.values()) == set(self.labels):
+                return [f"{answer}:{label}" for answer, label in meanings.items()]
+        return None
 
 
 @dataclass(frozen=True)
@@ -97,15 +114,6 @@ class Benchmark:
     @property
     def diagnostics(self) -> tuple[Part, ...]:
         return tuple(part for part in self.parts if part.suite)
-
-
-def average(tasks: Mapping[str, Mapping[str, float]]) -> float:
-    """The official average: the mean over tasks of the mean of each one's metrics.
-
-    >>> average({"a": {"f1": 0.5, "accuracy": 1.0}, "b": {"mcc": 0.25}})
-    0.5
-    """
-    return sum(sum(task.values()) / len(task) for task in tasks.values()) / len(tasks)
 
 
 @cache

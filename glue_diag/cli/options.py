@@ -23,15 +23,6 @@ Files = Annotated[
         'model, NAME="seed*.tsv" groups seeds, and - is standard input.',
     ),
 ]
-SuiteName = Annotated[
-    str | None,
-    Option(
-        "--suite",
-        metavar="NAME|FILE",
-        help="A built-in suite, a data file or a manifest. [default: glue, or the built-in suite "
-        "that the ids point to]",
-    ),
-]
 
 
 def _flag(name: str, help: str) -> Any:
@@ -42,7 +33,15 @@ def _flag(name: str, help: str) -> Any:
 class Scoring:
     """Each field is an option, and an argument of `analyze`."""
 
-    suite: SuiteName = None
+    suite: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME|FILE",
+            help="A built-in suite, a data file or a manifest. Repeat it for several, and give "
+            "each model as a folder with a file for each. [default: glue, or the built-in suite "
+            "that the ids point to]",
+        ),
+    ] = None
     labels: Annotated[
         list[str] | None,
         Option(

@@ -38,7 +38,7 @@ def report(
     """
     analysis = scoring.analyze(files)
     page = write_report(analysis, folder, figures=not no_figures)
-    results = results_of(analysis)
+    results = results_of(analysis, shortcuts=True)
     output.show(terminal.short_view(results), results.signature, f"Report: {page}")
     if open_it and not webbrowser.open(page.resolve().as_uri()):
         output.tell("notice:", "dim", "No browser could be started; open the file yourself.")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from glue_diag.analysis.public import results_of
+from glue_diag.analysis.public import each_suite
 from glue_diag.cli import output
 from glue_diag.cli.options import Files, Scoring, with_scoring
 from glue_diag.errors import GlueDiagError, listing
@@ -60,16 +60,14 @@ def score(
             f"Add --format latex, or leave out {listing(given)}.",
         )
     analysis = scoring.analyze(files)
-    results = results_of(analysis)
+    each = each_suite(analysis)
     if format is Format.latex:
         shape = {"like_paper": like_paper, "transpose": transpose, "published": published}
         output.write(to_latex(analysis, slices=slices or (), **shape))
     elif format is Format.table:
-        output.show(terminal.full_view(results, output.width()), results.signature)
+        for results in each:
+            output.show(terminal.full_view(results, output.width()), results.signature)
+    elif format is Format.markdown:
+        output.write("\n".join(map(markdown.to_markdown, each)))
     else:
-        writers = {
-            Format.json: data.to_json,
-            Format.csv: data.to_csv,
-            Format.markdown: markdown.to_markdown,
-        }
-        output.write(writers[format](results))
+        output.write(data.to_json(each) if format is Format.json else data.to_csv(each))

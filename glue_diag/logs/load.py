@@ -20,6 +20,7 @@ from glue_diag.runs.run import Model, Run
 from glue_diag.stats.means import round_range
 from glue_diag.stats.metrics import Metric, mean_metric
 from glue_diag.suites.suite import Suite
+from glue_diag.suites.targets import Graded
 
 _TITLES = {"acc": "Accuracy", "choice": "Accuracy"}
 
@@ -131,8 +132,7 @@ def _suite(rows: Sequence[Row], labels: tuple[str, ...]) -> Suite:
         slices=(),
         metrics=(),
         family_names=[families.setdefault(item.content, str(len(families))) for item in items],
-        targets=None if labels else [item.target for item in items],
-        harness=rows[0][0].harness,
+        target=Graded(rows[0][0].harness, () if labels else [item.target for item in items]),
         unhashed=("context",),
     )
 

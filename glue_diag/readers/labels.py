@@ -52,6 +52,10 @@ _CLASS_NUMBER = re.compile(
 )
 
 
+class UnnamedClasses(GlueDiagError):
+    """Answers that are numbers, whose meaning only the user can give."""
+
+
 def label_key(text: str) -> str:
     """A label without letter case or the spacing between its words.
 

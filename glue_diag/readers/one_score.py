@@ -6,7 +6,7 @@ import numpy as np
 
 from glue_diag.errors import GlueDiagError, for_shell, listing, quoted
 from glue_diag.readers.answer_column import ANSWER_NAMES, REPLY_NAMES
-from glue_diag.readers.labels import ENTAILMENT, Vocabulary
+from glue_diag.readers.labels import ENTAILMENT, UnnamedClasses, Vocabulary
 from glue_diag.readers.probabilities import ROUNDING
 from glue_diag.readers.scores import Scores, class_named_by, lone_number, read_scores, says_score
 from glue_diag.readers.table import Table, cell_text, is_number, plain_number
@@ -70,7 +70,7 @@ def class_needed(source: str, vocabulary: Vocabulary) -> GlueDiagError:
     if len(labels) == 2:
         flags = listing((f"--labels {for_shell(label)}" for label in labels), joint="or")
         remedy = f"If it is the probability of one class, name that class: {flags}."
-        return GlueDiagError(cause, f"{remedy} It is then the answer where its score is over 0.5.")
+        return UnnamedClasses(cause, f"{remedy} It is then the answer where its score is over 0.5.")
     remedy = (
         f"One score cannot choose among {len(labels)} labels. Write the label, or a column of "
         f"scores for each, as in p_{labels[0]}."

@@ -4,14 +4,16 @@ import csv
 import io
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import fields
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from operator import itemgetter
 from typing import Any
 
-from glue_diag.analysis.records import Comparison, Score, as_dict
-from glue_diag.analysis.results import Results
-from glue_diag.analysis.summary import summarize
+from glue_diag.analysis.records import Score, as_dict, field_names
+from glue_diag.analysis.results import Results, signature_of, table_rows
+from glue_diag.analysis.summary import summary_lines
+from glue_diag.findings import Finding
 from glue_diag.render.escaping import for_csv
+from glue_diag.runs.run import Model
 
 FORMAT_VERSION = 1
 
@@ -23,43 +25,55 @@ _COMPARISON_COLUMNS = {
     "delta_high": "high",
     **{name: name for name in ("fixed", "broken", "p", "p_adjusted", "testable", "verdict")},
 }
+BESIDE_SCORE = (*_COMPARISON_COLUMNS, "warnings", "signature")
+
+Row = Mapping[str, Any]
 
 
-def to_json(results: Results) -> str:
-    suite = results.suite
+def to_json(each: Sequence[Results]) -> str:
+    suites = list(map(_suite, each))
+    names = dict.fromkeys(name for results in each for name in results.names)
+    tables = ("scores", "comparisons", "consistency", "calibration")
+    findings = dict.fromkeys(finding for results in each for finding in results.findings)
     return json_text(
         {
             "format_version": FORMAT_VERSION,
-            "signature": results.signature,
-            "suite": {
-                "name": suite.name,
-                "n": len(suite),
-                "families": suite.family_count,
-                "metric": results.metric.name,
-                "labels": suite.labels,
-                "hash": suite.fingerprint,
-                "caveat": suite.about.caveat or None,
-            },
-            "settings": as_dict(results.settings),
-            "models": [
-                {
-                    "name": model.name,
-                    "recorded_names": model.recorded_names,
-                    "files": model.files,
-                    "answered": int(model.answered.sum()),
-                    "columns": list(dict.fromkeys(c for run in model.given for c in run.columns)),
-                }
-                for model in results.models
-            ],
-            "summary": [sentence.text for sentence in summarize(results)],
-            "scores": list(map(as_dict, results.scores)),
-            "comparisons": list(map(as_dict, results.comparisons)),
-            "consistency": list(map(as_dict, results.consistency)),
-            "calibration": list(map(as_dict, results.calibration)),
-            "shortcuts": list(map(as_dict, results.shortcuts)) if results.scores_cues else None,
-            "findings": list(map(as_dict, results.findings)),
+            "signature": signature_of(each),
+            "suite": suites[0],
+            "suites": suites,
+            "settings": as_dict(each[0].settings),
+            "models": [_model([r.model(name) for r in each if name in r.names]) for name in names],
+            "summary": summary_lines(each),
+            **{table: table_rows(each, table) for table in tables},
+            "shortcuts": None if each[0].shortcuts is None else table_rows(each, "shortcuts"),
+            "findings": list(map(as_dict, findings)),
         }
     )
+
+
+def _suite(results: Results) -> Row:
+    suite = results.suite
+    return {
+        "name": suite.name,
+        "n": len(suite),
+        "families": suite.family_count,
+        "metric": results.metric.name,
+        "labels": suite.labels,
+        "hash": suite.fingerprint,
+        "caveat": suite.about.caveat or None,
+    }
+
+
+def _model(on_each_suite: Sequence[Model]) -> Row:
+    runs = [run for model in on_each_suite for run in model.given]
+    return {
+        "name": on_each_suite[0].name,
+        "attributes": dict(on_each_suite[0].attributes),
+        "files": [file for run in runs for file in run.files],
+        "recorded_names": on_each_suite[0].recorded_names,
+        "answered": sum(int(model.answered.sum()) for model in on_each_suite),
+        "columns": list(dict.fromkeys(column for run in runs for column in run.columns)),
+    }
 
 
 def json_text(document: Mapping[str, Any]) -> str:
@@ -75,32 +89,28 @@ def json_text(document: Mapping[str, Any]) -> str:
     return "{\n" + ",\n".join(member(*item) for item in document.items()) + "\n}\n"
 
 
-def to_csv(results: Results) -> str:
-    """A row per score, beside its comparison; with --all-pairs, a row per score and baseline."""
-    compared: dict[object, list[Comparison | None]] = defaultdict(list)
-    for c in results.comparisons:
-        compared[c.model, c.metric, c.key].append(c)
-    warnings = {
-        name: " ".join(dict.fromkeys(f.code for f in results.warnings if f.model in (name, None)))
-        for name in results.names
-    }
-    header = [
-        *(field.name for field in fields(Score)),
-        *_COMPARISON_COLUMNS,
-        "warnings",
-        "signature",
-    ]
-    rows = (
-        [
-            *as_dict(score).values(),
-            *(getattr(comparison, name, None) for name in _COMPARISON_COLUMNS.values()),
-            warnings[score.model],
-            results.signature,
-        ]
-        for score in results.scores
-        for comparison in compared[score.model, score.metric, score.key] or [None]
-    )
-    return csv_text(header, rows)
+def to_csv(each: Sequence[Results]) -> str:
+    header = [*field_names(Score), *BESIDE_SCORE, "suite"]
+    lines: list[Row] = []
+    for results in each:
+        scores, comparisons = (table_rows([results], name) for name in ("scores", "comparisons"))
+        lines += score_lines(scores, comparisons, results.warnings, results.signature)
+    return csv_text(header, ([line[name] for name in header] for line in lines))
+
+
+def score_lines(
+    scores: Iterable[Row], comparisons: Iterable[Row], warnings: Sequence[Finding], signature: str
+) -> Iterator[Row]:
+    """Each score beside its comparison. With several baselines, it is repeated for each."""
+    key = itemgetter("model", "metric", "level", "category", "slice")
+    compared: dict[object, list[Row]] = defaultdict(list)
+    for comparison in comparisons:
+        compared[key(comparison)].append(comparison)
+    for score in scores:
+        codes = dict.fromkeys(f.code for f in warnings if f.model in (score["model"], None))
+        for comparison in compared[key(score)] or [{}]:
+            beside = {column: comparison.get(name) for column, name in _COMPARISON_COLUMNS.items()}
+            yield {**score, **beside, "warnings": " ".join(codes), "signature": signature}
 
 
 def csv_text(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:

@@ -69,7 +69,7 @@ def examples_of(results: Results, selection: Selection) -> list[Example]:
             suite.ids[row],
             {role: column[row] for role, column in suite.texts.items()},
             tags[row],
-            results.gold_text(row),
+            results.suite.gold_text(row),
             {model.name: results.answer_text(model, row) for model in models},
             {m.name for m in models if m.answered[row] and m.answers[row] != suite.gold[row]},
             {model.name: results.seed_split(model, row) for model in models},

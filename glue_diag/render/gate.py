@@ -133,7 +133,7 @@ def _examples(results: Results, rows: Ints) -> tables.TextTable:
         [
             suite.ids[row],
             *(_clipped(column[row]) for column in suite.texts.values()),
-            _clipped(results.gold_text(row)),
+            _clipped(results.suite.gold_text(row)),
             _clipped(results.answer_text(candidate, row)),
         ]
         for row in rows

@@ -1,10 +1,11 @@
 """The marks beside a score, and the notes that explain them, for every display."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from glue_diag.analysis.names import listed_names
 from glue_diag.analysis.records import LOPSIDED_BELOW, Comparison, Score
 from glue_diag.analysis.results import Results
+from glue_diag.analysis.settings import Settings
 from glue_diag.errors import listing
 from glue_diag.stats.metrics import CONSTANT_GOLD
 
@@ -26,7 +27,7 @@ def score_marks(results: Results, score: Score) -> str:
     return marks
 
 
-def verdict_text(results: Results, comparison: Comparison) -> str:
+def verdict_text(settings: Settings, comparison: Comparison) -> str:
     """The verdict, or why there could be none."""
     if comparison.verdict != "unclear":
         return comparison.verdict
@@ -35,17 +36,22 @@ def verdict_text(results: Results, comparison: Comparison) -> str:
     elif comparison.no_interval == CONSTANT_GOLD:
         text = "one gold label"
     else:
-        few_draws = comparison.families > results.settings.resamples.bit_length() + 1
+        few_draws = comparison.families > settings.resamples.bit_length() + 1
         text = "too few resamples" if few_draws else "too few families"
-    return text + UNADJUSTED * comparison.excludes_zero
+    return text + UNADJUSTED if comparison.excludes_zero else text
 
 
 def score_notes(results: Results, scores: Iterable[Score]) -> list[str]:
     """A note for each mark that these scores carry."""
     scores = list(scores)
     used = "".join(score_marks(results, score) for score in scores)
-    undefined = listing(sorted({s.undefined for s in scores if s.undefined}), 3, "or")
     baseline = listed_names(results.names)[results.pairs[0][0]] if results.pairs else ""
+    return mark_notes(used, scores, baseline)
+
+
+def mark_notes(used: str, scores: Sequence[Score], baseline: str) -> list[str]:
+    """A note for each of the marks `used` on these scores, and for their missing intervals."""
+    undefined = listing(sorted({s.undefined for s in scores if s.undefined}), 3, "or")
     chance = "Below chance"
     if any(score.below_chance and score.one_label for score in scores):
         chance += " or, on a slice with one gold label, below guessing"

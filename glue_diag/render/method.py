@@ -6,15 +6,8 @@ from glue_diag.analysis.results import Results
 from glue_diag.errors import counted, listing
 from glue_diag.readers.labels import TWO_WAY
 from glue_diag.stats.intervals import FEWEST_FAMILIES
+from glue_diag.stats.resample import EXACT_FAMILIES
 from glue_diag.version import __version__
-
-_METRICS = {
-    "r3": "the three-class Matthews correlation (R3)",
-    "mcc": "the Matthews correlation (MCC)",
-    "accuracy": "accuracy",
-    "macro_f1": "macro-F1",
-    "parity": "parity (the share of minimal pairs or groups whose rows all get the same answer)",
-}
 
 
 def method_paragraph(results: Results) -> str:
@@ -65,13 +58,8 @@ def _scoring(results: Results) -> Iterator[str]:
     )
     if suite.labels == TWO_WAY:
         yield "Labels are two-way: neutral and contradiction both count as not entailment."
-    where = ", overall and on each slice" * (len(suite.slices) > 1)
-    if suite.harness:
-        names = listing(metric.unit for metric in results.metrics)
-        yield f"We report the mean of {suite.harness}'s own score for each item, {names}{where}."
-    else:
-        names = listing(_METRICS[metric.name] for metric in results.metrics)
-        yield f"We report {names} × {results.metric.scale:g}{where}."
+    where = ", overall and on each slice" if len(suite.slices) > 1 else ""
+    yield f"We report {suite.target.describe(results.metrics)}{where}."
     if any(score.undefined for score in results.scores):
         yield (
             "Where every gold label or every answer in a slice is the same, the correlation is "
@@ -96,6 +84,11 @@ def _intervals(results: Results) -> Iterator[str]:
         f"with half a family of prior ({settings.resamples:,} resamples, random seed "
         f"{settings.seed}); each is for its slice alone."
     )
+    if results.linearised:
+        yield (
+            f"On slices of more than {EXACT_FAMILIES} families, with this many labels or seeds, we "
+            "resample each family's linear influence on the score (the delta method)."
+        )
     if any(score.families < FEWEST_FAMILIES for score in results.scores):
         yield f"A slice with fewer than {FEWEST_FAMILIES} families has no interval."
     if groups := [f"{m.name}: {len(m.runs)}" for m in results.models if len(m.runs) > 1]:

@@ -28,7 +28,7 @@ def write_report(
     only once the new one is complete; other files are left alone. A name that ends in .html gets
     the page alone.
     """
-    results = results_of(analysis)
+    results = results_of(analysis, shortcuts=True)
     page, alone = destination(default_folder(results) if folder is None else folder, PAGE)
     files = report_files(results, figures=figures and not alone)
     if alone:
@@ -48,8 +48,8 @@ def report_files(results: Results, *, figures: bool) -> dict[str, bytes]:
     saved = charts if figures else []
     page = report_html(results, charts)
     texts = {
-        "results.json": to_json(results),
-        "scores.csv": to_csv(results),
+        "results.json": to_json([results]),
+        "scores.csv": to_csv([results]),
         **paper_files(results, [(chart.kind, chart.caption) for chart in saved]),
     }
     files = {name: text.encode() for name, text in texts.items()}

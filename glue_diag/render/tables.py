@@ -78,7 +78,7 @@ def comparison_table(
             f"{c.fixed:,}",
             f"{c.broken:,}",
             shown_p(c.p_adjusted),
-            verdict_text(results, c),
+            verdict_text(results.settings, c),
         ]
         for c in comparisons
     ]
@@ -123,7 +123,7 @@ def _shortcut_table(results: Results) -> TextTable | None:
             accuracy_text(s.other_error_rate),
             shown_p(s.p_adjusted),
         ]
-        for s in (results.shortcuts if results.scores_cues else ())
+        for s in results.shortcuts or ()
     ]
     header = ["Model", "Cue", "Gold", "n", "Wrong", "Others", "p"]
     note = "The % wrong with the cue, and among the other rows with that gold. p is corrected."

@@ -44,21 +44,21 @@ def full_view(results: Results, width: int) -> Iterator[RenderableType]:
         yield from _comparison_tables(results, metric, width)
     for table in tables.behaviour_tables(results):
         yield from drawn(table)
-    yield from _conclusion(results, shortcuts=False)
+    yield from _conclusion(results)
 
 
 def short_view(results: Results) -> Iterator[RenderableType]:
     yield from heading(results)
-    yield from _conclusion(results, shortcuts=True)
+    yield from _conclusion(results)
 
 
-def _conclusion(results: Results, *, shortcuts: bool) -> Iterator[RenderableType]:
+def _conclusion(results: Results) -> Iterator[RenderableType]:
     if len(results.models) > 1:
         for metric in results.metrics:
             yield from drawn(tables.overview(results, metric))
         yield from notes(marks.score_notes(results, map(results.overall, results.names)))
     yield _GAP
-    yield bullets([sentence.text for sentence in summarize(results, shortcuts=shortcuts)])
+    yield bullets([sentence.text for sentence in summarize(results)])
     yield _GAP
 
 

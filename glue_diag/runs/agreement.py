@@ -2,8 +2,8 @@
 
 from glue_diag.readers.labels import NOT_ENTAILMENT
 from glue_diag.stats.arrays import Ints
-from glue_diag.stats.counts import confusion_matrix, counts_of
-from glue_diag.stats.metrics import METRICS, default_metrics, matthews
+from glue_diag.stats.counts import confusion_matrix, counts_of, matthews
+from glue_diag.stats.metrics import METRICS, default_metrics
 from glue_diag.suites.suite import Suite
 
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from itertools import repeat
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from glue_diag.errors import GlueDiagError, counted, listing, quoted
 from glue_diag.findings import Finding, notice, warning
@@ -16,11 +18,19 @@ from glue_diag.suites.suite import UNLABELLED, Suite
 _UNKNOWN = -1
 
 
+class Misaligned(GlueDiagError):
+    """A file whose rows are not the suite's."""
+
+
 def align(
     table: Table, ids: Sequence[str] | None, suite: Suite, reading: Reading
 ) -> tuple[Ints, list[Finding]]:
     """The suite's row for each of the table's. A row may be answered more than once."""
-    rows, findings = _by_order(table, suite, reading) if ids is None else _by_id(table, ids, suite)
+    if ids is None:
+        rows, findings = _by_order(table, suite, reading)
+    else:
+        among_labelled = None if reading.partial else _among_labelled(table, ids, suite)
+        rows, findings = among_labelled or _by_id(table, ids, suite)
     missing = suite.gold != UNLABELLED
     needed = int(missing.sum())
     missing[rows] = False
@@ -34,7 +44,7 @@ def align(
         in_order = len(table) in (needed, len(suite))
         if ids is not None and rows_if_one_based(ids, suite) is not None:
             which += ". If its ids start from 1, the missing rows are others"
-        raise GlueDiagError(
+        raise Misaligned(
             f"{table.source} has {counted(count, 'id')} missing, of the {needed:,} in the suite "
             f"{suite.name}: {which}.",
             "Predict the missing rows, or add --partial to score only those answered."
@@ -60,7 +70,9 @@ def rows_if_one_based(ids: Sequence[str], suite: Suite) -> Ints | None:
     return None if _UNKNOWN in rows or _UNKNOWN in _look_up_numbers(numbers, suite) else rows
 
 
-def refuse_conflicts(table: Table, rows: Ints, answers: Ints, suite: Suite) -> list[Finding]:
+def refuse_conflicts(
+    table: Table, rows: Ints, answers: NDArray[Any], suite: Suite
+) -> list[Finding]:
     """Rows answered more than once must be answered alike."""
     first = np.empty(len(suite), np.int64)
     first[rows[::-1]] = np.arange(len(rows))[::-1]
@@ -96,7 +108,7 @@ def _by_order(table: Table, suite: Suite, reading: Reading) -> tuple[Ints, list[
             cut = " If its first row is a header, call the column `prediction`."
         elif excess > 0 and len(table) % 8 == 0 and excess < 512:
             cut = " If the last batch was padded, remove the padding."
-        raise GlueDiagError(
+        raise Misaligned(
             f"{table.source} is {counted(abs(excess), 'row')} {'short' if excess < 0 else 'long'} "
             f"for matching by order: it has {len(table):,}, and the suite {suite.name} has "
             f"{len(suite):,}.",
@@ -113,11 +125,27 @@ def _refuse_blank_answers(table: Table, expected: int) -> None:
     if len(gaps) and table.lines[-1] - table.lines[0] < expected:
         before = int(gaps[0])
         if not any("\n" in str(cells[before]) for cells in table.columns.values()):
-            raise GlueDiagError(
+            raise Misaligned(
                 f"{table.source}, {table.unit} {table.lines[before] + 1} is blank, and the file "
                 f"is {counted(expected - len(table), 'row')} short for matching by order.",
                 "Fill in the missing answers, or write an id beside each answer.",
             )
+
+
+def _among_labelled(
+    table: Table, ids: Sequence[str], suite: Suite
+) -> tuple[Ints, list[Finding]] | None:
+    """Ids that count off the labelled rows alone, as they do once a loader has dropped the rest."""
+    labelled = np.flatnonzero(suite.gold != UNLABELLED)
+    if len(labelled) == len(suite) or not (found := numbers_in(ids)) or min(found) > 1:
+        return None
+    numbers = np.array(found)
+    positions = numbers - numbers.min()
+    counted_off = np.array_equal(np.unique(positions), np.arange(len(labelled)))
+    if not counted_off or np.isin(labelled, _look_up_numbers(numbers, suite)).all():
+        return None
+    message = f"{table.source}: its ids were taken as positions among the suite's labelled rows."
+    return labelled[positions], [notice("matched-by-order", message)]
 
 
 def _by_id(table: Table, ids: Sequence[str], suite: Suite) -> tuple[Ints, list[Finding]]:
@@ -134,7 +162,7 @@ def _by_id(table: Table, ids: Sequence[str], suite: Suite) -> tuple[Ints, list[F
             findings.insert(0, notice("affixed-ids", message))
         return rows, findings
     example = quoted(ids[unknown[0]])
-    raise GlueDiagError(
+    raise Misaligned(
         f"{table.place(unknown[0])}: the id {example} is not in the suite {suite.name}"
         + f", nor are those of {counted(len(unknown) - 1, 'more row')}" * (len(unknown) > 1)
         + f". Its ids run from {quoted(suite.ids[0])} to {quoted(suite.ids[-1])}.",
@@ -176,7 +204,7 @@ def _refuse_restarting_ids(table: Table, rows: Ints) -> None:
     restarts = np.flatnonzero(rows == rows[0])
     period = int(restarts[1]) if len(restarts) > 1 else len(rows)
     if len(rows) >= 1.5 * period and np.array_equal(rows, np.resize(rows[:period], len(rows))):
-        raise GlueDiagError(
+        raise Misaligned(
             f"{table.source}: the ids restart every {counted(period, 'row')}, first on "
             f"{table.line(period)}. They look like positions within a batch.",
             "If the rows are in the suite's order, add --by-order. Otherwise write each "

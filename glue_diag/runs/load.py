@@ -10,6 +10,7 @@ import numpy as np
 
 from glue_diag.errors import GlueDiagError, listing, quoted
 from glue_diag.findings import Finding, notice, warning
+from glue_diag.readers.bundles import Member
 from glue_diag.readers.files import STDIN, expand_home, read_table
 from glue_diag.readers.memory import from_memory
 from glue_diag.readers.one_score import named_class
@@ -18,15 +19,18 @@ from glue_diag.readers.table import Table
 from glue_diag.runs.align import align, refuse_conflicts, rows_if_one_based
 from glue_diag.runs.answers import Decoder
 from glue_diag.runs.checks import diagnose, one_based_doubt
+from glue_diag.runs.folders import submission_file
 from glue_diag.runs.options import Reading
 from glue_diag.runs.run import UNANSWERED, Model, Run
 from glue_diag.runs.sources import Source
 from glue_diag.runs.verify import proves_alignment, verify
 from glue_diag.runs.wide import seed_columns
+from glue_diag.runs.written import load_written
 from glue_diag.stats.arrays import Ints
 from glue_diag.stats.metrics import Metric
-from glue_diag.suites.manifest import DEFAULT_SUITE, TWO_WAY_SUITE, builtin_manifests
+from glue_diag.suites.manifest import DEFAULT_SUITE, TWO_WAY_SUITE
 from glue_diag.suites.suite import UNLABELLED, Suite
+from glue_diag.suites.targets import Written
 
 
 class Inputs(NamedTuple):
@@ -36,6 +40,14 @@ class Inputs(NamedTuple):
     models: list[Model]
     metrics: tuple[Metric, ...]
     findings: list[Finding]
+
+    def labelled(self) -> "Inputs":
+        """The same inputs without the rows that have no gold."""
+        rows = np.flatnonzero(self.suite.gold != UNLABELLED)
+        if len(rows) == len(self.suite):
+            return self
+        models = [model.take(rows) for model in self.models]
+        return self._replace(suite=self.suite.take(rows), models=models)
 
 
 class Tables:
@@ -47,14 +59,18 @@ class Tables:
 
     def open(self, source: Source, seed: int, suite: Suite | None = None) -> Table:
         value = source.seeds[seed]
+        names = (*self._names, suite.id_column) if suite and suite.id_column else self._names
         if isinstance(value, Table):
             return value
+        if isinstance(value, Member):
+            return value.table(names)
         if not isinstance(value, str):
-            label = source.name + f" (seed {seed + 1})" * (len(source.seeds) > 1)
+            label = f"{source.name} (seed {seed + 1})" if source.seeds[1:] else source.name
             return from_memory(label, value, self._names)
         if value not in self._kept:
-            names = (*self._names, *([suite.id_column] if suite and suite.id_column else []))
-            members = _submission_files(suite)
+            # Before the suite is known, a submission may be GLUE's or SuperGLUE's.
+            suites = [suite.name] if suite and suite.builtin else [DEFAULT_SUITE, TWO_WAY_SUITE]
+            members = list(filter(None, map(submission_file, suites)))
             self._kept = {path: table for path, table in self._kept.items() if _is_pipe(path)}
             self._kept[value] = read_table(_in_folder(value, members), names, members)
         return self._kept[value]
@@ -62,14 +78,6 @@ class Tables:
 
 def _is_pipe(path: str) -> bool:
     return path == STDIN or expand_home(path).is_fifo()
-
-
-def _submission_files(suite: Suite | None) -> list[str]:
-    """What the file for this suite is called in a whole submission."""
-    manifests = builtin_manifests()
-    # Before the suite is known, a submission may be GLUE's or SuperGLUE's.
-    names = [suite.name] if suite and suite.builtin else [DEFAULT_SUITE, TWO_WAY_SUITE]
-    return [file for name in names if (file := manifests[name].identity.submission_file)]
 
 
 def _in_folder(path: str, members: Sequence[str]) -> str:
@@ -87,7 +95,7 @@ def load_model(
         read, found = _load_columns(table, source, suite, reading, value)
         runs += read
         findings += found
-    model = Model(source.name, tuple(runs))
+    model = Model(source.name, tuple(runs), source.attributes)
     if not (model.answered & (suite.gold != UNLABELLED)).any():
         raise GlueDiagError(
             f"The files of {source.name} have no row in common.",
@@ -133,6 +141,8 @@ def load_run(
     table: Table, suite: Suite, reading: Reading, origin: Any, name: str = ""
 ) -> tuple[Run, list[Finding]]:
     """Read one run. `name` is what the checks call it, if the file's name would not tell."""
+    if isinstance(suite.target, Written):
+        return load_written(table, suite, suite.target, reading)
     scored_class = named_class(reading.labels, suite.vocabulary)
     # A file in the suite's own order never needs the index of all ids, which is slow to build.
     first_ids = set(suite.ids[:1000])
@@ -168,7 +178,7 @@ def load_run(
         probabilities = np.full((len(suite), len(suite.labels)), np.nan)
         probabilities[rows] = given_probabilities
     findings += _faults(name or table.source, file, rows, answers, suite)
-    files = (table.source,) * isinstance(origin, str | Table)
+    files = (table.source,) if isinstance(origin, str | Table | Member) else ()
     return Run(answers, probabilities, files, file.columns), findings
 
 

@@ -13,6 +13,7 @@ from glue_diag.readers.labels import (
     SPELLINGS,
     THREE_WAY,
     TOOLCHAINS,
+    UnnamedClasses,
     class_number,
 )
 from glue_diag.readers.replies import ReplyReader
@@ -106,7 +107,7 @@ def order_needed(
         )
     if len(labels) > 4:
         flag = for_shell(",".join([*labels[:20], "…"] if len(labels) > 20 else labels))
-        return GlueDiagError(cause, f"List the labels in the model's order: --labels {flag}")
+        return UnnamedClasses(cause, f"List the labels in the model's order: --labels {flag}")
     lines = []
     for order in permutations(labels):
         codes = np.array([code_of(label, suite) for label in order])
@@ -122,4 +123,4 @@ def order_needed(
     remedy = "Pass the --labels that the model was trained with (see id2label in its config)."
     if classes < 3 and suite.vocabulary.nli and len(suite.labels) == 3:
         remedy += " If it has only two classes, add --two-way."
-    return GlueDiagError(f"{cause} Each order would score:\n{choices}", remedy)
+    return UnnamedClasses(f"{cause} Each order would score:\n{choices}", remedy)

@@ -11,6 +11,8 @@ from glue_diag.stats.arrays import Floats, Ints, Mask
 
 UNANSWERED = -1
 
+Attribute = str | float
+
 
 @dataclass(frozen=True, eq=False)
 class Run:
@@ -24,7 +26,7 @@ class Run:
     files: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()
     values: Mapping[str, Floats] = field(default_factory=dict)
-    """A harness's score for each row, by metric."""
+    """Numbers that come with each answer, such as a harness's score for each of its metrics."""
     replies: Sequence[str] | None = None
     """What the model said: on a suite with labels, only where that could not be read."""
     recorded_names: tuple[str, ...] = ()
@@ -47,6 +49,11 @@ class Model:
     name: str
     given: tuple[Run, ...]
     """The runs in the user's order, which only lists of files and of seeds' scores follow."""
+    attributes: Mapping[str, Attribute] = field(default_factory=dict)
+    """What sets it apart from its kin, such as a step or a size."""
+
+    def take(self, rows: Ints) -> "Model":
+        return replace(self, given=tuple(run.take(rows) for run in self.given))
 
     @cached_property
     def runs(self) -> tuple[Run, ...]:

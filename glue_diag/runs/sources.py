@@ -4,7 +4,7 @@ import glob
 import os
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from glue_diag.readers.labels import TOOLCHAINS
 from glue_diag.readers.memory import has_extra_outputs, is_trainer_output
 from glue_diag.readers.table import name_key
 from glue_diag.runs.options import as_order, is_class_map
+from glue_diag.runs.run import Attribute
 
 EVERY_MODEL = "*"
 
@@ -32,6 +33,7 @@ class Source:
     columns: tuple[str, ...] = ()
     """The names or patterns of the columns that hold its answers. Each column is a seed."""
     named_by_user: bool = True
+    attributes: Mapping[str, Attribute] = field(default_factory=dict)
     wide: bool = False
     """Whether `columns` are still the arguments of `--column`, which may make several models."""
 
@@ -41,7 +43,7 @@ def gather(
 ) -> list[Source]:
     """The models in `runs`: a mapping of names, or paths and `NAME=PATH` as on the command line."""
     if isinstance(runs, Mapping):
-        sources = [Source(checked_name(str(name)), _seeds(value)) for name, value in runs.items()]
+        sources = [Source(checked_name(str(name)), seeds_of(value)) for name, value in runs.items()]
     elif isinstance(runs, str | os.PathLike):
         sources = _parse([runs])
     elif isinstance(runs, Sequence) and all(isinstance(run, str | os.PathLike) for run in runs):
@@ -135,7 +137,7 @@ def _matches(pattern: str) -> list[str]:
     return sorted(matches)
 
 
-def _seeds(value: Any) -> tuple[Any, ...]:
+def seeds_of(value: Any) -> tuple[Any, ...]:
     """Tell a list of runs from a list of labels."""
 
     def is_run(item: Any) -> bool:
@@ -155,7 +157,7 @@ def _seeds(value: Any) -> tuple[Any, ...]:
         return (os.fspath(value),)
     if isinstance(value, list | tuple) and value and not has_extra_outputs(value):
         if is_run(value[0]):
-            return tuple(seed for item in value for seed in _seeds(item))
+            return tuple(seed for item in value for seed in seeds_of(item))
         if all(is_answers(item) and len(item) > len(value) for item in value):
             return tuple(value)
     return (value,)

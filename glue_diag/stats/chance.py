@@ -1,6 +1,6 @@
 """One-sided tests that a model does worse than chance. A family is one observation.
 
-Each takes a table of label counts for every distinct seed, with a column per family.
+Each takes the label counts of every distinct seed.
 """
 
 from collections.abc import Sequence
@@ -9,47 +9,58 @@ import numpy as np
 
 from glue_diag.stats.arrays import Floats
 from glue_diag.stats.counts import split_counts
-from glue_diag.stats.significance import smallest_p
+from glue_diag.stats.tally import Tally
 
 _TIE = 1e-12
 
 
-def below_chance_p(seeds: Sequence[Floats]) -> float:
+def below_chance_p(seeds: Sequence[Tally]) -> float:
     """A one-sided t-test that answers match the gold less often than independent ones would.
 
     Each family contributes its share of the covariance in the Matthews correlation's numerator.
     """
     from scipy.special import stdtr
 
-    shares = np.array([_covariance_shares(tables) for tables in seeds])
+    shares = np.array([_covariance_shares(seed) for seed in seeds])
     runs, families = shares.shape
     total = shares.sum(axis=1).mean()
     if families < 2 or total >= -1e-9:
         return 1.0
+    least = max(smallest_chance_p(families, seed.total) for seed in seeds)
     deviations = shares.mean(axis=0) - total / families
     variance = deviations @ deviations * families / (families - 1)
     if runs > 1:
         variance += shares.sum(axis=1).var(ddof=1) / runs
     if variance < _TIE:
-        return smallest_p(families) / 2
+        return least
     # Guesses are mostly wrong, which skews the shares and makes t too often low. Hall's (1992)
     # transformation removes the skew; it is used only where it raises p.
     skew = max(np.square(deviations) @ deviations / (deviations @ deviations + _TIE) ** 1.5, 0) / 3
     t = total / np.sqrt(variance)
     t += skew * t**2 + skew**2 * t**3 / 3 + skew / 2
-    return max(float(stdtr(families - 1, t)), smallest_p(families) / 2)
+    return max(float(stdtr(families - 1, t)), least)
 
 
-def _covariance_shares(tables: Floats) -> Floats:
-    right, gold, answers = split_counts(tables)
-    sizes = gold.sum(axis=0)
-    gold_rate, answer_rate = gold.sum(axis=1) / sizes.sum(), answers[:-1].sum(axis=1) / sizes.sum()
-    expected = gold_rate @ answers[:-1] + answer_rate @ gold - sizes * (gold_rate @ answer_rate)
-    shares: Floats = right.sum(axis=0) - expected
-    return shares
+def smallest_chance_p(families: int, counts: Floats) -> float:
+    """The least p: that of a sign test on the families, or of missing every row by chance.
+
+    >>> smallest_chance_p(4, np.array([0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 0]))
+    0.31640625
+    """
+    _, gold, answers = split_counts(counts)
+    right_by_chance = gold @ answers[:-1] / gold.sum() ** 2
+    return float(max((1 - right_by_chance) ** gold.sum(), 0.5**families))
 
 
-def below_guessing_p(seeds: Sequence[Floats], labels: int) -> float:
+def _covariance_shares(tally: Tally) -> Floats:
+    """Each family's right answers, less those that independent answers would get."""
+    _, gold, answers = split_counts(tally.total)
+    gold_rate, answer_rate = gold / gold.sum(), answers[:-1] / gold.sum()
+    by_gold = gold_rate @ answer_rate - answer_rate
+    return tally.project(np.concatenate([np.ones(len(gold)), by_gold, -gold_rate, [0]]))
+
+
+def below_guessing_p(seeds: Sequence[Tally], labels: int) -> float:
     """A binomial test that the accuracy is under 1 / `labels`, for a slice with one gold label.
 
     The rows of a family are not independent, so they count as fewer: Korn and Graubard's (1998)
@@ -57,8 +68,9 @@ def below_guessing_p(seeds: Sequence[Floats], labels: int) -> float:
     """
     from scipy.special import betainc, stdtrit
 
-    right = np.array([split_counts(tables)[0].sum(axis=0) for tables in seeds])
-    sizes = split_counts(seeds[0])[1].sum(axis=0)
+    part = np.arange(3 * labels + 1) // labels
+    right = np.array([seed.project(np.where(part == 0, 1.0, 0.0)) for seed in seeds])
+    sizes = seeds[0].project(np.where(part == 1, 1.0, 0.0))
     n, families = sizes.sum(), len(sizes)
     accuracies = right.sum(axis=1) / n
     accuracy = accuracies.mean()

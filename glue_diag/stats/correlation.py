@@ -4,24 +4,42 @@ The table has a column per row: six moments of the values, then the same six of 
 are standardised, so that two models' answers can be exchanged whatever scales they are on.
 """
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from typing import Self
 
 import numpy as np
 
 from glue_diag.stats.arrays import Floats, Ints
-from glue_diag.stats.draws import PseudoRows
-from glue_diag.stats.metrics import CONSTANT_ANSWER, CONSTANT_GOLD, Metric
+from glue_diag.stats.draws import Draws, PseudoRows
+from glue_diag.stats.tally import Tally
 
 _VALUES, _RANKS = slice(0, 6), slice(6, 12)
 _BLOCK = 1 << 17
 """Weights are drawn about this many at a time, which the processor's cache holds."""
 
 
-def correlation_table(gold: Floats, answers: Floats) -> Floats:
+class CorrelationTally(Tally):
+    """Ranks depend on every row's weight, so they cannot be resampled by adding up columns."""
+
+    additive = False
+
+    def __init__(self, gold: Floats, answers: Floats) -> None:
+        super().__init__(_correlation_table(gold, answers))
+        self._gold, self._answers = gold, answers
+        self._sums: dict[Draws, Floats] = {}
+
+    def reweighted(self, tallies: Sequence[Self], draws: Draws) -> Iterator[Floats]:
+        for tally in tallies:
+            if draws not in tally._sums:
+                rows = tally._gold, tally._answers
+                tally._sums[draws] = reweighted_sums(*rows, draws.resamples, draws.row_weights())
+            yield tally._sums[draws]
+
+
+def _correlation_table(gold: Floats, answers: Floats) -> Floats:
     ranks = (_ranker(values)(np.ones((len(values), 1)))[:, 0] for values in (gold, answers))
     return np.vstack(
-        [_moments(_standard(gold), _standard(answers)), _moments(*map(_standard, ranks))]
+        [_moments(standardised(gold), standardised(answers)), _moments(*map(standardised, ranks))]
     )
 
 
@@ -30,7 +48,7 @@ def reweighted_sums(
 ) -> Floats:
     """The table's sums under Exponential(1) weights, with the rows ranked anew each time."""
     n = len(gold)
-    values = correlation_table(gold, answers)[_VALUES]
+    values = _correlation_table(gold, answers)[_VALUES]
     rankers = _ranker(gold), _ranker(answers)
     blocks, step = [], max(_BLOCK // n, 1)
     for done in range(0, resamples, step):
@@ -61,7 +79,7 @@ def _ranker(values: Floats) -> Callable[[Floats], Floats]:
     return rank
 
 
-def _standard(values: Floats) -> Floats:
+def standardised(values: Floats) -> Floats:
     if values.min() == values.max():
         return np.zeros(len(values))
     scaled = values / abs(values).max()  # The squares of a diverged model's answers would overflow.
@@ -81,22 +99,21 @@ def _correlation(moments: Floats) -> Floats:
     return np.asarray(np.clip(value, -1, 1))
 
 
-def _prior(_: Floats, rows: PseudoRows) -> Floats:
+def prior(_: Floats, rows: PseudoRows) -> Floats:
     """Imaginary rows whose gold and answer lie a standard deviation out, each on either side."""
     x, y = (np.where(uniform < 0.5, -1.0, 1.0) for uniform in (rows.gold, rows.answer))
     return np.tile((_moments(x, y) * rows.weight).sum(axis=1), (2, 1))
 
 
-def _undefined(total: Floats) -> str | None:
-    *_, gold_spread, answer_spread, _ = total[_VALUES]
-    if not gold_spread:
-        return CONSTANT_GOLD
-    return None if answer_spread else CONSTANT_ANSWER
+def pearson(sums: Floats) -> Floats:
+    return _correlation(sums[_VALUES])
 
 
-PEARSON = Metric(
-    "pearson", "Pearson", lambda table: _correlation(table[_VALUES]), _prior, _undefined, -1.0
-)
-SPEARMAN = replace(
-    PEARSON, name="spearman", title="Spearman", compute=lambda table: _correlation(table[_RANKS])
-)
+def spearman(sums: Floats) -> Floats:
+    return _correlation(sums[_RANKS])
+
+
+def spreads(total: Floats) -> tuple[float, float]:
+    """The sums of squares of the gold and of the answers: 0 where they are constant."""
+    *_, gold, answers, _ = total[_VALUES]
+    return gold, answers

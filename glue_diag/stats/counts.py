@@ -6,10 +6,13 @@ so a slice's are the sum of its families', and their size grows with K where a c
 grows with its square.
 """
 
+from functools import cached_property
+
 import numpy as np
 
-from glue_diag.stats.arrays import Floats, Ints, Mask
+from glue_diag.stats.arrays import Floats, Ints, Mask, ratio
 from glue_diag.stats.draws import PseudoRows
+from glue_diag.stats.tally import Tally
 
 _MOST_REMEMBERED = 100
 _NEW_LABEL_FAMILIES_PER_ROW = 1 / 200
@@ -31,18 +34,37 @@ def count_groups(
     """
     size = int(groups.max(initial=0)) + 1
     weights = np.ones(len(gold)) if weights is None else weights
+    table_rows = gold, labels + gold, 2 * labels + answers
+    cells = np.concatenate([row * size + groups for row in table_rows])
+    amounts = np.concatenate([weights * (gold == answers), weights, weights])
+    counts = np.bincount(cells, amounts, minlength=(3 * labels + 1) * size)
+    return counts.reshape(-1, size).astype(np.float64, copy=False)
 
-    def tally(classes: Ints, height: int, amounts: Floats) -> Floats:
-        totals = np.bincount(classes * size + groups, amounts, minlength=height * size)
-        return totals.reshape(height, size).astype(np.float64, copy=False)
 
-    return np.vstack(
-        [
-            tally(gold, labels, weights * (gold == answers)),
-            tally(gold, labels, weights),
-            tally(answers, labels + 1, weights),
-        ]
-    )
+class LabelTally(Tally):
+    """Label counts by family. With many labels the table is huge, so it is made only on request."""
+
+    def __init__(self, gold: Ints, answers: Ints, families: Ints, labels: int) -> None:
+        self._gold, self._answers, self._family_of, self._labels = gold, answers, families, labels
+        self.height, self.families = 3 * labels + 1, int(families.max()) + 1
+
+    @cached_property
+    def table(self) -> Floats:
+        return count_groups(self._gold, self._answers, self._family_of, self._labels)
+
+    @cached_property
+    def confusion(self) -> Ints:
+        return confusion_matrix(self._gold, self._answers, self._labels)
+
+    @cached_property
+    def total(self) -> Floats:
+        return counts_of(self.confusion)
+
+    def project(self, coefficients: Floats) -> Floats:
+        right, gold, answers = split_counts(coefficients)
+        by_row = right[self._gold] * (self._gold == self._answers)
+        by_row += gold[self._gold] + answers[self._answers]
+        return np.asarray(np.bincount(self._family_of, by_row), np.float64)
 
 
 def confusion_matrix(gold: Ints, answers: Ints, labels: int) -> Ints:
@@ -57,13 +79,44 @@ def counts_of(confusion: Ints) -> Floats:
     return np.concatenate(parts).astype(np.float64)
 
 
+def matthews(counts: Floats) -> Floats:
+    """The K-class Matthews correlation (Gorodkin, 2004), 0 where it is undefined."""
+    right, gold, answers = split_counts(counts)
+    n = gold.sum(axis=0)
+    squared = n * n
+    covariance = n * right.sum(axis=0) - np.einsum("k...,k...->...", gold, answers[:-1])
+    gold_spread = squared - np.einsum("k...,k...->...", gold, gold)
+    answer_spread = squared - np.einsum("k...,k...->...", answers, answers)
+    # With weights, a spread that is really 0 comes out as rounding error.
+    defined = np.minimum(gold_spread, answer_spread) > 1e-12 * squared
+    return ratio(covariance, np.sqrt(gold_spread * answer_spread * defined))
+
+
+def accuracy(counts: Floats) -> Floats:
+    right, gold, _ = split_counts(counts)
+    return ratio(right.sum(axis=0), gold.sum(axis=0))
+
+
+def macro_f1(counts: Floats) -> Floats:
+    """The mean F1 of the labels that occur as gold or as an answer, as in scikit-learn."""
+    _, gold, answers = split_counts(counts)
+    occurring = gold + answers[:-1] > 1e-12
+    return ratio(f1_by_class(counts).sum(axis=0), occurring.sum(axis=0))
+
+
+def f1_by_class(counts: Floats) -> Floats:
+    right, gold, answers = split_counts(counts)
+    occurrences = gold + answers[:-1]
+    return ratio(2 * right, np.where(occurrences > 1e-12, occurrences, 0))
+
+
 def any_answer_prior(total: Floats, rows: PseudoRows) -> Floats:
     """The counts of imaginary rows: a gold label that occurs in the slice, and any answer."""
     return _prior(split_counts(total)[1] > 0, rows)
 
 
 def rare_label_prior(total: Floats, rows: PseudoRows) -> Floats:
-    """The same for a mean over the labels that occur, which jumps with the rarest of them.
+    """Prior counts for macro-F1, which changes abruptly when a rare label appears or vanishes.
 
     A label that occurs only as an answer may be gold too. One that does not occur at all is added
     only in the resamples that give it enough weight, which are fewer the larger the slice; in the
@@ -71,7 +124,10 @@ def rare_label_prior(total: Floats, rows: PseudoRows) -> Floats:
     """
     _, gold, answers = split_counts(total)
     occurs = gold + answers[:-1] > 0
-    prior = _prior(occurs, rows).copy()
+    prior = _prior(occurs, rows)
+    if occurs.all():
+        return prior
+    prior = prior.copy()
     imagined, lacking = split_counts(prior)[2], np.flatnonzero(~occurs)
     traces = imagined[lacking] * (imagined[lacking] < gold.sum() * _NEW_LABEL_FAMILIES_PER_ROW)
     imagined[lacking] -= traces

@@ -1,5 +1,6 @@
 """Random numbers, drawn once and shared by every slice and model."""
 
+import zlib
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -9,12 +10,12 @@ from threading import Lock
 import numpy as np
 from numpy.random import Generator
 
-from glue_diag.stats.arrays import Floats
+from glue_diag.stats.arrays import Floats, Ints
 
 PRIOR_FAMILIES = 0.5
 _PSEUDO_ROWS = 8
 _USUAL_ROWS = 512
-_WEIGHTS, _SIGNS, _NORMALS, _PRIOR, _SEEDS = range(5)
+_WEIGHTS, _SIGNS, _NORMALS, _PRIOR, _SEEDS, _ORDER, _ROW_WEIGHTS = range(7)
 
 Fill = Callable[[Generator, Floats], None]
 
@@ -99,6 +100,7 @@ class Draws:
     def __init__(self, resamples: int, seed: int) -> None:
         self.resamples = resamples
         self._seed = seed
+        self._orders: dict[str, Ints] = {}
         self.centred_weights = Pool(resamples, self._stream(_WEIGHTS), _centred_weights)
         """Exponential(1) draws, less their mean."""
         self.signs = Pool(resamples, self._stream(_SIGNS), _signs)
@@ -110,6 +112,17 @@ class Draws:
     def student(self, degrees: int, side: int) -> Floats:
         """Draws of Student's t, independent for the two sides of a comparison."""
         return self._stream(_SEEDS, side, degrees).standard_t(degrees, self.resamples)
+
+    def row_weights(self) -> Generator:
+        """A fresh copy of one stream, for statistics that need every row's own weight."""
+        return self._stream(_ROW_WEIGHTS)
+
+    def shuffled(self, values: Floats, name: str) -> Floats:
+        """One of `values` for each resample, in a random order that is particular to `name`."""
+        if name not in self._orders:
+            random = self._stream(_ORDER, zlib.crc32(name.encode(errors="replace")))
+            self._orders[name] = random.permutation(self.resamples)
+        return values[self._orders[name] * len(values) // self.resamples]
 
     @cached_property
     def priors(self) -> tuple[PseudoRows, PseudoRows]:

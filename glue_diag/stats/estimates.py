@@ -1,13 +1,15 @@
 """The estimate for one model on one slice, and for the difference between two."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from glue_diag.stats.arrays import Floats
 from glue_diag.stats.draws import Draws
-from glue_diag.stats.intervals import FEWEST_FAMILIES, Sample, interval, resample
+from glue_diag.stats.intervals import FEWEST_FAMILIES, Sample, Seeds, interval, resample
 from glue_diag.stats.metrics import CONSTANT_GOLD
-from glue_diag.stats.significance import permutation_p, tail_p
+from glue_diag.stats.significance import Exchanged, exchanges, tail_p
 
 TOO_FEW_FAMILIES = f"fewer than {FEWEST_FAMILIES} families"
 
@@ -20,40 +22,83 @@ class Estimate:
     no_interval: str | None = None
 
 
-def why_no_interval(sample: Sample) -> str | None:
+@dataclass(frozen=True, eq=False)
+class Resampled:
+    """A score or a difference, with all that its interval and test need."""
+
+    value: float
+    over_families: Floats
+    """Its value in each resample of the families."""
+    seeds: tuple[Seeds, ...]
+    """The model's, after the baseline's if it is a difference."""
+    families: int
+    bounds: tuple[float, float]
+    no_interval: str | None
+    draws: Draws
+    exchanged: Exchanged | None = None
+    """The permutation test of a difference between single runs."""
+
+    @cached_property
+    def values(self) -> Floats:
+        """Its value in each resample, with the variation between seeds."""
+        noise = [seeds.noise(self.draws, side) for side, seeds in enumerate(self.seeds)]
+        return self.over_families + noise[-1] - sum(noise[:-1])
+
+    def estimate(self, confidence: float) -> Estimate:
+        if self.no_interval:
+            return Estimate(self.value, no_interval=self.no_interval)
+        ends = interval(self.values, self.value, self.families, confidence, self.bounds)
+        return Estimate(self.value, *ends)
+
+    @property
+    def p(self) -> float:
+        """The two-sided p-value of a difference."""
+        if self.exchanged:
+            return self.exchanged.p
+        if self.no_interval or abs(self.value) <= 1e-12:
+            return 1.0
+        return tail_p(self.values, self.families)
+
+
+def _why_no_interval(sample: Sample) -> str | None:
     """Why the slice itself allows no interval, whatever the answers are."""
     if sample.undefined == CONSTANT_GOLD:
         return CONSTANT_GOLD
     return TOO_FEW_FAMILIES if sample.families < FEWEST_FAMILIES else None
 
 
-def estimate_score(sample: Sample, draws: Draws, confidence: float) -> Estimate:
-    if reason := sample.undefined or why_no_interval(sample):
-        return Estimate(sample.value, no_interval=reason)
-    (scores,) = resample([sample], draws)
+def resample_score(sample: Sample, draws: Draws) -> Resampled:
+    reason = _why_no_interval(sample)
+    (scores,) = [np.zeros(draws.resamples)] if reason else resample([sample], draws)
     bounds = sample.metric.lowest, sample.metric.highest
-    return Estimate(
-        sample.value, *interval(scores, sample.value, sample.families, confidence, bounds)
-    )
+    return Resampled(sample.value, scores, (sample.spread,), sample.families, bounds, reason, draws)
 
 
-def estimate_difference(
-    baseline: Sample, model: Sample, draws: Draws, confidence: float
-) -> tuple[Estimate, float]:
-    """The difference, model minus baseline, and its two-sided p-value."""
-    delta = model.value - baseline.value
-    reason = why_no_interval(model)
-    differences = np.zeros(1)
+def estimate_score(sample: Sample, draws: Draws, confidence: float) -> Estimate:
+    if sample.undefined:
+        return Estimate(sample.value, no_interval=sample.undefined)
+    return resample_score(sample, draws).estimate(confidence)
+
+
+def resample_difference(baseline: Sample, model: Sample, draws: Draws) -> Resampled:
+    """The model's score less the baseline's, on the same rows."""
+    reason = _why_no_interval(model)
+    differences = np.zeros(draws.resamples)
     if reason is None:
         before, after = resample([baseline, model], draws)
         differences = after - before
+    exchanged = None
     if len(baseline.distinct) == len(model.distinct) == 1:
-        p = permutation_p(model.metric, baseline.seeds[0], model.seeds[0], draws)
-    else:
-        p = tail_p(differences, model.families) if abs(delta) > 1e-12 else 1.0
-    if reason:
-        return Estimate(delta, no_interval=reason), p
+        tallies = [baseline.seeds[0], model.seeds[0]]
+        (exchanged,) = exchanges(model.metric, tallies, [(0, 1)], draws)
     span = model.metric.highest - model.metric.lowest
-    return Estimate(
-        delta, *interval(differences, delta, model.families, confidence, (-span, span))
-    ), p
+    return Resampled(
+        model.value - baseline.value,
+        differences,
+        (baseline.spread, model.spread),
+        model.families,
+        (-span, span),
+        reason,
+        draws,
+        exchanged,
+    )

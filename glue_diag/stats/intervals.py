@@ -1,92 +1,133 @@
 """Intervals from a Bayesian bootstrap over families, with half a family of prior."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from statistics import NormalDist
 
 import numpy as np
 
+from glue_diag.stats import linear
 from glue_diag.stats.arrays import Floats
 from glue_diag.stats.draws import Draws
 from glue_diag.stats.metrics import Metric
 from glue_diag.stats.resample import weighted_sums
+from glue_diag.stats.tally import Tally
 
 FEWEST_FAMILIES = 3
 
 
 @dataclass(frozen=True, eq=False)
+class Seeds:
+    """The scores of a model's seeds, in the order given. Copies of one run share an identity."""
+
+    scores: Floats
+    identities: Sequence[Hashable]
+
+    def noise(self, draws: Draws, side: int) -> Floats | float:
+        """How far the mean might move with other seeds. Copies say nothing about that."""
+        distinct = sorted(dict(zip(self.identities, self.scores, strict=True)).values())
+        if len(distinct) < 2:
+            return 0.0
+        error = float(np.std(distinct, ddof=1) / np.sqrt(len(distinct)))
+        return error * draws.student(len(distinct) - 1, side)
+
+
+@dataclass(frozen=True, eq=False)
 class Sample:
-    """One model on one slice: for each seed, statistics with a column per family."""
+    """One model on one slice, with a tally for each seed."""
 
     metric: Metric
-    seeds: Sequence[Floats]
+    seeds: Sequence[Tally]
     rows: int
     originals: Sequence[int] = ()
     """For each seed, the first that gives the same answers on the whole suite."""
+    as_given: Sequence[int] = ()
+    """The positions of the seeds in the order that the user gave them."""
 
     @property
     def families(self) -> int:
-        return int(self.seeds[0].shape[1])
+        return self.seeds[0].families
 
     @cached_property
     def values(self) -> Floats:
         """Each seed's score."""
-        return np.array([self.metric.compute(tables.sum(axis=1)) for tables in self.seeds])
+        return np.array([self.metric.compute(seed.total) for seed in self.seeds])
 
     @property
     def value(self) -> float:
         """The mean of the seeds' scores, never the score of their pooled rows."""
         return float(self.values[0] + (self.values - self.values[0]).mean())
 
+    @property
+    def spread(self) -> Seeds:
+        order = list(self.as_given or range(len(self.seeds)))
+        return Seeds(self.values[order], [self._originals[seed] for seed in order])
+
     @cached_property
     def undefined(self) -> str | None:
         """Why the metric has no value, for any seed. Such a seed counts as 0."""
-        reasons = [self.metric.undefined(tables.sum(axis=1)) for tables in self.seeds]
+        reasons = [self.metric.undefined(seed.total) for seed in self.seeds]
         given = [reason for reason in reasons if reason]
         if 0 < len(given) < len(reasons):
             return f"{given[0]} in {len(given)} of {len(reasons)} seeds"
         return given[0] if given else None
 
+    @property
+    def _originals(self) -> Sequence[int]:
+        return self.originals or range(len(self.seeds))
+
     @cached_property
-    def distinct(self) -> dict[int, int]:
-        """Each seed that is not a copy of an earlier one, with its number of copies.
+    def distinct(self) -> dict[Tally, float]:
+        """Each seed that is not a copy of an earlier one, with its share of the seeds.
 
         They are sorted by their statistics, since their order decides which family gets which
         random weight, and must not depend on the order of the suite's rows.
         """
-        copies = Counter(self.originals or range(len(self.seeds)))
-        if len(copies) == 1:
-            return copies
+        copies = Counter(self.seeds[original] for original in self._originals)
+        in_order = sorted(copies, key=_sort_key) if len(copies) > 1 else copies
+        return {seed: copies[seed] / len(self.seeds) for seed in in_order}
 
-        def statistics(seed: int) -> list[float]:
-            tables = self.seeds[seed]
-            return [*tables.sum(axis=1).round(6), *np.square(tables).sum(axis=1).round(6)]
+    def prior(self, seed: Tally, draws: Draws, side: int) -> Floats:
+        """The statistics of the imaginary rows in each resample, counted in families."""
+        return self.metric.prior(seed.total, draws.priors[side])
 
-        return {seed: copies[seed] for seed in sorted(copies, key=statistics)}
+
+def _sort_key(tally: Tally) -> list[float]:
+    spread = np.square(tally.project(np.arange(1.0, tally.height + 1))).sum()
+    return [*tally.total.round(6), round(spread, 6)]
 
 
 def resample(samples: Sequence[Sample], draws: Draws) -> list[Floats]:
     """Resampled scores of one model, or of two on the same rows under the same family weights."""
-    tables = np.vstack([sample.seeds[seed] for sample in samples for seed in sample.distinct])
-    totals = tables.sum(axis=1, keepdims=True)
-    sums = np.maximum(totals + weighted_sums(tables, draws.centred_weights, draws), 0)
-    height = len(samples[0].seeds[0])
-    parts = zip(totals.reshape(-1, height), sums.reshape(-1, height, draws.resamples), strict=True)
+    if any(linear.is_too_large(list(sample.distinct)) for sample in samples):
+        return _resample_influences(samples, draws)
+    tallies = [seed for sample in samples for seed in sample.distinct]
+    totals = tallies[0].reweighted(tallies, draws)
     scores = []
     for side, sample in enumerate(samples):
         mean = np.zeros(draws.resamples)
-        for copies in sample.distinct.values():
-            total, weighted = next(parts)
-            prior = sample.metric.prior(total, draws.priors[side]) * (sample.rows / sample.families)
-            mean += sample.metric.compute(weighted + prior) * (copies / len(sample.seeds))
-        # Copies of one run say nothing about the spread between runs, so they are not counted.
-        if (count := len(sample.distinct)) > 1:
-            error = sample.values[list(sample.distinct)].std(ddof=1) / np.sqrt(count)
-            mean += error * draws.student(count - 1, side)
+        for seed, share in sample.distinct.items():
+            statistics = sample.prior(seed, draws, side) * (sample.rows / sample.families)
+            statistics += next(totals)
+            mean += sample.metric.compute(statistics) * share
         scores.append(mean)
     return scores
+
+
+def _resample_influences(samples: Sequence[Sample], draws: Draws) -> list[Floats]:
+    influences = np.zeros((len(samples), samples[0].families))
+    centres = np.zeros((len(samples), draws.resamples))
+    for side, sample in enumerate(samples):
+        centres[side] = sample.value
+        for seed, share in sample.distinct.items():
+            slopes = linear.gradient(sample.metric, seed.total) * share
+            influences[side] += linear.influences(slopes, seed)
+            centres[side] += (
+                slopes @ sample.prior(seed, draws, side) * sample.rows / sample.families
+            )
+    return list(centres + weighted_sums(influences, draws.centred_weights, draws))
 
 
 @cache

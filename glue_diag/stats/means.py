@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from glue_diag.stats.arrays import Floats, Ints
+from glue_diag.stats.arrays import Floats, Ints, ratio
 from glue_diag.stats.draws import PseudoRows
 
 
@@ -19,7 +19,7 @@ def sum_groups(values: Floats, groups: Ints) -> Floats:
 
 def mean(sums: Floats) -> Floats:
     total, rows = sums
-    return np.asarray(np.divide(total, rows, out=np.zeros(np.shape(total)), where=rows > 0))
+    return ratio(total, rows)
 
 
 def prior_at_ends(lowest: float, highest: float) -> partial[Floats]:

@@ -1,13 +1,13 @@
-"""The metrics, each a function of summed statistics with one column per resample."""
+"""The registry of metrics. Each is a function of summed statistics, a column per resample."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from glue_diag.errors import GlueDiagError, listing, quoted, suggestion
+from glue_diag.stats import correlation, counts, task_metrics
 from glue_diag.stats.arrays import Floats
-from glue_diag.stats.counts import any_answer_prior, rare_label_prior, split_counts
 from glue_diag.stats.draws import PseudoRows
 from glue_diag.stats.means import mean, prior_at_ends
 
@@ -17,11 +17,18 @@ CONSTANT_ANSWER = "every answer is the same"
 
 @dataclass(frozen=True)
 class Metric:
+    """All that any output needs to know of a metric. By default it reads label counts."""
+
     name: str
     title: str
+    description: str
+    """What the methods paragraph calls it."""
     compute: Callable[[Floats], Floats]
-    prior: Callable[[Floats, PseudoRows], Floats] = any_answer_prior
+    prior: Callable[[Floats, PseudoRows], Floats] = counts.any_answer_prior
     undefined: Callable[[Floats], str | None] = lambda _: None
+    offered: Callable[[int], bool] = lambda _: True
+    """Whether any suite with this number of labels offers it."""
+    aliases: tuple[str, ...] = ()
     lowest: float = 0.0
     highest: float = 1.0
     chance: float | None = None
@@ -29,23 +36,32 @@ class Metric:
     scale: float = 100.0
     """Displays multiply by this."""
     per_row: bool = False
-    """Whether it is the mean of a score per row, and not a function of label counts."""
+    """Whether it is the mean of a score that comes with each row."""
     beside_accuracy: bool = True
     """Whether displays keep the accuracy within reach of it."""
 
     @property
     def unit(self) -> str:
-        return self.title + f" × {self.scale:g}" * (self.scale != 1)
+        return self.title if self.scale == 1 else f"{self.title} × {self.scale:g}"
 
     @property
     def middle(self) -> float:
         return (self.lowest + self.highest) / 2
 
 
+METRICS: dict[str, Metric] = {}
+
+
+def register(metric: Metric) -> Metric:
+    METRICS[metric.name] = metric
+    return metric
+
+
 def mean_metric(name: str, title: str, lowest: float = 0.0, highest: float = 1.0) -> Metric:
     """The mean of a score per row that lies in this range."""
     return Metric(
         name,
+        title,
         title,
         mean,
         prior_at_ends(lowest, highest),
@@ -57,74 +73,148 @@ def mean_metric(name: str, title: str, lowest: float = 0.0, highest: float = 1.0
     )
 
 
-def _ratio(above: Floats, below: Floats) -> Floats:
-    return np.divide(above, below, out=np.zeros(np.shape(above)), where=below > 0)
+def mean_of_metrics(metrics: Sequence[Metric]) -> Metric:
+    """The mean of metrics that read the same statistics, with the first one's prior and range."""
+    return replace(
+        metrics[0],
+        name="mean",
+        title="/".join(metric.title for metric in metrics),
+        description=f"the mean of {listing(metric.description for metric in metrics)}",
+        compute=lambda sums: np.mean([metric.compute(sums) for metric in metrics], axis=0),
+    )
 
 
-def matthews(counts: Floats) -> Floats:
-    """The K-class Matthews correlation (Gorodkin, 2004), 0 where it is undefined."""
-    right, gold, answers = split_counts(counts)
-    n = gold.sum(axis=0)
-    squared = n * n
-    covariance = n * right.sum(axis=0) - np.einsum("k...,k...->...", gold, answers[:-1])
-    gold_spread = squared - np.einsum("k...,k...->...", gold, gold)
-    answer_spread = squared - np.einsum("k...,k...->...", answers, answers)
-    # With weights, a spread that is really 0 comes out as rounding error.
-    defined = np.minimum(gold_spread, answer_spread) > 1e-12 * squared
-    return _ratio(covariance, np.sqrt(gold_spread * answer_spread * defined))
-
-
-def _matthews_undefined(counts: Floats) -> str | None:
-    _, gold, answers = split_counts(counts)
-    if np.count_nonzero(gold) < 2:
+def _constant_side(gold_varies: object, answers_vary: object) -> str | None:
+    """Why a correlation is undefined, if it is."""
+    if not gold_varies:
         return CONSTANT_GOLD
-    return CONSTANT_ANSWER if np.count_nonzero(answers) < 2 else None
+    return None if answers_vary else CONSTANT_ANSWER
 
 
-def accuracy(counts: Floats) -> Floats:
-    right, gold, _ = split_counts(counts)
-    return _ratio(right.sum(axis=0), gold.sum(axis=0))
+def _matthews_undefined(total: Floats) -> str | None:
+    _, gold, answers = counts.split_counts(total)
+    return _constant_side(np.count_nonzero(gold) > 1, np.count_nonzero(answers) > 1)
 
 
-def macro_f1(counts: Floats) -> Floats:
-    """The mean F1 of the labels that occur as gold or as an answer, as in scikit-learn."""
-    right, gold, answers = split_counts(counts)
-    occurrences = gold + answers[:-1]
-    occurring = occurrences > 1e-12
-    f1 = _ratio(2 * right, occurrences * occurring)
-    return _ratio(f1.sum(axis=0), occurring.sum(axis=0))
+def _never(_: int) -> bool:
+    return False
 
 
-R3 = Metric("r3", "R3", matthews, undefined=_matthews_undefined, lowest=-1.0, chance=0.0)
-MCC = replace(R3, name="mcc", title="MCC")
-ACCURACY = Metric("accuracy", "Accuracy", accuracy, beside_accuracy=False)
-MACRO_F1 = Metric("macro_f1", "Macro-F1", macro_f1, rare_label_prior)
-PARITY = replace(mean_metric("parity", "Parity"), beside_accuracy=True)
-"""The share of minimal pairs that get one answer. A constant model has all of it."""
+# The Matthews correlation is called R3 only with three labels: the others do not compare.
+R3 = register(
+    Metric(
+        "r3",
+        "R3",
+        "the three-class Matthews correlation (R3)",
+        counts.matthews,
+        undefined=_matthews_undefined,
+        offered=lambda labels: labels == 3,
+        aliases=("mcc",),
+        lowest=-1.0,
+        chance=0.0,
+    )
+)
+MCC = register(
+    replace(
+        R3,
+        name="mcc",
+        title="MCC",
+        description="the Matthews correlation (MCC)",
+        offered=lambda labels: labels != 3,
+    )
+)
+ACCURACY = register(
+    Metric(
+        "accuracy", "Accuracy", "accuracy", counts.accuracy, aliases=("acc",), beside_accuracy=False
+    )
+)
+MACRO_F1 = register(
+    Metric(
+        "macro_f1",
+        "Macro-F1",
+        "macro-F1",
+        counts.macro_f1,
+        counts.rare_label_prior,
+        aliases=("f1_macro",),
+    )
+)
+PARITY = register(
+    Metric(
+        "parity",
+        "Parity",
+        "parity (the share of minimal pairs or groups whose rows all get the same answer)",
+        mean,
+        prior_at_ends(0.0, 1.0),
+        offered=_never,
+        aliases=("gender_parity",),
+    )
+)
 
-METRICS = {metric.name: metric for metric in (R3, MCC, ACCURACY, MACRO_F1, PARITY)}
+
+def _task_metric(
+    name: str,
+    title: str,
+    description: str,
+    compute: Callable[[Floats], Floats],
+    prior: Callable[[Floats, PseudoRows], Floats] = counts.any_answer_prior,
+) -> Metric:
+    """A metric that only a benchmark's task asks for."""
+    metric = Metric(name, title, description, compute, prior, offered=_never, beside_accuracy=False)
+    return register(metric)
 
 
-def default_metrics(labels: int) -> tuple[str, ...]:
-    """The Matthews correlation is called R3 only with three labels: the others do not compare."""
-    return R3.name if labels == 3 else MCC.name, ACCURACY.name, MACRO_F1.name
+_task_metric("positive_f1", "F1", "the F1 of class 1", lambda c: counts.f1_by_class(c)[1])
+# Unlike macro-F1, it counts a label that does not occur, as 0.
+_task_metric("class_f1", "F1", "the classes' mean F1", lambda c: counts.f1_by_class(c).mean(axis=0))
+_OPTIONS, _SPANS = task_metrics.option_prior, task_metrics.entity_prior
+_task_metric("option_f1", "F1a", "F1 over all options", task_metrics.option_f1, _OPTIONS)
+_task_metric("question_match", "EM", "exact match by question", lambda t: t[-2] / t[-1], _OPTIONS)
+_task_metric("token_f1", "F1", "token F1", lambda t: t[0] / t[2], _SPANS)
+_task_metric("entity_match", "EM", "exact match", lambda t: t[1] / t[2], _SPANS)
+PEARSON = register(
+    Metric(
+        "pearson",
+        "Pearson",
+        "Pearson's correlation",
+        correlation.pearson,
+        correlation.prior,
+        lambda total: _constant_side(*correlation.spreads(total)),
+        offered=_never,
+        lowest=-1.0,
+        beside_accuracy=False,
+    )
+)
+SPEARMAN = register(
+    replace(
+        PEARSON,
+        name="spearman",
+        title="Spearman",
+        description="Spearman's correlation",
+        compute=correlation.spearman,
+    )
+)
+
+
+def default_metrics(labels: int, *, paired: bool = False) -> tuple[str, ...]:
+    """The metrics that a suite offers unless its manifest says otherwise, the correlation first."""
+    names = [metric.name for metric in METRICS.values() if metric.offered(labels)]
+    return (*names, PARITY.name) if paired else tuple(names)
 
 
 def metric_named(name: str, labels: int, *, paired: bool = False) -> Metric:
     """The metric that a user means by `name`, on a suite with this many labels."""
     key = name.strip().casefold().replace("-", "_").replace(" ", "_")
-    offered = default_metrics(labels) + (PARITY.name,) * paired
-    aliases = {"acc": ACCURACY, "f1_macro": MACRO_F1, "gender_parity": PARITY}
-    key = offered[0] if key == MCC.name else aliases[key].name if key in aliases else key
-    if key == PARITY.name and not paired:
+    offered = default_metrics(labels, paired=paired)
+    for metric in (METRICS[name] for name in offered):
+        if key in (metric.name, *metric.aliases):
+            return metric
+    if key in (PARITY.name, *PARITY.aliases):
         raise GlueDiagError(
             "Parity compares rows that should get one answer, and this suite groups none.",
             'In a manifest, name the column that groups them:\n  [columns]\n  group = "COLUMN"\n'
             'If each row is beside its twin, write pairs = "adjacent" instead.',
         )
-    if key not in offered:
-        raise GlueDiagError(
-            f"{quoted(name)} is not a metric for a suite with {labels} labels.",
-            f"{suggestion(key, offered)}Choose {listing(offered, joint='or')}.",
-        )
-    return METRICS[key]
+    raise GlueDiagError(
+        f"{quoted(name)} is not a metric for a suite with {labels} labels.",
+        f"{suggestion(key, offered)}Choose {listing(offered, joint='or')}.",
+    )

@@ -1,27 +1,24 @@
-"""The F1 scores and exact matches of benchmark tasks.
+"""The statistics of questions with several right options, and of answers that are spans of text.
 
 A task's metrics read one table between them, so that they are resampled under the same weights
 and their mean has an honest interval.
 """
 
+import re
+import string
+from collections import Counter
+from collections.abc import Sequence
+
 import numpy as np
 
-from glue_diag.stats.arrays import Floats, Ints
-from glue_diag.stats.counts import any_answer_prior, count_groups, split_counts
+from glue_diag.stats.arrays import Floats, Ints, Mask
+from glue_diag.stats.counts import any_answer_prior, count_groups, f1_by_class, split_counts
 from glue_diag.stats.draws import PseudoRows
-from glue_diag.stats.metrics import Metric
 
 _OPTION_COUNTS = 7
 """The rows that the counts of two labels take."""
-
-
-def _f1_by_class(counts: Floats) -> Floats:
-    right, gold, answers = split_counts(counts)
-    occurrences = gold + answers[:-1]
-    f1: Floats = np.divide(
-        2 * right, occurrences, out=np.zeros(right.shape), where=occurrences > 1e-12
-    )
-    return f1
+_PUNCTUATION = str.maketrans("", "", string.punctuation)
+_ARTICLES = re.compile(r"\b(a|an|the)\b")
 
 
 def option_table(gold: Ints, answers: Ints, questions: Ints, passages: Ints) -> Floats:
@@ -38,18 +35,34 @@ def option_table(gold: Ints, answers: Ints, questions: Ints, passages: Ints) -> 
     )
 
 
-def _option_prior(total: Floats, rows: PseudoRows) -> Floats:
+def option_prior(total: Floats, rows: PseudoRows) -> Floats:
     counts = total[:_OPTION_COUNTS]
     questions_per_option = total[-1] / split_counts(counts)[1].sum()
     return np.vstack([any_answer_prior(counts, rows), _coin_flips(rows) * questions_per_option])
 
 
-def entity_table(f1: Floats, exact: Floats, passages: Ints) -> Floats:
+def overlap(answer: str, right_answers: Sequence[str]) -> tuple[float, float]:
+    """ReCoRD's token F1 and exact match, each against the right answer that suits it best.
+
+    >>> overlap("The West Brom.", ["West Bromwich", "Albion"])
+    (0.5, 0.0)
+    """
+    given, golds = _tokens(answer), list(map(_tokens, right_answers))
+    shared = ((Counter(given) & Counter(gold)).total() for gold in golds)
+    f1 = max(2 * n / max(len(given) + len(g), 1) for n, g in zip(shared, golds, strict=True))
+    return f1, float(given in golds)
+
+
+def _tokens(text: str) -> list[str]:
+    return _ARTICLES.sub(" ", text.lower().translate(_PUNCTUATION)).split()
+
+
+def entity_table(f1: Floats, exact: Mask, passages: Ints) -> Floats:
     """For each passage: the sum of its queries' token F1, their exact matches, and their number."""
     return np.vstack([np.bincount(passages, amounts) for amounts in (f1, exact, None)])
 
 
-def _entity_prior(_: Floats, rows: PseudoRows) -> Floats:
+def entity_prior(_: Floats, rows: PseudoRows) -> Floats:
     return _coin_flips(rows)[[0, 0, 1]]
 
 
@@ -58,12 +71,5 @@ def _coin_flips(rows: PseudoRows) -> Floats:
     return np.vstack([(rows.weight * (rows.answer < 0.5)).sum(axis=0), rows.weight.sum(axis=0)])
 
 
-POSITIVE_F1 = Metric("positive_f1", "F1", lambda counts: _f1_by_class(counts)[1])
-CLASS_F1 = Metric("class_f1", "F1", lambda counts: _f1_by_class(counts).mean(axis=0))
-"""Unlike macro-F1, it counts a label that does not occur, as 0."""
-OPTION_F1 = Metric(
-    "option_f1", "F1a", lambda table: _f1_by_class(table[:_OPTION_COUNTS])[1], _option_prior
-)
-QUESTION_MATCH = Metric("question_match", "EM", lambda table: table[-2] / table[-1], _option_prior)
-TOKEN_F1 = Metric("token_f1", "F1", lambda table: table[0] / table[2], _entity_prior)
-ENTITY_MATCH = Metric("entity_match", "EM", lambda table: table[1] / table[2], _entity_prior)
+def option_f1(table: Floats) -> Floats:
+    return np.asarray(f1_by_class(table[:_OPTION_COUNTS])[1])

@@ -13,7 +13,7 @@ from glue_diag.readers.files import expand_home, parse_table, read_bytes, source
 from glue_diag.readers.ids import id_key, read_ids
 from glue_diag.readers.memory import from_memory
 from glue_diag.readers.table import ROW_NUMBERS, Table
-from glue_diag.stats.metrics import PARITY, default_metrics, metric_named
+from glue_diag.stats.metrics import default_metrics, metric_named
 from glue_diag.suites import cache
 from glue_diag.suites.automatic import with_automatic_tags
 from glue_diag.suites.columns import header_names
@@ -112,7 +112,7 @@ def build_suite(table: Table, manifest: Manifest) -> Suite:
         texts={role: table.text(column) for role, column in roles.items() if column},
         slices=slices,
         metrics=tuple(dict.fromkeys(metrics if gold.labels else ()))
-        or default_metrics(len(gold.labels)) + (PARITY.name,) * paired,
+        or default_metrics(len(gold.labels), paired=paired),
         about=manifest.about,
         builtin=manifest.builtin,
         family_names=group_names(table, columns.family) if columns.family else None,

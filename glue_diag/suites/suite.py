@@ -14,7 +14,7 @@ from glue_diag.findings import Finding
 from glue_diag.readers.ids import id_key
 from glue_diag.readers.labels import ENTAILMENT, TWO_WAY, Vocabulary, is_nli
 from glue_diag.stats.arrays import Ints
-from glue_diag.stats.metrics import PARITY, default_metrics
+from glue_diag.stats.metrics import PARITY, Metric, default_metrics
 from glue_diag.suites.families import (
     codes_of,
     link_families,
@@ -22,9 +22,21 @@ from glue_diag.suites.families import (
     reversed_partners,
     whole_groups,
 )
+from glue_diag.suites.targets import Classes
 from glue_diag.suites.taxonomy import tag_key
 
-Level = Literal["overall", "category", "phenomenon", "attribute", "cue"]
+Level = Literal[
+    "overall",
+    "category",
+    "phenomenon",
+    "attribute",
+    "cue",
+    "partial",
+    "task",
+    "metric",
+    "diagnostic",
+]
+"""The last four are the levels of a benchmark's rows."""
 
 UNLABELLED = -1
 
@@ -76,7 +88,7 @@ class Suite:
     ids: Sequence[str]
     labels: tuple[str, ...]
     gold: Ints
-    """Each row's position in `labels`, or UNLABELLED. With `targets` in place of labels, 0."""
+    """Each row's position in `labels`, or UNLABELLED. With no labels, 0."""
     texts: Mapping[str, Sequence[str]]
     """Any of "premise", "hypothesis" and "text"; from logs, "context", "question", "choices"."""
     slices: tuple[Slice, ...]
@@ -93,10 +105,7 @@ class Suite:
     """Whether it is built so that sound models score at chance."""
     groups: Ints | None = None
     """In a suite of minimal pairs or larger sets, each row's group from 0, or -1 if it has none."""
-    targets: Sequence[str] | None = None
-    """What each row's answer should be, in a suite that has no labels and is scored by others."""
-    harness: str = ""
-    """The program that scored the rows, if the suite comes from its logs."""
+    target: Classes = field(default_factory=Classes)
     unhashed: tuple[str, ...] = ()
     """The roles in `texts` that are only shown, and that the fingerprint leaves out."""
 
@@ -114,6 +123,13 @@ class Suite:
     @property
     def has_two_sentences(self) -> bool:
         return {"premise", "hypothesis"} <= self.texts.keys()
+
+    def gold_text(self, row: int) -> str:
+        return self.labels[int(self.gold[row])] if self.labels else self.target.expected(row)
+
+    def answers_give(self, metric: Metric) -> bool:
+        """Whether a metric scores the answers shown. Each of a harness's has its own answers."""
+        return not metric.per_row or metric.name == self.metrics[0]
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -253,7 +269,7 @@ class Suite:
             family_names=self.family_names and pick(self.family_names),
             reasons=self.reasons and pick(self.reasons),
             groups=None if self.groups is None else whole_groups(self.groups[rows]),
-            targets=self.targets and pick(self.targets),
+            target=self.target.take(rows),
         )
 
     def two_way(self) -> "Suite":
@@ -271,5 +287,5 @@ class Suite:
             self,
             labels=TWO_WAY,
             gold=np.where(self.gold == UNLABELLED, UNLABELLED, merged),
-            metrics=default_metrics(2) + (PARITY.name,) * (PARITY.name in self.metrics),
+            metrics=default_metrics(2, paired=PARITY.name in self.metrics),
         )

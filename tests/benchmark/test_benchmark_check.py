@@ -6,9 +6,9 @@ import zipfile
 import pytest
 from made_benchmark import GLUE, SUPERGLUE, make_truth, only, write_glue, write_superglue, zip_of
 
-from glue_diag.benchmark.bundles import list_members
 from glue_diag.benchmark.check_file import check_file
 from glue_diag.benchmark.tasks import benchmarks
+from glue_diag.readers.bundles import list_members
 
 PARTS = {part.file: part for benchmark in benchmarks() for part in benchmark.parts}
 SUPERGLUE_ROWS = {

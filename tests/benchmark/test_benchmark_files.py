@@ -173,6 +173,13 @@ WORDS = {"0": "not_equivalent", "1": "equivalent"}
         ("predict_results_mrpc.txt", tsv((i, WORDS[x]) for i, x in MRPC), set()),
         ("MRPC.tsv", ["IDs\tlabels", *tsv(MRPC[::-1])[1:]], set()),
         ("MRPC.tsv", tsv((f"{i}", f"{x}E+00") for i, x in MRPC), set()),
+        ("MRPC.tsv", tsv((f"request-{i}", x) for i, x in MRPC[::-1]), {"affixed-ids"}),
+        ("MRPC.tsv", ["index\tlogits", *(f"{i}\t[0.5, {x}]" for i, x in MRPC)], {"logits"}),
+        (
+            "RTE.tsv",
+            tsv(enumerate(x.replace("not_entailment", "neutral") for x in ANSWERS["RTE"])),
+            {"merged-labels"},
+        ),
         ("multirc.txt", SUPER_ANSWERS["MultiRC"], {"matched-by-order"}),
         ("mrpc.txt", ANSWERS["MRPC"], {"matched-by-order"}),
         ("stsb.tsv", tsv(enumerate(str(x).replace(".", ",") for x in ANSWERS["STS-B"])), set()),
@@ -215,21 +222,20 @@ def test_predictions_in_other_forms_score_the_same(native, clean, tmp_path, file
 @pytest.mark.parametrize(
     ("file", "lines", "message"),
     [
-        ("MRPC.tsv", tsv(MRPC[:-2]), "lacks 2 of the 60 rows .* ids 58 and 59"),
+        ("MRPC.tsv", tsv(MRPC[:-2]), "2 ids missing, of the 60 .* 58 to 59"),
         ("MRPC.tsv", tsv([*MRPC, (3, 1 - int(MRPC[3][1]))]), "id 3 has two different answers"),
         ("MRPC.tsv", tsv((own_id(i), x) for i, x in MRPC), r"(?s)line 3: .*'7924'.*position"),
-        ("MRPC.tsv", tsv((i, 0.75) for i, _ in MRPC), r"(?s)line 2: '0.75'.*not its score"),
+        ("MRPC.tsv", tsv((i, 0.75) for i, _ in MRPC), "not its score"),
         ("MRPC.tsv", tsv(enumerate("01" * 204)), "as the dev set has, and the gold .* has 60"),
         ("MRPC.tsv", tsv(enumerate("011" * 575)), "test labels of GLUE are private"),
         (
             "MRPC.tsv",
             ["index\tidx\tprediction", *(f"{59 - i}\t{i}\t{x}" for i, x in MRPC)],
-            "could be in 'index' or 'idx'",
+            "could be in 'idx' or 'index'",
         ),
-        ("MRPC.txt", ANSWERS["MRPC"][1:], "has no ids and 59 rows"),
+        ("MRPC.txt", ANSWERS["MRPC"][1:], "1 row short for matching by order"),
         ("MRPC.tsv", [], "the file is empty"),
         ("RTE.tsv", tsv(MRPC), "Toolchains disagree"),
-        ("RTE.tsv", tsv((i, "neutral") for i, _ in MRPC), "two-way"),
         ("STS-B.tsv", tsv((i, "nan" if i == 7 else 1) for i, _ in MRPC), "line 9: 'nan' is not a"),
         ("MultiRC.jsonl", ['{"idx": 0, "label": 1}'] * 2, "not laid out as MultiRC"),
         ("MultiRC.jsonl", ['{"idx": 0, "passage": {"questions": [3]}}'] * 2, "line 1: `questions`"),
@@ -253,7 +259,7 @@ def test_every_broken_file_is_named_at_once(run, native, tmp_path):
         "benchmark", "score", write_glue(tmp_path / "a", broken), "--gold", native / "gold"
     )
     assert (result.code, result.out) == (2, "")
-    assert "CoLA.tsv lacks 1" in result.err
+    assert "CoLA.tsv has 1 id missing" in result.err
     assert "Did you mean 'entailment'?" in result.err
 
 

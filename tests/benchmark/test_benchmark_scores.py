@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import shutil
+from statistics import fmean
 
 import pytest
 from made_benchmark import (
@@ -21,8 +22,8 @@ from scipy.stats import pearsonr, spearmanr
 from sklearn.metrics import accuracy_score, f1_score, matthews_corrcoef
 
 import glue_diag
-from glue_diag.benchmark.measures import overlap
-from glue_diag.benchmark.tasks import average, benchmarks
+from glue_diag.benchmark.tasks import benchmarks
+from glue_diag.stats.task_metrics import overlap
 
 QUICK = "--resamples", 300
 TRUTH = make_truth(GLUE)
@@ -94,7 +95,8 @@ def test_the_average_gives_every_published_score():
     rows = [row for benchmark in benchmarks() for row in benchmark.published]
     assert len(rows) == 12
     for row in rows:
-        assert average(row.tasks) == pytest.approx(row.overall, abs=0.000501), row.name
+        average = fmean(fmean(task.values()) for task in row.tasks.values())
+        assert average == pytest.approx(row.overall, abs=0.000501), row.name
 
 
 def test_the_published_rows_are_those_of_the_sources(reference):

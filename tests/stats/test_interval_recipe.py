@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 import textbook
 from scipy import stats
-from textbook import made_slice, sample_of
+from textbook import estimate_difference, made_slice, sample_of
 
 from glue_diag.stats.counts import any_answer_prior, count_groups
 from glue_diag.stats.draws import Draws
-from glue_diag.stats.estimates import estimate_difference, estimate_score
+from glue_diag.stats.estimates import estimate_score, resample_score
 from glue_diag.stats.intervals import resample
 from glue_diag.stats.metrics import ACCURACY, MACRO_F1, R3
 from glue_diag.stats.resample import EXACT_FAMILIES, weighted_sums
@@ -155,5 +155,5 @@ def test_seeds_share_the_weights_and_add_a_t_draw():
     each = [textbook.r3(tables.sum(axis=others)) for others in ((3, 4), (2, 4), (2, 3))]
     spread = np.std([textbook.score_of(textbook.r3, gold, seed) for seed in seeds], ddof=1)
     plain = np.mean(each, axis=0) + stats.t.rvs(2, 0, spread / 3**0.5, RESAMPLES, random_state=2)
-    (fast,) = resample([sample_of(R3, gold, family, *seeds)], DRAWS)
+    fast = resample_score(sample_of(R3, gold, family, *seeds), DRAWS).values
     assert distance(fast, plain) < SAME_DISTRIBUTION

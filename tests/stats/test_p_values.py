@@ -6,12 +6,11 @@ import textbook
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
-from textbook import made_slice, sample_of
+from textbook import estimate_difference, made_slice, sample_of
 
 from glue_diag.stats.chance import below_chance_p, below_guessing_p
-from glue_diag.stats.counts import count_groups
+from glue_diag.stats.counts import LabelTally
 from glue_diag.stats.draws import Draws
-from glue_diag.stats.estimates import estimate_difference
 from glue_diag.stats.metrics import ACCURACY, R3
 from glue_diag.stats.significance import holm, tail_p
 
@@ -82,7 +81,7 @@ def test_an_adjusted_p_rejects_what_holms_procedure_does(p_values, alpha):
 
 
 def chance_p(gold, family, *seeds):
-    return below_chance_p([count_groups(gold, answers, family, 3) for answers in seeds])
+    return below_chance_p([LabelTally(gold, answers, family, 3) for answers in seeds])
 
 
 def test_below_chance_is_like_a_permutation_test_where_rows_are_independent():
@@ -118,9 +117,14 @@ def test_guessing_once_per_family_is_seldom_called_below_chance():
     assert 0.02 < np.mean(p <= 0.05) <= 0.06
 
 
+def test_missing_six_of_six_among_three_labels_is_no_rarer_than_it_is_for_a_guesser():
+    gold = np.arange(6) % 3
+    assert chance_p(gold, np.arange(6), (gold + 1) % 3) == pytest.approx((2 / 3) ** 6)
+
+
 def guessing_p(right, family, labels):
     gold = np.zeros(len(right), np.int64)
-    table = count_groups(gold, np.where(right, 0, 1), family, labels)
+    table = LabelTally(gold, np.where(right, 0, 1), family, labels)
     return below_guessing_p([table], labels)
 
 

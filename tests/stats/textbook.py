@@ -5,7 +5,8 @@ from itertools import product
 import numpy as np
 from scipy import stats
 
-from glue_diag.stats.counts import count_groups
+from glue_diag.stats.counts import LabelTally
+from glue_diag.stats.estimates import resample_difference
 from glue_diag.stats.intervals import Sample
 
 
@@ -20,7 +21,12 @@ def made_slice(families, accuracies, labels=3, seed=0):
 
 
 def sample_of(metric, gold, family, *seeds, labels=3):
-    return Sample(metric, [count_groups(gold, seed, family, labels) for seed in seeds], len(gold))
+    return Sample(metric, [LabelTally(gold, seed, family, labels) for seed in seeds], len(gold))
+
+
+def estimate_difference(baseline, model, draws, confidence):
+    difference = resample_difference(baseline, model, draws)
+    return difference.estimate(confidence), difference.p
 
 
 def r3(matrices):

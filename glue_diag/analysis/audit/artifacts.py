@@ -13,7 +13,7 @@ from glue_diag.analysis.numbers import shown
 from glue_diag.analysis.settings import Settings
 from glue_diag.errors import listing, quoted
 from glue_diag.stats.arrays import Ints
-from glue_diag.stats.counts import count_groups
+from glue_diag.stats.counts import LabelTally
 from glue_diag.stats.draws import Draws
 from glue_diag.stats.estimates import estimate_score
 from glue_diag.stats.intervals import Sample
@@ -47,7 +47,7 @@ def guess_from_hypotheses(suite: Suite) -> HypothesisOnly:
     with threadpool_limits(1):
         guesses, weights = _cross_validated(features, gold, families, len(suite.labels))
     metric = metric_named("mcc", len(suite.labels))
-    sample = Sample(metric, [count_groups(gold, guesses, families, len(suite.labels))], len(rows))
+    sample = Sample(metric, [LabelTally(gold, guesses, families, len(suite.labels))], len(rows))
     estimate = estimate_score(sample, Draws(settings.resamples, settings.seed), settings.confidence)
     best = np.argsort(-weights, axis=1, kind="stable")[:, :_WORDS_SHOWN]
     return HypothesisOnly(

@@ -1,17 +1,10 @@
 """Benchmark scores as JSON and CSV, unrounded."""
 
-from dataclasses import fields
 from typing import Any
 
 from glue_diag.analysis.records import as_dict
-from glue_diag.benchmark.records import TaskScore
-from glue_diag.benchmark.standings import Standings
-from glue_diag.render.data import FORMAT_VERSION, csv_text, json_text
-
-_COMPARED = (
-    *("baseline", "delta", "low", "high", "fixed", "broken"),
-    *("p", "p_adjusted", "testable", "verdict"),
-)
+from glue_diag.benchmark.standings import SCORE_FIELDS, Standings
+from glue_diag.render.data import BESIDE_SCORE, FORMAT_VERSION, csv_text, json_text, score_lines
 
 
 def to_json(standings: Standings, **more: Any) -> str:
@@ -21,8 +14,8 @@ def to_json(standings: Standings, **more: Any) -> str:
             "signature": standings.signature,
             "settings": as_dict(standings.settings),
             "submissions": list(map(standings.submission, standings.entries)),
-            "scores": list(map(as_dict, standings.scores)),
-            "comparisons": list(map(as_dict, standings.comparisons)),
+            "scores": standings.score_rows(),
+            "comparisons": standings.comparison_rows(),
             **more,
             "findings": list(map(as_dict, standings.findings)),
         }
@@ -30,20 +23,10 @@ def to_json(standings: Standings, **more: Any) -> str:
 
 
 def to_csv(standings: Standings) -> str:
-    """A row per score and baseline, with the columns of `score`'s CSV that apply."""
-    rows = []
-    for score in standings.scores:
-        own = (c for c in standings.comparisons if c.model == score.model)
-        compared: list[object] = [c for c in own if c.key == score.key and c.n == score.n]
-        codes = dict.fromkeys(f.code for f in standings.warnings if f.model in (score.model, None))
-        rows += [
-            [
-                *as_dict(score).values(),
-                *(getattr(comparison, name, None) for name in _COMPARED),
-                " ".join(codes),
-                standings.signature,
-            ]
-            for comparison in compared or [None]
-        ]
-    names = (f"delta_{name}" if name in ("low", "high") else name for name in _COMPARED)
-    return csv_text([*(f.name for f in fields(TaskScore)), *names, "warnings", "signature"], rows)
+    """The columns of `score`'s CSV that apply. A mean stands only beside those of the same rows."""
+    scores = standings.score_rows()
+    sizes = {(row["model"], row["slice"], row["n"]) for row in scores}
+    compared = [c for c in standings.comparison_rows() if (c["model"], c["slice"], c["n"]) in sizes]
+    lines = score_lines(scores, compared, standings.warnings, standings.signature)
+    header = [*SCORE_FIELDS, *(name for name in BESIDE_SCORE if name != "shared_n")]
+    return csv_text(header, ([line[name] for name in header] for line in lines))

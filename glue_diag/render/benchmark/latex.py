@@ -1,8 +1,8 @@
 """Benchmark scores as a table for a paper."""
 
 from glue_diag.analysis.numbers import true_minus
-from glue_diag.benchmark.records import Key, TaskScore
-from glue_diag.benchmark.standings import Standings
+from glue_diag.analysis.records import Score
+from glue_diag.benchmark.standings import Key, Standings
 from glue_diag.benchmark.tasks import Benchmark
 from glue_diag.errors import listing
 from glue_diag.render.benchmark import words
@@ -43,7 +43,7 @@ def _heading(key: Key, before: Key) -> Heading:
     )
 
 
-def _cell(standings: Standings, score: TaskScore | None) -> Cell:
+def _cell(standings: Standings, score: Score | None) -> Cell:
     if score is None:
         return Cell("–")
     ends = [words.points(end) for end in (score.low, score.high) if end is not None]

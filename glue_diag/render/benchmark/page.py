@@ -5,10 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
+from glue_diag.analysis.aggregates import MEAN
+from glue_diag.analysis.records import Score
 from glue_diag.benchmark.board import Board
 from glue_diag.benchmark.entries import Entry
 from glue_diag.benchmark.ranks import Rank
-from glue_diag.benchmark.records import MEAN, PARTIAL_MEAN, Key, TaskScore
+from glue_diag.benchmark.standings import PARTIAL_MEAN, Key
 from glue_diag.benchmark.tasks import Benchmark
 from glue_diag.errors import counted, listing
 from glue_diag.findings import Finding
@@ -31,7 +33,7 @@ class _Row:
     number: int
     entry: Entry
     rank: Rank | None
-    mean: TaskScore | None
+    mean: Score | None
     ties: Sequence[int]
     warnings: Sequence[Finding]
 
@@ -103,7 +105,7 @@ def _columns(board: Board, benchmark: Benchmark) -> Iterator[_Column]:
             yield _Column(key, metrics, words.points(max(values)) * contest)
 
 
-def _axis(means: Sequence[TaskScore]) -> Axis:
+def _axis(means: Sequence[Score]) -> Axis:
     """From the lowest interval to the highest, in whole points. From 0, all would look alike."""
     ends = [end for s in means for end in (s.low, s.value, s.high) if end is not None] or [0.0]
     low = math.floor(100 * min(ends))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from glue_diag import progress
 from glue_diag.analysis.records import as_dict
+from glue_diag.analysis.shortcuts import with_shortcuts
 from glue_diag.benchmark.board import Board
 from glue_diag.render.benchmark.data import to_csv, to_json
 from glue_diag.render.folder import destination, replace_folder, replace_page
@@ -33,9 +34,10 @@ def write_site(board: Board, folder: str | os.PathLike[str]) -> Path:
         while name.casefold() in taken:
             name += "_"
         taken.add(name.casefold())
-        for part, diagnostic in entry.diagnostics.items():
+        for part in entry.diagnostics:
             under = f"reports/{name}/{part.name}"
-            report = report_files(diagnostic.results, figures=False)
+            results = board.standings.results[part].only(entry.name)
+            report = report_files(with_shortcuts(results), figures=False)
             files |= {f"{under}/{path}": content for path, content in report.items()}
             reports[entry.name, part.name] = f"{under}/{PAGE}"
     ranks = list(map(as_dict, board.ranks.values()))

@@ -8,14 +8,13 @@ from rich.console import RenderableType
 from glue_diag.analysis.numbers import shown_p
 from glue_diag.benchmark.board import Board
 from glue_diag.benchmark.entries import Entry
-from glue_diag.benchmark.records import Key, TaskComparison
-from glue_diag.benchmark.standings import Standings
+from glue_diag.benchmark.standings import Key, Standings, key_of
 from glue_diag.benchmark.tasks import Benchmark
 from glue_diag.errors import listing
 from glue_diag.render import markdown, terminal
 from glue_diag.render.benchmark import words
 from glue_diag.render.escaping import for_markdown
-from glue_diag.render.marks import UNADJUSTED
+from glue_diag.render.marks import comparison_notes, verdict_text
 from glue_diag.render.tables import TextTable
 
 _STUB = 28
@@ -128,29 +127,22 @@ def _comparison_tables(
         pair: rows for pair, rows in standings.pairs.items() if rows[0].category == benchmark.name
     }
     for number, ((baseline, model), rows) in enumerate(pairs.items(), 1):
-        keys = [row.key for row in rows]
+        keys = [key_of(row) for row in rows]
         cells = [
             [
-                _name(row.key, keys, indent),
+                _name(key_of(row), keys, indent),
                 words.points(row.delta, signed=True),
                 words.span(row),
-                *("" if count is None else f"{count:,}" for count in (row.fixed, row.broken)),
+                *(f"{n:,}" if standings.counts_rows(row) else "" for n in (row.fixed, row.broken)),
                 shown_p(row.p_adjusted),
-                words.verdict_text(standings, row),
+                verdict_text(standings.settings, row),
             ]
             for row in rows
         ]
         header = ["Task", "Δ", "Interval", "Fixed", "Broken", "p", "Verdict"]
-        notes = _notes([c for each in pairs.values() for c in each]) if number == len(pairs) else []
-        yield TextTable(f"{model} against {baseline}", header, cells, (0, 6), notes=notes)
-
-
-def _notes(comparisons: Sequence[TaskComparison]) -> list[str]:
-    notes = [
-        "p is adjusted by Holm's method within each pair and level. Unclear does not mean equal."
-    ]
-    if any(c.verdict == "unclear" and c.excludes_zero for c in comparisons):
-        notes.append(
-            f"{UNADJUSTED} The interval excludes 0, but only p is adjusted for the other tasks."
+        notes = (
+            comparison_notes([c for each in pairs.values() for c in each])
+            if number == len(pairs)
+            else []
         )
-    return notes
+        yield TextTable(f"{model} against {baseline}", header, cells, (0, 6), notes=notes)

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from glue_diag.analysis.aggregates import MEAN
 from glue_diag.analysis.numbers import shown, shown_interval
+from glue_diag.analysis.records import Comparison, Score
 from glue_diag.benchmark.entries import Entry
-from glue_diag.benchmark.records import MEAN, Key, TaskComparison, TaskScore
-from glue_diag.benchmark.standings import Standings
-from glue_diag.benchmark.tasks import Benchmark
+from glue_diag.benchmark.standings import Key, Standings, key_of
+from glue_diag.benchmark.tasks import Benchmark, benchmarks
 from glue_diag.errors import counted, listing
-from glue_diag.render.marks import BETTER, UNADJUSTED, UNDEFINED, WORSE
+from glue_diag.render.marks import UNDEFINED, VERDICTS, mark_notes
 from glue_diag.stats.metrics import ACCURACY
 
-_ABBREVIATIONS = {"mcc": "MCC", "f1": "F1", "f1a": "F1a", "em": "EM", "r3": "R3"}
-_NAMES = {"pearson", "spearman"}
 _SHORT = {
     "accuracy": "acc",
     "pearson": "Pear",
@@ -27,12 +26,19 @@ def points(value: float, *, signed: bool = False) -> str:
     return shown(value, ACCURACY, signed=signed)
 
 
-def span(row: TaskScore | TaskComparison) -> str:
-    return shown_interval(row.low, row.high, ACCURACY, signed=isinstance(row, TaskComparison))
+def span(row: Score | Comparison) -> str:
+    return shown_interval(row.low, row.high, ACCURACY, signed=isinstance(row, Comparison))
+
+
+def _with_span(figure: str, row: Score | Comparison) -> str:
+    return f"{figure} ({span(row)})" if span(row) else figure
 
 
 def metric_title(name: str) -> str:
-    return _ABBREVIATIONS.get(name, name.capitalize() if name in _NAMES else name)
+    """A metric's title, except that the accuracies go by their names, such as `matched`."""
+    metrics = (metric for b in benchmarks() for part in b.parts for metric in part.scored_by)
+    metric = next(metric for metric in metrics if metric.name == name)
+    return name if metric.title == ACCURACY.title else metric.title
 
 
 def metric_titles(names: Sequence[str]) -> str:
@@ -52,34 +58,21 @@ def row_title(key: Key) -> str:
     return key.slice if key.metric == MEAN else f"{key.slice} ({metric_title(key.metric)})"
 
 
-def marks(standings: Standings, score: TaskScore) -> str:
+def marks(standings: Standings, score: Score) -> str:
     """For an undefined score, and for a verdict against the baseline on the very same rows."""
     benchmark = next(b for b in standings.by_benchmark if b.name == score.category)
     compared = standings.pairs.get((standings.baseline(benchmark) or "", score.model), ())
-    verdict = next((c.verdict for c in compared if c.key == score.key and c.n == score.n), "")
-    return UNDEFINED * bool(score.undefined) + {"better": BETTER, "worse": WORSE}.get(verdict, "")
-
-
-def verdict_text(standings: Standings, comparison: TaskComparison) -> str:
-    if comparison.verdict != "unclear":
-        return comparison.verdict
-    few_draws = comparison.families > standings.settings.resamples.bit_length() + 1
-    why = "too few resamples" if few_draws else "too few families"
-    return ("unclear" if comparison.testable else why) + UNADJUSTED * comparison.excludes_zero
+    verdict = next(
+        (c.verdict for c in compared if key_of(c) == key_of(score) and c.n == score.n), ""
+    )
+    return (UNDEFINED if score.undefined else "") + VERDICTS.get(verdict, "")
 
 
 def score_notes(standings: Standings, benchmark: Benchmark) -> Iterator[str]:
     """A note for each mark in a benchmark's table, and for each mean that is partial."""
     scores = [score for score in standings.scores if score.category == benchmark.name]
     used = "".join(marks(standings, score) for score in scores)
-    if UNDEFINED in used:
-        reasons = listing(sorted({s.undefined for s in scores if s.undefined}), 3, "or")
-        yield f"{UNDEFINED} Undefined, and counted as 0: {reasons}."
-    for mark, word in ((BETTER, "Better"), (WORSE, "Worse")):
-        if mark in used:
-            yield f"{mark} {word} than {standings.baseline(benchmark)}, after Holm's correction."
-    if causes := sorted({score.no_interval for score in scores if score.no_interval}):
-        yield f"A missing interval means: {listing(causes, joint='or')}."
+    yield from mark_notes(used, scores, standings.baseline(benchmark) or "")
     lacking: dict[str, list[str]] = {}
     for entry in standings.by_benchmark[benchmark]:
         if entry.missing and entry.whole_tasks:
@@ -96,7 +89,7 @@ def conclusions(standings: Standings, entries: Sequence[Entry]) -> Iterator[str]
         if score is None:
             yield f"{entry.name} has no whole task, so it has no {name} score."
             continue
-        figure = points(score.value) + f" ({span(score)})" * bool(span(score))
+        figure = _with_span(points(score.value), score)
         if entry.missing:
             tasks = f"{counted(len(entry.whole_tasks), 'task')}, without {listing(entry.missing)}"
             yield f"{entry.name}: partial mean {figure} over {tasks}."
@@ -107,6 +100,6 @@ def conclusions(standings: Standings, entries: Sequence[Entry]) -> Iterator[str]
             relation = (
                 "cannot be told apart from" if c.verdict == "unclear" else f"is {c.verdict} than"
             )
-            where = " on the tasks that both have" * (c.level == "partial")
-            figure = points(c.delta, signed=True) + f" ({span(c)})" * bool(span(c))
+            where = " on the tasks that both have" if c.level == "partial" else ""
+            figure = _with_span(points(c.delta, signed=True), c)
             yield f"{c.model} {relation} {c.baseline}{where}: {figure}."

@@ -27,10 +27,7 @@ def calibration(sheet: Sheet) -> None:
             )
         raise GlueDiagError(
             "The calibration figure needs probabilities, and these models have none.",
-            "Of a harness's logs, only lm-evaluation-harness's multiple choice has them, with "
-            "--metric acc and the right choice not always in one place."
-            if results.suite.harness
-            else "Give files with a column of probabilities or logits for each label.",
+            results.suite.target.source_of_probabilities,
         )
     sheet.say(
         f"Reliability of the top label for {describe_slice(sheet, part)} "

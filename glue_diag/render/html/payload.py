@@ -28,7 +28,7 @@ _LONGEST_REPLY = 600
 
 def browsed_slices(results: Results) -> list[Slice]:
     """Those that were scored, and the cues of the shortcuts, which link to their examples."""
-    found = {shortcut.key for shortcut in results.shortcuts}
+    found = {shortcut.key for shortcut in results.shortcuts or ()}
     return list(dict.fromkeys([*results.outline, *(c for c in results.cues if c.key in found)]))
 
 
@@ -64,9 +64,10 @@ def payload(results: Results, rows: Ints, links: Links) -> dict[str, Any]:
     def pooled(text_of: Callable[[int], str]) -> list[int]:
         return [strings.setdefault(text_of(row), len(strings)) for row in kept]
 
-    def graded(model: Model) -> dict[str, Any]:
-        values = np.mean([run.values[results.metric.name][rows] for run in model.runs], axis=0)
-        return {"values": np.nan_to_num(values).round(5).tolist()}
+    def row_scores(model: Model) -> list[float] | None:
+        each = [suite.target.row_scores(results.metric, run.values) for run in model.runs]
+        given = [scores[rows] for scores in each if scores is not None]
+        return np.nan_to_num(np.mean(given, axis=0)).round(5).tolist() if given else None
 
     def replies(model: Model) -> list[int] | None:
         if not any(run.replies for run in model.runs):
@@ -87,7 +88,7 @@ def payload(results: Results, rows: Ints, links: Links) -> dict[str, Any]:
         "ids": [suite.ids[row] for row in kept],
         "texts": {role: pooled(column.__getitem__) for role, column in suite.texts.items()},
         "reasons": pooled(suite.reasons.__getitem__) if suite.reasons else None,
-        "targets": None if suite.targets is None else pooled(results.gold_text),
+        "targets": None if suite.labels else pooled(results.suite.gold_text),
         "grouped": suite.groups is not None,
         "groupNoun": suite.group_noun,
         "gold": suite.gold[rows].tolist(),
@@ -105,7 +106,7 @@ def payload(results: Results, rows: Ints, links: Links) -> dict[str, Any]:
                 "confidence": None
                 if model.confidence is None
                 else np.nan_to_num(model.confidence[rows], nan=-1).round(5).tolist(),
-                **({} if suite.targets is None else graded(model)),
+                "values": row_scores(model),
             }
             for model in results.models
         ],

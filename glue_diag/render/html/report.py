@@ -72,7 +72,7 @@ def report_html(results: Results, figures: Sequence[StandardFigure]) -> str:
         landmarks=landmarks,
         lowest=lowest_phenomena(results),
         score_axes={metric.name: _score_axis(results, metric) for metric in results.metrics},
-        summary=summarize(results, shortcuts=True),
+        summary=summarize(results),
         shortcut_rows=shortcut_rows,
         compared=compared,
         abridged=len(results.pairs) > _MOST_FULL_PAIRS,

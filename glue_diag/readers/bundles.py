@@ -1,6 +1,7 @@
 """The files of a folder or a zip, listed alike and read in memory."""
 
 import os
+import re
 import zipfile
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -14,6 +15,9 @@ from glue_diag.readers.files import expand_home, parse_table, read_bytes, source
 from glue_diag.readers.table import Table
 
 _DEEPEST = 6
+_DATA = re.compile(
+    r"(.*)\.(?:tsv|csv|txt|jsonl?|ndjson|parquet|pq|arrow|xlsx|np[yz])(?:\.gz)?", re.I | re.S
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +72,12 @@ def list_members(path: str | os.PathLike[str], *, inner_zips: bool = False) -> l
         else:
             members.append(Member(relative, file))
     return members
+
+
+def data_stem(path: PurePosixPath) -> str | None:
+    """The name without its extension, if that is one that data is saved under."""
+    match = _DATA.fullmatch(path.name)
+    return match[1] if match else None
 
 
 def is_zip(file: Path) -> bool:

@@ -1,0 +1,73 @@
+"""A weighted mean over suites, with its interval and test. The GLUE score is one."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from glue_diag.stats.arrays import Floats
+from glue_diag.stats.draws import Draws
+from glue_diag.stats.estimates import Resampled
+from glue_diag.stats.intervals import Seeds
+from glue_diag.stats.significance import Exchanged, smallest_p
+
+_TINY = 1e-12
+
+
+def aggregate(terms: Mapping[str, Resampled], shares: Mapping[str, float]) -> Resampled:
+    """The mean of scores or of differences, by their suites' names, under shares that add to 1.
+
+    The suites are independent but share their random numbers, so each one's resamples are shuffled.
+    Each seed's scores are pooled first, and the variation between seeds is added once.
+    """
+    first, *others = each = list(terms.values())
+    if not others:
+        return first
+    draws = first.draws
+    weights = np.array([shares[name] for name in terms])
+    shuffled = np.array([draws.shuffled(t.over_families, name) for name, t in terms.items()])
+    reason = next((term.no_interval for term in each if term.no_interval), None)
+    families = min(term.families for term in each)
+    if not reason:
+        variances = shuffled.var(axis=1) * weights**2
+        families = _effective_families(variances, [term.families for term in each])
+    low, high = weights @ np.array([term.bounds for term in each])
+    sides = zip(*(term.seeds for term in each), strict=True)
+    tests = {name: term.exchanged for name, term in terms.items() if term.exchanged}
+    return Resampled(
+        float(weights @ [term.value for term in each]),
+        weights @ shuffled,
+        tuple(_pooled_seeds(side, weights) for side in sides),
+        families,
+        (float(low), float(high)),
+        reason,
+        draws,
+        exchanged_together(tests, shares, draws) if len(tests) == len(each) else None,
+    )
+
+
+def _effective_families(variances: Floats, families: Sequence[int]) -> int:
+    """Welch and Satterthwaite's degrees of freedom, plus one.
+
+    A small suite brings most of the variance, and knows it least well.
+    """
+    variances = variances + _TINY
+    degrees = np.array(families) - 1
+    return int(variances.sum() ** 2 / (np.square(variances) / degrees).sum()) + 1
+
+
+def _pooled_seeds(suites: Sequence[Seeds], shares: Floats) -> Seeds:
+    """A seed is a copy of another only if it is one on every suite."""
+    scores = shares @ np.array([seeds.scores for seeds in suites])
+    return Seeds(scores, tuple(zip(*(seeds.identities for seeds in suites), strict=True)))
+
+
+def exchanged_together(
+    tests: Mapping[str, Exchanged], shares: Mapping[str, float], draws: Draws
+) -> Exchanged:
+    """The test of a weighted mean, which exchanges the models' answers in every suite at once."""
+    delta, null, differing = 0.0, np.zeros(draws.resamples), 0
+    for name, test in tests.items():
+        delta += shares[name] * test.delta
+        null += shares[name] * draws.shuffled(test.null, name)
+        differing += test.differing
+    return Exchanged(delta, null, differing, least=smallest_p(differing))
