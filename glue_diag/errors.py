@@ -1,10 +1,16 @@
 """The error that bad input raises, and the phrases that its messages share."""
 
 import difflib
+import json
 import re
 import shlex
 import sys
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_AS_FLAGS = ContextVar("as_flags", default=False)
+_OFFERED: ContextVar[Collection[str] | None] = ContextVar("offered", default=None)
 
 
 class GlueDiagError(Exception):
@@ -42,6 +48,47 @@ def _for_windows(word: str) -> str:
     # Backslashes are special only before a quote, the closing one included.
     escaped = re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""')
     return f'"{escaped}"'
+
+
+def option(name: str, value: object = None, *, written: str = "") -> str:
+    """Name an option as its user would type it: a flag in a command, a keyword in the library.
+
+    `name` is the keyword. `written` gives a value that is already quoted.
+
+    >>> print(option("by_order", True), option("labels", "e,n,c"), option("slices"))
+    by_order=True labels="e,n,c" slices=
+    """
+    if not _AS_FLAGS.get():
+        if isinstance(value, str | list):
+            value = json.dumps(value, ensure_ascii=False)
+        return f"{name}={written if value is None else value}"
+    flag = "--slice" if name == "slices" else "--" + name.replace("_", "-")
+    if value is None or value is True:
+        return f"{flag} {written}" if written else flag
+    values = value if isinstance(value, list) else [value]
+    return " ".join(f"{flag} {for_shell(each)}" for each in values)
+
+
+def offered(name: str) -> bool:
+    """Whether the running command or function has the option with this keyword."""
+    names = _OFFERED.get()
+    return names is None or name in names
+
+
+def offer(advice: str, name: str, value: object = None) -> str:
+    """Advice with an option in place of its `{}`, or nothing where that option is not offered."""
+    return advice.format(option(name, value)) if offered(name) else ""
+
+
+@contextmanager
+def offering(names: Collection[str], *, as_flags: bool = False) -> Iterator[None]:
+    """Have remedies offer only these options; with `as_flags`, have messages name them as flags."""
+    offers, spelling = _OFFERED.set(names), _AS_FLAGS.set(as_flags or _AS_FLAGS.get())
+    try:
+        yield
+    finally:
+        _OFFERED.reset(offers)
+        _AS_FLAGS.reset(spelling)
 
 
 def listing(items: Iterable[object], most: int = 8, joint: str = "and") -> str:

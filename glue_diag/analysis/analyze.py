@@ -14,7 +14,7 @@ from glue_diag.analysis.results import Results
 from glue_diag.analysis.scoring import Scorer
 from glue_diag.analysis.settings import CONFIDENCE, RESAMPLES, Settings
 from glue_diag.analysis.shortcuts import with_shortcuts
-from glue_diag.errors import GlueDiagError, counted, listing
+from glue_diag.errors import GlueDiagError, counted, listing, option
 from glue_diag.findings import Finding, notice
 from glue_diag.linguistics.cues import cue_slices
 from glue_diag.runs.load import Inputs
@@ -106,13 +106,14 @@ def measure(inputs: Inputs, pairs: Sequence[tuple[str, str]], scorer: Scorer) ->
 def pairs_of(names: Sequence[str], baseline: str | None, all_pairs: bool) -> list[tuple[str, str]]:
     """Each baseline and model to compare. The baseline is the first unless it is named."""
     if baseline is not None:
-        require_model(baseline, names, "--baseline")
+        require_model(baseline, names, "baseline")
     first, *others = ordered = sorted(names, key=lambda name: name != baseline)
     return list(combinations(ordered, 2)) if all_pairs else [(first, other) for other in others]
 
 
 def refuse_strictly(findings: Sequence[Finding]) -> None:
-    refuse_warnings(findings, "--strict allows none", "Mend the input, or leave --strict out.")
+    strict = option("strict", True)
+    refuse_warnings(findings, f"{strict} allows none", f"Mend the input, or leave {strict} out.")
 
 
 def refuse_warnings(findings: Sequence[Finding], why: str, remedy: str) -> None:
@@ -131,8 +132,8 @@ def _one_label_slices(suite: Suite, metrics: Sequence[Metric]) -> list[Finding]:
     if not uniform:
         return []
     message = (
-        f"{metrics[0].title} is undefined on {counted(len(uniform), 'slice')} with one gold label: "
-        f"{listing(uniform, 5)}. Use --metric accuracy to score them."
+        f"{metrics[0].title} is undefined on {counted(len(uniform), 'slice')} with one gold "
+        f"label: {listing(uniform, 5)}. Use {option('metric', 'accuracy')} to score them."
     )
     return [notice("one-label-slices", message)]
 
@@ -149,7 +150,7 @@ def _with_cues(suite: Suite) -> Suite:
     if not suite.has_two_sentences:
         raise GlueDiagError(
             f"Cues compare a premise with a hypothesis, and the suite {suite.name} has none.",
-            "Leave --cues out.",
+            f"Leave {option('cues', True)} out.",
         )
     own = (part for part in suite.slices if part.level != "cue")
     return replace(suite, slices=(*own, *cue_slices(suite)))

@@ -13,7 +13,7 @@ from glue_diag.analysis.records import Comparison
 from glue_diag.analysis.results import Results
 from glue_diag.analysis.scoring import correct
 from glue_diag.analysis.settings import Settings, more_resamples
-from glue_diag.errors import GlueDiagError, counted, listing
+from glue_diag.errors import GlueDiagError, counted, listing, option
 from glue_diag.stats.metrics import ACCURACY, PARITY, Metric
 
 MARGIN = 0.05
@@ -96,7 +96,7 @@ def gate(
         ]
     else:
         outcome = "unclear"
-        advice = f"The smallest that would pass is --margin {needed}."
+        advice = f"The smallest that would pass is {option('margin', written=str(needed))}."
         reasons = [
             f"{_change(results, overall)}, which neither shows nor rules out a drop beyond the "
             f"margin. {'No margin would pass.' if needed is None else advice}"
@@ -130,7 +130,7 @@ def _check_input(results: Results) -> None:
     if len(results.metrics) > 1 and set(results.metrics) != {PARITY, ACCURACY}:
         raise GlueDiagError(
             f"The gate tests one metric, and was given {len(results.metrics)}.",
-            "Run it once for each --metric.",
+            f"Run it once for each {option('metric')}.",
         )
     if results.partial:
         raise GlueDiagError(
@@ -143,12 +143,13 @@ def _check_input(results: Results) -> None:
 def _check_limits(margin: float, max_loss: float, metric: Metric) -> None:
     if not 0 <= margin < metric.highest:
         raise GlueDiagError(
-            f"--margin is {margin:g}, and must be at least 0 and under {metric.highest:g}.",
+            f"{option('margin')} is {margin:g}, and must be at least 0 and under "
+            f"{metric.highest:g}.",
             f"It is on the JSON's scale, where 5 points are {5 / metric.scale:g}.",
         )
     if not 0 < max_loss <= 1:
         raise GlueDiagError(
-            f"--max-loss is {max_loss:g}, and must be above 0 and at most 1.",
+            f"{option('max_loss')} is {max_loss:g}, and must be above 0 and at most 1.",
             "It is a share of a phenomenon's rows, so half is 0.5.",
         )
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from glue_diag import progress
-from glue_diag.errors import GlueDiagError, listing
+from glue_diag.errors import GlueDiagError, listing, option
 from glue_diag.findings import Finding, warning
 from glue_diag.logs import exported
 from glue_diag.logs.find import STAMP, find_logs
@@ -61,14 +61,14 @@ def _loaded(
     if logged and len(request.suites) > 1:
         raise GlueDiagError(
             f"{logged[0].logs[0].file} is a harness's log, and several suites were given.",
-            "Score logs on one suite at a time, and choose their tasks with --task.",
+            f"Score logs on one suite at a time, and choose their tasks with {option('task')}.",
         )
     if not all(exported.is_exported(log) for model in logged for log in model.logs):
         return [_from_logs(given, logged, sources, request)]
     log_options = {
-        "--task": request.tasks and not logged,
-        "--split": request.split,
-        "--slice-by": request.slice_by,
+        option("task"): request.tasks and not logged,
+        option("split"): request.split,
+        option("slice_by"): request.slice_by,
     }
     tables = Tables([name for name in (request.reading.id_column, *_columns(given)) if name])
     if any(log_options.values()) and isinstance(given[0], Source):
@@ -130,17 +130,17 @@ def _from_logs(
     if len(logged) < len(given) or any(map(exported.is_exported, (m.logs[0] for m in logged))):
         raise GlueDiagError(
             f"{own.file} is a log with items of its own, and others here are answers on a suite.",
-            "Score them apart, or choose a task with --task. To run a suite in the harness, use "
-            "`glue-diag suite export SUITE --for lm-eval`.",
+            f"Score them apart, or choose a task with {option('task')}. To run a suite in the "
+            "harness, use `glue-diag suite export SUITE --for lm-eval`.",
         )
     reading, suite = request.reading, next(iter(request.suites), None)
     options = {
-        "--labels": request.labels,
-        "--column": any(source.columns for source in sources),
-        "--id-column": reading.id_column,
-        "--by-order": reading.by_order,
-        "--extract": reading.extract,
-        "--two-way": request.two_way,
+        option("labels"): request.labels,
+        option("column"): any(source.columns for source in sources),
+        option("id_column"): reading.id_column,
+        option("by_order", True): reading.by_order,
+        option("extract", True): reading.extract,
+        option("two_way", True): request.two_way,
         "a suite by name": isinstance(suite, Suite) or _is_name(suite),
         "a DataFrame as the suite": hasattr(suite, "columns"),
     }
@@ -225,7 +225,7 @@ def _require_gold(suite: Suite) -> None:
             f"{suite.source} has no gold labels, so nothing can be scored against it.{unused}",
             "Call the column of gold labels `label`, or name it in a manifest. If this is GLUE's "
             "diagnostic.tsv or Hugging Face's glue/ax, which are the unlabelled copies, use "
-            "--suite glue or diagnostic-full.tsv.",
+            f"{option('suite', 'glue')} or diagnostic-full.tsv.",
         )
 
 

@@ -17,6 +17,7 @@ from glue_diag.analysis.records import (
     as_dict,
 )
 from glue_diag.analysis.settings import Settings
+from glue_diag.errors import option
 from glue_diag.findings import Finding
 from glue_diag.runs.run import Model
 from glue_diag.runs.sources import require_model
@@ -152,8 +153,8 @@ class Results:
         if all(map(self.suite.answers_give, self.metrics)):
             return ""
         return (
-            f"Answers, and whether they are right, go by {self.metric.name}. "
-            "To see another metric's, put it first in --metric."
+            f"Answers, and whether they are right, go by {self.metric.name}. To see another "
+            f"metric's, put it first in {option('metric')}."
         )
 
     def unparsed_reply(self, model: Model, row: int) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from numbers import Integral
 
 from glue_diag.analysis.records import Verdict
-from glue_diag.errors import GlueDiagError
+from glue_diag.errors import GlueDiagError, option
 from glue_diag.findings import Finding, warning
 from glue_diag.stats.significance import smallest_p
 from glue_diag.version import __version__
@@ -19,8 +19,11 @@ _FEWEST_RESAMPLES, _MOST_RESAMPLES = 100, 100_000
 def more_resamples(needed: int) -> str:
     """The remedy for too few resamples."""
     if needed > _MOST_RESAMPLES:
-        return f"That needs {needed:,} and the most is {_MOST_RESAMPLES:,}: lower --confidence."
-    return f"Give --resamples {needed} at the least, or lower --confidence."
+        return (
+            f"That needs {needed:,} and the most is {_MOST_RESAMPLES:,}: lower "
+            f"{option('confidence')}."
+        )
+    return f"Give {option('resamples', needed)} at the least, or lower {option('confidence')}."
 
 
 @dataclass(frozen=True)
@@ -33,14 +36,16 @@ class Settings:
         whole = isinstance(self.resamples, Integral)
         if not (whole and _FEWEST_RESAMPLES <= self.resamples <= _MOST_RESAMPLES):
             raise GlueDiagError(
-                f"--resamples is {self.resamples}.",
+                f"{option('resamples')} is {self.resamples}.",
                 f"Give a whole number from {_FEWEST_RESAMPLES} to {_MOST_RESAMPLES}.",
             )
         if not (isinstance(self.seed, Integral) and self.seed >= 0):
-            raise GlueDiagError(f"--seed is {self.seed}.", "Give a whole number, 0 or more.")
+            raise GlueDiagError(
+                f"{option('seed')} is {self.seed}.", "Give a whole number, 0 or more."
+            )
         if not 0.5 <= self.confidence < 1:
             raise GlueDiagError(
-                f"--confidence is {self.confidence}.",
+                f"{option('confidence')} is {self.confidence}.",
                 "Give a share from 0.5 up to 1, such as 0.95 for 95%.",
             )
         for name, kind in (("resamples", int), ("seed", int), ("confidence", float)):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from glue_diag.benchmark.gold import Gold
 from glue_diag.benchmark.items import predicted_items
 from glue_diag.benchmark.tasks import Part
-from glue_diag.errors import GlueDiagError, counted, listing
+from glue_diag.errors import GlueDiagError, counted, listing, offering, option
 from glue_diag.findings import Finding
 from glue_diag.readers.labels import TOOLCHAINS, UnnamedClasses, is_nli
 from glue_diag.readers.predictions import id_columns
@@ -34,7 +34,10 @@ def load_task(
     """Read a model whose seeds are tables."""
     seeds = tuple(_flattened(table, part) for table in source.seeds)
     try:
-        model, findings = load_model(replace(source, seeds=seeds), Tables(()), gold.suite, reading)
+        with offering(["labels"]):
+            model, findings = load_model(
+                replace(source, seeds=seeds), Tables(()), gold.suite, reading
+            )
     except Misaligned as error:
         reasons = (_wrong_size(table, part, gold) for table in seeds)
         whose = "the row's position in that file, from 0" if part.by_position else "the gold's own"
@@ -58,8 +61,8 @@ def _unnamed_classes(table: Table, part: Part) -> GlueDiagError:
     if is_nli(part.labels):
         toolchains = listing((name for name in TOOLCHAINS if part.order(name)), 4, "or")
         remedy = (
-            "Toolchains disagree on what class numbers mean. Write the names, or give --labels one "
-            f"that has an order for this task: {toolchains}."
+            "Toolchains disagree on what class numbers mean. Write the names, or give "
+            f"{option('labels')} one that has an order for this task: {toolchains}."
         )
     return GlueDiagError(f"{table.source} gives numbers that are no labels of {part.name}.", remedy)
 
@@ -90,7 +93,7 @@ def _wrong_size(table: Table, part: Part, gold: Gold) -> GlueDiagError | None:
     if size == part.dev:
         return GlueDiagError(
             f"{has}, as the dev set has, and the gold {gold.source} has {expected:,}.",
-            "Point --gold at the whole dev set.",
+            f"Point {option('gold')} at the whole dev set.",
         )
     if size in (part.test, part.withdrawn.get("test")):
         return ForTheTestSet(f"{has}, as the test set has.", part.benchmark)

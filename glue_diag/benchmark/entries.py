@@ -12,7 +12,7 @@ from glue_diag.benchmark.gold import Gold, PrivateLabels, read_gold
 from glue_diag.benchmark.gold_files import GoldFiles
 from glue_diag.benchmark.submission import Submission, open_seeds
 from glue_diag.benchmark.tasks import Benchmark, Part
-from glue_diag.errors import GlueDiagError, counted, listing
+from glue_diag.errors import GlueDiagError, counted, listing, option
 from glue_diag.findings import Finding, warning
 from glue_diag.readers.files import expand_home
 from glue_diag.readers.labels import THREE_WAY, Vocabulary
@@ -147,8 +147,9 @@ class Marker:
             native = "dev_matched.tsv"
         return GlueDiagError(
             f"{self._files.source} has no gold file for {names}.",
-            f"Point --gold at the folder that holds {task}/{native}, or Hugging Face's exports "
-            "named by task and split, such as rte/validation.parquet or rte_validation.jsonl.",
+            f"Point {option('gold')} at the folder that holds {task}/{native}, or Hugging Face's "
+            "exports named by task and split, such as rte/validation.parquet or "
+            "rte_validation.jsonl.",
         )
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from glue_diag.benchmark.items import COLUMN_NAMES, GOLD_NAMES, Items, gold_items
 from glue_diag.benchmark.tasks import Part
-from glue_diag.errors import GlueDiagError, counted, listing, quoted
+from glue_diag.errors import GlueDiagError, counted, listing, option, quoted
 from glue_diag.findings import Finding, notice, warning
 from glue_diag.readers.bundles import Member
 from glue_diag.readers.cells import read_numbers, refusal
@@ -50,7 +50,7 @@ def read_gold(part: Part, copies: Sequence[Sequence[Member]]) -> Gold:
         if other.fingerprint != first.fingerprint or other.suite.ids != first.suite.ids:
             raise GlueDiagError(
                 f"The gold for {part.name} could be {first.source} or {other.source}: they differ.",
-                "Point --gold at the folder that holds only the one that you mean.",
+                f"Point {option('gold')} at the folder that holds only the one that you mean.",
             )
     return first
 

@@ -87,7 +87,7 @@ def score_benchmark(
     sources = gather(submissions)
     names = [source.name for source in sources]
     if baseline is not None:
-        require_model(baseline, names, "--baseline")
+        require_model(baseline, names, "baseline")
     marker = Marker(gold, sources, labels)
     entries = tuple(map(marker.entry, progress.track(sources, "Reading submissions")))
     findings = [*settings.findings, *marker.findings(entries)]

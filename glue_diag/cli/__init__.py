@@ -3,9 +3,10 @@
 import atexit
 import gc
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from glue_diag.cli import (
     audit,
@@ -23,7 +24,17 @@ from glue_diag.cli import (
     suite,
     tag,
 )
+from glue_diag.errors import offering
 from glue_diag.version import __version__
+
+
+class _Command(TyperCommand):
+    """A command whose messages name options by their flags, and offer only those that it has."""
+
+    def invoke(self, ctx: Any) -> Any:
+        with offering(ctx.params, as_flags=True):
+            return super().invoke(ctx)
+
 
 app = typer.Typer(
     name="glue-diag",
@@ -40,6 +51,9 @@ for group, commands in (
         group.command(no_args_is_help=True)(command)
 app.add_typer(suite.app)
 app.add_typer(benchmark.app)
+for group in (app, suite.app, benchmark.app):
+    for registered in group.registered_commands:
+        registered.cls = _Command
 
 
 def _show_version(wanted: bool) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from glue_diag.errors import GlueDiagError
+from glue_diag.errors import GlueDiagError, option
 from glue_diag.logs.answers import softmax
 from glue_diag.logs.items import TaskLog
 from glue_diag.readers.table import Table
@@ -31,7 +31,7 @@ def load_origin(log: TaskLog) -> Suite:
     if origin not in builtin_manifests() and not os.path.exists(origin):  # noqa: PTH110
         raise GlueDiagError(
             f"{log.file} was run on the suite {origin}, which is no longer there.",
-            "Say where it is now with --suite.",
+            f"Say where it is now with {option('suite')}.",
         )
     return load_suite(origin)
 
@@ -41,7 +41,7 @@ def as_predictions(logs: Sequence[TaskLog], suite: Suite) -> Table:
     if len(logs) > 1:
         raise GlueDiagError(
             f"{logs[0].file} and {logs[1].file} are of different tasks, and one is a suite's.",
-            "Choose one with --task.",
+            f"Choose one with {option('task')}.",
         )
     (log,) = logs
     try:
@@ -62,6 +62,6 @@ def as_predictions(logs: Sequence[TaskLog], suite: Suite) -> Table:
             f"{log.file} was run on {_origin(log)} as it was exported, and the suite "
             f"{suite.name} is not the same: its hash is {suite.fingerprint}, not "
             f"{marks[0].get('hash')}.",
-            "Name that suite with --suite, or export this one and run the model again.",
+            f"Name that suite with {option('suite')}, or export this one and run the model again.",
         )
     return Table(log.file, table, range(1, len(ids) + 1), "item")

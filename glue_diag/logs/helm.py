@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from glue_diag.errors import GlueDiagError, listing, quoted
+from glue_diag.errors import GlueDiagError, listing, option, quoted
 from glue_diag.findings import notice
 from glue_diag.logs.documents import content_key, read_document, written_by
 from glue_diag.logs.items import HELM, Answer, Item, TaskLog
@@ -59,7 +59,10 @@ def read(path: Path, split: str | None) -> list[TaskLog]:
             }
         if len(sizes) > 1 and not split:
             others = listing(sorted(sizes.keys() - {chosen}))
-            message = f"HELM's {chosen} split is scored, without {others}; --split picks another."
+            message = (
+                f"HELM's {chosen} split is scored, without {others}; {option('split')} picks "
+                "another."
+            )
             logs[0].findings.append(notice("split", message))
         return logs
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Sequence
 
-from glue_diag.errors import GlueDiagError, counted, listing, quoted
+from glue_diag.errors import GlueDiagError, counted, listing, offered, option, quoted
 from glue_diag.findings import Finding
 from glue_diag.logs.items import Item, TaskLog
 from glue_diag.logs.models import Logged
@@ -31,8 +31,12 @@ def join(
             if not partial or len(lacking) == len(every):
                 raise GlueDiagError(
                     f"The runs are on different items. {difference}",
-                    "Run the same tasks with the same limit, choose the shared ones with --task, "
-                    "or add --partial to compare on the items that both have.",
+                    "Run the same tasks with the same limit, choose the shared ones with "
+                    f"{option('task')}, or add {option('partial', True)} to compare on the items "
+                    "that both have."
+                    if offered("partial")
+                    else "Run the same tasks with the same limit, or choose the shared ones with "
+                    f"{option('task')}.",
                 )
             message = f"{difference} Its scores do not compare with those on all the items."
             findings.append(Finding(model.name, "warning", "partial", message))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from glue_diag.errors import GlueDiagError, listing
+from glue_diag.errors import GlueDiagError, listing, option
 from glue_diag.findings import Finding, notice, warning
 from glue_diag.logs.answers import Aligned, choice_labels, graded_run, labelled_run, scores_of
 from glue_diag.logs.items import Item, letter
@@ -83,7 +83,7 @@ def _same_items(rows: Sequence[Row], suite: Suite) -> list[Finding]:
     earlier = asked_first[(task_of == again) & (asked_first != again)][0]
     message = (
         f"{tasks[again]} asks the items of {tasks[earlier]} again, so the overall figure counts "
-        "them more than once, and is no task's own. Choose with --task."
+        f"them more than once, and is no task's own. Choose with {option('task')}."
     )
     return [warning("same-items", message)]
 

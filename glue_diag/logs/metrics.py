@@ -5,7 +5,7 @@ import re
 from collections.abc import Container, Iterator, Sequence
 from statistics import fmean
 
-from glue_diag.errors import GlueDiagError, counted, listing, quoted, suggestion
+from glue_diag.errors import GlueDiagError, counted, listing, option, quoted, suggestion
 from glue_diag.findings import Finding, notice, warning
 from glue_diag.logs.items import TaskLog
 
@@ -43,7 +43,7 @@ def choose_metrics(
                 f"{quoted(name)} is not a score for each item "
                 + (f"of {listing(lacking, 4)}." if some else "in these logs, with higher better."),
                 f"{suggestion(name, shared)}Choose {listing(shared, 20, 'or')}"
-                f"{', or choose tasks with --task' * some}.",
+                + (f", or choose tasks with {option('task')}." if some else "."),
             )
     return list(dict.fromkeys(names)), []
 
@@ -62,7 +62,7 @@ def _default_metric(
         (chosen,) = leading
     harness, findings = logs[0].harness, []
     if others := listing((name for name in shared if name != chosen), 12):
-        message = f"The metric is {harness}'s {chosen}. --metric can pick {others}."
+        message = f"The metric is {harness}'s {chosen}. {option('metric')} can pick {others}."
         findings.append(notice("metric", message))
     if leading.keys() - {chosen}:
         mains = listing((f"{name} for {task}" for name, task in leading.items()), 3)
@@ -71,7 +71,7 @@ def _default_metric(
             why = "is not the same in every log"
         message = (
             f"The figures are {chosen}, because {harness}'s main metric {why}: it is {mains}. "
-            "Choose with --metric or --task."
+            f"Choose with {option('metric')} or {option('task')}."
         )
         findings.append(warning("main-metric", message))
     return [chosen], findings
@@ -84,13 +84,15 @@ def _nothing_shared(logs: Sequence[TaskLog], had: Sequence[dict[str, None]]) -> 
             return GlueDiagError(
                 f"{log.file} has no metric that is a mean of items' scores, with higher better.",
                 "Perplexity and corpus BLEU are not, and an unscored run has none. Choose other "
-                "tasks with --task.",
+                f"tasks with {option('task')}.",
             )
         tasks.setdefault(listing(names, 3), {})[log.task or log.file] = None
     lines = "".join(f"\n  {listing(own, 3)}: {names}" for names, own in tasks.items())
     return GlueDiagError(
         f"These tasks have no metric in common:{lines}",
-        'Give runs of the same tasks, or choose among them with --task, as in --task "mmlu*".',
+        f"Give runs of the same tasks, or choose among them with {option('task')}, as in "
+        + option("task", written='"mmlu*"')
+        + ".",
     )
 
 

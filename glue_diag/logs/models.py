@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from glue_diag import progress
-from glue_diag.errors import GlueDiagError, counted, listing, quoted
+from glue_diag.errors import GlueDiagError, counted, listing, option, quoted
 from glue_diag.findings import Finding, notice
 from glue_diag.logs import helm, inspect_ai, lm_eval
 from glue_diag.logs.find import Found
@@ -48,7 +48,7 @@ def _other_tasks(
     others = [file for file in files if file not in read]
     if not others:
         return []
-    message = f"--task leaves out {counted(len(others), 'log')}: {listing(others, 3)}."
+    message = f"{option('task')} leaves out {counted(len(others), 'log')}: {listing(others, 3)}."
     return [notice("other-tasks", message)]
 
 
@@ -81,7 +81,8 @@ def _read(found: Sequence[Found], tasks: Sequence[str], split: str | None) -> li
         logs += [log for log in read if is_wanted(log.task)]
     if not logs:
         raise GlueDiagError(
-            f"No task in {found[0][1].parent} matches --task {listing(map(quoted, tasks))}.",
+            f"No task in {found[0][1].parent} matches "
+            f"{option('task', written=listing(map(quoted, tasks)))}.",
             f'The tasks are {listing(sorted(seen), 20)}. A pattern such as "mmlu*" takes several.',
         )
     return logs
@@ -110,5 +111,6 @@ def _require_equal_passes(passes: Mapping[str, Sequence[TaskLog]]) -> None:
         raise GlueDiagError(
             f"There are {len(passes[commonest])} runs of {quoted(commonest)} under one name, and "
             f"{len(passes[rarest])} of {quoted(rarest)} ({passes[rarest][0].file}).",
-            "Seeds must cover the same tasks. Add the missing runs, or choose tasks with --task.",
+            "Seeds must cover the same tasks. Add the missing runs, or choose tasks with "
+            f"{option('task')}.",
         )

@@ -11,7 +11,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from glue_diag.errors import GlueDiagError, counted, listing, quoted, suggestion
+from glue_diag.errors import GlueDiagError, counted, listing, option, quoted, suggestion
 from glue_diag.findings import Finding, notice, warning
 from glue_diag.logs.items import LM_EVAL, Item, TaskLog
 from glue_diag.readers import limits
@@ -101,7 +101,7 @@ def _by_field(fields: Sequence[Fields], wanted: str) -> Iterator[tuple[SliceKey,
     name = wanted if wanted in known else next(alike, None)
     if name is None:
         raise GlueDiagError(
-            f"The items have no field {quoted(wanted)} for --slice-by.",
+            f"The items have no field {quoted(wanted)} for {option('slice_by')}.",
             f"{suggestion(wanted, known)}Their fields are {listing(known, 20) or 'none'}.",
         )
     for position, own in enumerate(flat):
@@ -113,13 +113,18 @@ def _by_field(fields: Sequence[Fields], wanted: str) -> Iterator[tuple[SliceKey,
 
 def _advice(log: TaskLog, fields: Sequence[Fields]) -> list[Finding]:
     if "truthful" in log.task.lower():
-        message = f"{log.file} lacks TruthfulQA's categories. Add --suite TruthfulQA.csv for them."
+        message = (
+            f"{log.file} lacks TruthfulQA's categories. Add {option('suite', 'TruthfulQA.csv')} "
+            "for them."
+        )
         return [notice("no-slices", message)]
     sample = [_flat(own) for own in fields[:: max(len(fields) // 2000, 1)]]
     names = [name for name, value in sample[0].items() if isinstance(value, str | int)]
     kinds = {name: len({str(own.get(name)) for own in sample}) for name in names}
     usable = [name for name, count in kinds.items() if 1 < count <= min(len(sample) / 2, 100)]
-    message = f"The items have no slices. --slice-by can take {listing(usable, joint='or')}."
+    message = (
+        f"The items have no slices. {option('slice_by')} can take {listing(usable, joint='or')}."
+    )
     return [notice("no-slices", message)] * bool(usable)
 
 
@@ -131,9 +136,10 @@ def _joined(rows: Sequence[Row], path: str | Path) -> tuple[list[Fields], list[F
     table = read_table(path, ["question"])
     if not (column := table.find(["question"])):
         raise GlueDiagError(
-            f"{table.source} has no column `question`. The suite comes from the logs, and --suite "
-            "can only add fields to their items.",
-            "Leave --suite out, or give a table with each item's question, such as TruthfulQA.csv.",
+            f"{table.source} has no column `question`. The suite comes from the logs, and "
+            f"{option('suite')} can only add fields to their items.",
+            f"Leave {option('suite')} out, or give a table with each item's question, such as "
+            "TruthfulQA.csv.",
         )
     lines = {_wording(text): line for line, text in enumerate(table.text(column[0]))}
     # The question as it is shown may have a passage before it, or the choices after it.

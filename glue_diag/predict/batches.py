@@ -8,7 +8,7 @@ from itertools import groupby
 import numpy as np
 
 from glue_diag import progress
-from glue_diag.errors import GlueDiagError, quoted
+from glue_diag.errors import GlueDiagError, option, quoted
 from glue_diag.predict.scorer import Encoded, Scorer
 from glue_diag.stats.arrays import Floats
 
@@ -53,8 +53,8 @@ def score_rows(
             raise GlueDiagError(
                 f"The model's scores for the example {quoted(ids[rows[broken[0]]])} are not "
                 "finite numbers.",
-                "Half precision may have overflowed: --device cpu runs in float32. If that does "
-                "not help, the weights diverged in training.",
+                f"Half precision may have overflowed: {option('device', 'cpu')} runs in float32. "
+                "If that does not help, the weights diverged in training.",
             )
         yield Batch(rows, scores, time.perf_counter() - start)
         count += len(rows)

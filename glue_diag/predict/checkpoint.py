@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal
 
-from glue_diag.errors import GlueDiagError, listing, quoted
+from glue_diag.errors import GlueDiagError, listing, option, quoted
 from glue_diag.suites.cache import is_offline
 
 Kind = Literal["classifier", "causal", "encoder-decoder"]
@@ -159,7 +159,7 @@ class Checkpoint:
             if "trust_remote_code" in str(error):
                 raise GlueDiagError(
                     f"{self.name} needs Python code of its own, which was not run.",
-                    "Read the code, and if you trust it, add --trust-remote-code.",
+                    f"Read the code, and if you trust it, add {option('trust_remote_code', True)}.",
                 ) from error
             if is_offline() and isinstance(error, OSError) and not Path(self._source).is_dir():
                 raise GlueDiagError(
@@ -184,7 +184,7 @@ def choose_device(wanted: str | None) -> str:
     except (RuntimeError, AssertionError, ImportError) as error:
         raise GlueDiagError(
             f"The device {quoted(wanted)} cannot be used: {_first_line(error)}",
-            "Name one such as cpu, cuda, cuda:1 or mps, or leave --device out.",
+            f"Name one such as cpu, cuda, cuda:1 or mps, or leave {option('device')} out.",
         ) from error
     return str(wanted)
 
@@ -198,7 +198,7 @@ def enough_memory() -> Iterator[None]:
             raise
         raise GlueDiagError(
             "The device ran out of memory.",
-            "Run again with a smaller --batch-size, or with another --device.",
+            f"Run again with a smaller {option('batch_size')}, or with another {option('device')}.",
         ) from error
 
 
@@ -214,7 +214,9 @@ def _folder_hash(name: str, folder: Path, revision: str | None) -> str:
             "Give the folder that save_pretrained wrote. A PEFT adapter must be merged first.",
         )
     if revision:
-        raise GlueDiagError(f"{name} is a folder, which has no revisions.", "Leave --revision out.")
+        raise GlueDiagError(
+            f"{name} is a folder, which has no revisions.", f"Leave {option('revision')} out."
+        )
     digest = hashlib.sha256()
     for pattern in ("config.json", "*.safetensors", "pytorch_model*.bin"):
         for path in sorted(folder.glob(pattern)):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glue_diag.errors import GlueDiagError, for_shell, listing, quoted
+from glue_diag.errors import GlueDiagError, listing, option, quoted
 from glue_diag.findings import Finding, warning
 from glue_diag.readers.labels import (
     ENTAILMENT,
@@ -70,7 +70,9 @@ def classifier_classes(
         for name, label, was in zip(names, known, own, strict=True)
         if was and was != label and label != NOT_ENTAILMENT
     ]:
-        message = f"--labels overrules the config of {model}, and reads {listing(overruled)}."
+        message = (
+            f"{option('labels')} overrules the config of {model}, and reads {listing(overruled)}."
+        )
         findings.append(warning("labels-overruled", message))
     return _covering(model, names, known, vocabulary), findings
 
@@ -81,7 +83,7 @@ def answer_classes(model: str, suite: Suite, order: Order | None) -> Classes:
         if not suite.labels and "premise" not in suite.texts:
             raise GlueDiagError(
                 f"The suite {suite.name} has no labels for {model} to choose from.",
-                "List them, as in --labels negative,positive",
+                f"List them, as in {option('labels', 'negative,positive')}",
             )
         labels = suite.labels or THREE_WAY
         words = tuple(label.replace("_", " ") for label in labels)
@@ -90,8 +92,10 @@ def answer_classes(model: str, suite: Suite, order: Order | None) -> Classes:
     items = _items(order)
     if len(items) < 2:
         raise GlueDiagError(
-            f"{model} is a language model, so --labels lists its answers, not a class order.",
-            "Write WORD:LABEL pairs, as in --labels yes:entailment,maybe:neutral,no:contradiction",
+            f"{model} is a language model, so {option('labels')} lists its answers, not a class "
+            "order.",
+            "Write WORD:LABEL pairs, as in "
+            f"{option('labels', 'yes:entailment,maybe:neutral,no:contradiction')}",
         )
     vocabulary = _vocabulary(suite, items, order)
     pairs = [(item if vocabulary.get(item) else item.rpartition(":")[0] or item) for item in items]
@@ -134,7 +138,7 @@ def _given(
     if meanings.keys() - positions.keys() or (plain_list and len(meanings) != len(names)):
         classes = (f"{position} ({quoted(name)})" for position, name in enumerate(names))
         raise GlueDiagError(
-            f"--labels does not fit {model}, whose classes are {listing(classes)}.",
+            f"{option('labels')} does not fit {model}, whose classes are {listing(classes)}.",
             "List one label for each class, in that order.",
         )
     return {positions[key]: label for key, label in meanings.items()}
@@ -146,14 +150,14 @@ def _unknown(model: str, unknown: Sequence[str], vocabulary: Vocabulary) -> Glue
         return GlueDiagError(
             f"{model} calls its classes {listing(unknown)}, which does not say what they mean.",
             "List the labels in the order that it was trained with, as in "
-            f"--labels {for_shell(','.join(labels[:6]))}. "
-            "Its model card or training script has the order.",
+            f"{option('labels', ','.join(labels[:6]))}. Its model card or training script has the "
+            "order.",
         )
     return GlueDiagError(
         f"{model} answers {listing(map(quoted, unknown))}, and the suite's labels are "
         f"{listing(labels)}.",
         "Check that the model is for this task. If it is, say what each class means, as in "
-        f"--labels {for_shell(f'{unknown[0]}:{labels[0]}')}",
+        + option("labels", f"{unknown[0]}:{labels[0]}"),
     )
 
 
@@ -171,9 +175,10 @@ def _covering(
     if vocabulary.nli and not two_way and ENTAILMENT in meanings:
         raise GlueDiagError(
             f"{model} cannot answer {missing or 'in three ways'}, and the suite has three labels.",
-            "If it is a two-way model, add --two-way, here and when you score its answers.",
+            f"If it is a two-way model, add {option('two_way', True)}, here and when you score "
+            "its answers.",
         )
     raise GlueDiagError(
         f"{model} has no answer that means {missing}.",
-        f"Use a model, or --labels, that covers {listing(labels)}.",
+        f"Use a model, or {option('labels')}, that covers {listing(labels)}.",
     )

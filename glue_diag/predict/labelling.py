@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from glue_diag import progress
-from glue_diag.errors import GlueDiagError, counted, listing
+from glue_diag.errors import GlueDiagError, counted, listing, option
 from glue_diag.findings import Finding, notice, warning
 from glue_diag.predict.batches import BATCH_SIZE, score_rows
 from glue_diag.predict.checkpoint import Checkpoint, choose_device, quietly, require_extra
@@ -98,7 +98,7 @@ def run_model(request: Request, suite: Suite, journal: Path | None = None) -> La
     """With a `journal`, keep each batch there, and take up those that it already holds."""
     roles = _roles(suite)
     if request.batch_size < 1:
-        raise GlueDiagError(f"--batch-size is {request.batch_size}.", "Give 1 or more.")
+        raise GlueDiagError(f"{option('batch_size')} is {request.batch_size}.", "Give 1 or more.")
     if request.prompt is not None:
         check_template(request.prompt, roles)
     asked = suite
@@ -123,7 +123,8 @@ def load_scorer(request: Request, suite: Suite) -> Scorer:
             scorer = Classifier(checkpoint, suite, request.labels, device)
         else:
             raise GlueDiagError(
-                f"{request.model} is a classifier, which takes no prompt.", "Leave --prompt out."
+                f"{request.model} is a classifier, which takes no prompt.",
+                f"Leave {option('prompt')} out.",
             )
     progress.advance("Loading the model", 1, 1)
     return scorer

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from glue_diag.errors import GlueDiagError, quoted
+from glue_diag.errors import GlueDiagError, option, quoted
 from glue_diag.findings import Finding
 from glue_diag.predict.checkpoint import Checkpoint, enough_memory
 from glue_diag.predict.classes import Classes
@@ -143,5 +143,6 @@ class LanguageModel:
                 raise GlueDiagError(
                     f"To {self._name}, the answer {quoted(other)} starts with the tokens of "
                     f"{quoted(one)}, so it could never be the likelier.",
-                    "Choose other words with --labels WORD:LABEL,WORD:LABEL,…",
+                    "Choose other words with "
+                    f"{option('labels', written='WORD:LABEL,WORD:LABEL,…')}",
                 )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from glue_diag.errors import GlueDiagError, for_shell, listing, quoted
+from glue_diag.errors import GlueDiagError, listing, offer, offered, option, quoted
 from glue_diag.readers.labels import NO_LABEL, Vocabulary, class_number, label_key
 from glue_diag.readers.replies import ReplyReader
 from glue_diag.readers.scores import Scores
@@ -146,8 +146,13 @@ def choose_answer(
         raise GlueDiagError(
             f"{table.source} has no column of predictions; its columns are "
             f"{listing(map(quoted, table.columns), 20)}.{placeholder}",
-            "Call the column of the model's answers `prediction`, or name it with --column. "
-            "For score columns such as bert_entailment, give the part that they share.",
+            "Call the column of the model's answers `prediction`"
+            + offer(
+                ", or name it with {}. For score columns such as bert_entailment, give the part "
+                "that they share",
+                "column",
+            )
+            + ".",
         )
     return _only(table, found, vocabulary)
 
@@ -177,10 +182,16 @@ def _only(table: Table, candidates: Sequence[str], vocabulary: Vocabulary) -> st
 
 def several_answers(table: Table, candidates: Sequence[str]) -> GlueDiagError:
     """The refusal of a file in which each of these columns could hold the answers."""
-    repeated = " ".join(f"--column {for_shell(name)}" for name in candidates[-2:])
+    remedy = "Keep one of them."
+    if offered("column"):
+        repeated = option("column", list(candidates[-2:]))
+        seeds = option("column", written="'NAME=PATTERN'")
+        remedy = (
+            f"Say which with {option('column')}. To score several as models, repeat it: "
+            f"{repeated}. For the seeds of one model, write {seeds}."
+        )
     return GlueDiagError(
         f"{table.source}: the predictions could be in "
         f"{listing(map(quoted, candidates), 20, 'or')}.",
-        f"Say which with --column. To score several as models, repeat it: {repeated}. For the "
-        "seeds of one model, write --column 'NAME=PATTERN'.",
+        remedy,
     )

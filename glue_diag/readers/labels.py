@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from glue_diag.errors import GlueDiagError, for_shell, listing, quoted, suggestion
+from glue_diag.errors import GlueDiagError, listing, option, quoted, suggestion
 from glue_diag.readers.table import name_key, plain_number
 
 ENTAILMENT, NEUTRAL, CONTRADICTION = THREE_WAY = ("entailment", "neutral", "contradiction")
@@ -167,9 +167,9 @@ class Vocabulary:
             if "," not in order and ":" not in order:
                 named = f", or name a toolchain: {listing(TOOLCHAINS, 20, 'or')}" * self.nli
                 raise GlueDiagError(
-                    f"--labels {quoted(order)} is not a label order.",
+                    f"{option('labels', written=quoted(order))} is not a label order.",
                     f"{suggestion(order, TOOLCHAINS) * self.nli}List the labels for 0, 1, … as in "
-                    f"--labels {for_shell(','.join(self.labels[:6]))}{named}.",
+                    f"{option('labels', ','.join(self.labels[:6]))}{named}.",
                 )
             # A list or an id2label, pasted with its brackets.
             pasted = order[0] + order[-1] in ("[]", "{}") and not self.get(order.partition(",")[0])
@@ -183,12 +183,13 @@ class Vocabulary:
             label = self.get(name)
             if label is None:
                 raise GlueDiagError(
-                    f"--labels names {quoted(name.strip())}, which is not a label of this suite.",
+                    f"{option('labels')} names {quoted(name.strip())}, which is not a label of "
+                    "this suite.",
                     f"{suggestion(name, self.labels)}The labels are {listing(self.labels)}.",
                 )
             if not answer and label in meanings.values() and label != NOT_ENTAILMENT:
                 raise GlueDiagError(
-                    f"--labels names {quoted(label)} twice.",
+                    f"{option('labels')} names {quoted(label)} twice.",
                     "Name each label once. To merge classes on purpose, write NUMBER:LABEL pairs.",
                 )
             meanings[answer_key(answer or str(number))] = label

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from glue_diag.errors import GlueDiagError, for_shell, listing, quoted
+from glue_diag.errors import GlueDiagError, listing, offer, offered, option, quoted
 from glue_diag.readers.answer_column import ANSWER_NAMES, REPLY_NAMES
 from glue_diag.readers.labels import ENTAILMENT, UnnamedClasses, Vocabulary
 from glue_diag.readers.probabilities import ROUNDING
@@ -39,7 +39,7 @@ def find_one_score(
         raise GlueDiagError(
             f"{table.source}: the probability of {label} could be in "
             f"{listing(map(quoted, found), joint='or')}.",
-            "Say which with --column.",
+            offer("Say which with {}.", "column") or "Keep one of them.",
         )
     if len(vocabulary.labels) != 2 or label not in vocabulary.labels:
         raise class_needed(table.source, vocabulary)
@@ -47,9 +47,9 @@ def find_one_score(
     (other,) = (name for name in vocabulary.labels if name != label)
     if class_named_by(column, vocabulary) == other:
         raise GlueDiagError(
-            f"{table.source}: {quoted(column)} is named after {other}, and --labels says that it "
-            f"is the score of {label}.",
-            f"Give --labels {for_shell(other)}, or rename the column.",
+            f"{table.source}: {quoted(column)} is named after {other}, and {option('labels')} "
+            f"says that it is the score of {label}.",
+            f"Give {option('labels', other)}, or rename the column.",
         )
     values = read_scores(table, list(map(lone_number, table.columns[column])))
     if "logit" in column.casefold():
@@ -68,13 +68,16 @@ def class_needed(source: str, vocabulary: Vocabulary) -> GlueDiagError:
     labels = vocabulary.labels
     cause = f"{source} gives one score for each row, not a label."
     if len(labels) == 2:
-        flags = listing((f"--labels {for_shell(label)}" for label in labels), joint="or")
+        flags = listing((option("labels", label) for label in labels), joint="or")
         remedy = f"If it is the probability of one class, name that class: {flags}."
         return UnnamedClasses(cause, f"{remedy} It is then the answer where its score is over 0.5.")
     remedy = (
         f"One score cannot choose among {len(labels)} labels. Write the label, or a column of "
         f"scores for each, as in p_{labels[0]}."
     )
-    if vocabulary.nli:
-        remedy += f" For the probability of entailment, add --two-way --labels {ENTAILMENT}"
+    if vocabulary.nli and offered("two_way"):
+        remedy += (
+            f" For the probability of entailment, add {option('two_way', True)} "
+            f"{option('labels', ENTAILMENT)}"
+        )
     return GlueDiagError(cause, remedy)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
-from glue_diag.errors import GlueDiagError, closest, for_shell, listing, quoted
+from glue_diag.errors import GlueDiagError, closest, listing, offered, option, quoted
 from glue_diag.findings import Finding, notice
 from glue_diag.readers.answer_column import (
     ANSWER_NAMES,
@@ -115,7 +115,7 @@ def find_predictions(
         table = _with_unknown_header(table, vocabulary)
     possible_ids = id_columns(table, suite_id_column)
     if id_column:
-        possible_ids = [_named(table, id_column, "--id-column")]
+        possible_ids = [_named(table, id_column, "id_column")]
     elif not any(_known_share(table, name, is_id) for name in possible_ids):
         possible_ids = _unnamed_ids(table, is_id) or possible_ids
     elif suite_id_column not in possible_ids:
@@ -139,7 +139,7 @@ def find_predictions(
     if column and not scores:
         scores = find_scores(table, rest, vocabulary, column)
     if column and (not scores or column in table.columns or table.find([column])):
-        answer = _named(table, column, "--column")
+        answer = _named(table, column, "column")
     if not scores and (not column or answer in usual):
         scores = find_scores(table, rest, vocabulary)
     if not scores and not column:
@@ -185,11 +185,11 @@ def find_predictions(
     )
 
 
-def _named(table: Table, name: str, option: str) -> str:
+def _named(table: Table, name: str, keyword: str) -> str:
     found = table.named(name)
     if not found:
         raise GlueDiagError(
-            f"{table.source} has no column {quoted(name)} for {option}.",
+            f"{table.source} has no column {quoted(name)} for {option(keyword)}.",
             table.instead_of(name),
         )
     return found[0]
@@ -295,7 +295,9 @@ def _choose_id(table: Table, candidates: Sequence[str], is_id: Callable[[str], b
         raise GlueDiagError(
             f"{table.source}: the ids could be in {listing(map(quoted, fitting), joint='or')}, "
             "which differ.",
-            f"Say which with --id-column, as in --id-column {for_shell(likelier)}",
+            f"Say which with {option('id_column')}, as in {option('id_column', likelier)}"
+            if offered("id_column")
+            else "Keep one of them.",
         )
     return (fitting or candidates)[0]
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from glue_diag.errors import GlueDiagError, counted, listing, quoted
+from glue_diag.errors import GlueDiagError, counted, listing, offer, offered, option, quoted
 from glue_diag.findings import Finding, notice, warning
 from glue_diag.readers.ids import id_key, numbers_in
 from glue_diag.readers.table import Table
@@ -47,8 +47,16 @@ def align(
         raise Misaligned(
             f"{table.source} has {counted(count, 'id')} missing, of the {needed:,} in the suite "
             f"{suite.name}: {which}.",
-            "Predict the missing rows, or add --partial to score only those answered."
-            + " If the rows are in the suite's order, --by-order ignores the ids." * in_order,
+            "Predict the missing rows"
+            + offer(", or add {} to score only those answered", "partial", True)
+            + "."
+            + (
+                offer(
+                    " If the rows are in the suite's order, {} ignores the ids.", "by_order", True
+                )
+                if in_order
+                else ""
+            ),
         )
     message = (
         f"{table.source} answers {needed - count:,} of {needed:,} rows (missing: {which}). Its "
@@ -103,7 +111,12 @@ def _by_order(table: Table, suite: Suite, reading: Reading) -> tuple[Ints, list[
     elif excess == 0 or (excess < 0 and reading.by_order and reading.partial):
         rows, which = np.arange(len(table)), "the suite"
     else:
-        cut = " If only the last rows are missing, add --by-order and --partial." * (excess < 0)
+        cut = ""
+        if excess < 0 and offered("partial"):
+            cut = (
+                f" If only the last rows are missing, add {option('by_order', True)} and "
+                f"{option('partial', True)}."
+            )
         if excess == 1 and not table.headed:
             cut = " If its first row is a header, call the column `prediction`."
         elif excess > 0 and len(table) % 8 == 0 and excess < 512:
@@ -112,7 +125,7 @@ def _by_order(table: Table, suite: Suite, reading: Reading) -> tuple[Ints, list[
             f"{table.source} is {counted(abs(excess), 'row')} {'short' if excess < 0 else 'long'} "
             f"for matching by order: it has {len(table):,}, and the suite {suite.name} has "
             f"{len(suite):,}.",
-            f"Write an id beside each answer, or check --suite.{cut}",
+            f"Write an id beside each answer, or check {option('suite')}.{cut}",
         )
     why = "its ids were ignored" if reading.by_order else "it has no ids"
     message = f"{table.source} was matched to {which} by order, as {why}."
@@ -166,8 +179,9 @@ def _by_id(table: Table, ids: Sequence[str], suite: Suite) -> tuple[Ints, list[F
         f"{table.place(unknown[0])}: the id {example} is not in the suite {suite.name}"
         + f", nor are those of {counted(len(unknown) - 1, 'more row')}" * (len(unknown) > 1)
         + f". Its ids run from {quoted(suite.ids[0])} to {quoted(suite.ids[-1])}.",
-        "Check --suite, or remove the rows that do not belong."
-        + " If the rows are in the suite's order, add --by-order." * (len(ids) == len(suite)),
+        f"Check {option('suite')}, or remove the rows that do not belong."
+        + f" If the rows are in the suite's order, add {option('by_order', True)}."
+        * (len(ids) == len(suite)),
     )
 
 
@@ -207,8 +221,13 @@ def _refuse_restarting_ids(table: Table, rows: Ints) -> None:
         raise Misaligned(
             f"{table.source}: the ids restart every {counted(period, 'row')}, first on "
             f"{table.line(period)}. They look like positions within a batch.",
-            "If the rows are in the suite's order, add --by-order. Otherwise write each "
-            "example's own id.",
+            offer(
+                "If the rows are in the suite's order, add {}. Otherwise write each "
+                "example's own id.",
+                "by_order",
+                True,
+            )
+            or "Write each example's own id.",
         )
 
 

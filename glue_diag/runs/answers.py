@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from glue_diag.errors import GlueDiagError, counted, listing, quoted
+from glue_diag.errors import GlueDiagError, counted, listing, offer, option, quoted
 from glue_diag.findings import Finding, notice, warning
 from glue_diag.readers.endings import Ending
 from glue_diag.readers.labels import (
@@ -84,8 +84,13 @@ class Decoder:
                 raise GlueDiagError(
                     f"{self._place(cell)}: {quoted(cell)} is a two-way answer, and the suite "
                     f"{self._suite.name} has three labels.",
-                    "Add --two-way to merge neutral and contradiction. That gives a two-class "
-                    "MCC, which does not compare with R3.",
+                    offer(
+                        "Add {} to merge neutral and contradiction. That gives a two-class MCC, "
+                        "which does not compare with R3.",
+                        "two_way",
+                        True,
+                    )
+                    or f"Answer {listing(self._suite.labels, joint='or')}.",
                 )
         if any(label and label not in self._suite.labels for label in labels.values()):
             message = f"{self._source}: neutral and contradiction were merged into not_entailment."
@@ -108,7 +113,10 @@ class Decoder:
         labels = [self._label(name) for name in scores.classes]
         columns = listing(map(quoted, scores.columns), 3)
         if not all(labels) or any(map(self._too_coarse, labels)):
-            message = f"{self._source}: {columns} went unused; --labels would name their classes."
+            message = (
+                f"{self._source}: {columns} went unused; {option('labels')} would name their "
+                "classes."
+            )
             self.findings.append(notice("unused-scores", message))
             return None
         probabilities, findings = as_probabilities(scores, self._file.table)
@@ -195,10 +203,14 @@ class Decoder:
         if self._file.answers is None and set(classes) < set(filter(str.isdigit, order)):
             two_way = self._suite.vocabulary.nli and len(classes) == 2
             raise GlueDiagError(
-                f"{self._source} has scores for {len(classes)} classes, and --labels names "
-                f"{len(order)}.",
+                f"{self._source} has scores for {len(classes)} classes, and {option('labels')} "
+                f"names {len(order)}.",
                 "Name one label for each score."
-                + " For a two-way model, name two and add --two-way." * two_way,
+                + (
+                    offer(" For a two-way model, name two and add {}.", "two_way", True)
+                    if two_way
+                    else ""
+                ),
             )
         return order
 
@@ -209,8 +221,9 @@ class Decoder:
             return []
         report = warning if len(self._cells) >= 200 else notice
         message = (
-            f"{self._source} has only the classes 0 and 1, and --labels names "
-            f"{len(self._meanings)}. If the model is two-way, name two and add --two-way."
+            f"{self._source} has only the classes 0 and 1, and {option('labels')} names "
+            f"{len(self._meanings)}."
+            + offer(" If the model is two-way, name two and add {}.", "two_way", True)
         )
         return [report("unused-class", message)]
 
@@ -243,7 +256,8 @@ class Decoder:
             which = "The first of the others" if unfinished else "The first"
             message += (
                 f" {which} is {quoted(self._cells[unclear[0]])}. Ask the model to end with "
-                "'Answer: <label>', and give it tokens enough to get there. If it answers in other "
-                "words, give their meanings, as in --labels yes:LABEL,no:LABEL."
+                "'Answer: <label>', and give it tokens enough to get there. If it answers in "
+                "other words, give their meanings, as in "
+                f"{option('labels', 'yes:LABEL,no:LABEL')}."
             )
         return warning("unparsed", message)

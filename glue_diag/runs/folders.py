@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from glue_diag.errors import GlueDiagError, listing
+from glue_diag.errors import GlueDiagError, listing, offer
 from glue_diag.readers.bundles import Member, data_stem, is_zip, list_members
 from glue_diag.readers.files import expand_home
 from glue_diag.readers.predictions import HEADER_NAMES
@@ -34,7 +34,9 @@ def on_suite(source: Source, suite: Suite, *, alone: bool, partial: bool) -> Sou
                 return None
             raise GlueDiagError(
                 f"{_called(seed, source)} has no predictions for the suite {suite.name}.",
-                f"Add {suite.name}.tsv, in any format, or add --partial to leave it out there.",
+                f"Add {suite.name}.tsv, in any format"
+                + offer(", or add {} to leave it out there", "partial", True)
+                + ".",
             )
         seeds += found or [seed]
     return replace(source, seeds=tuple(seeds))

@@ -7,7 +7,16 @@ from itertools import permutations
 
 import numpy as np
 
-from glue_diag.errors import GlueDiagError, closest, counted, for_shell, listing, quoted
+from glue_diag.errors import (
+    GlueDiagError,
+    closest,
+    counted,
+    for_shell,
+    listing,
+    offer,
+    option,
+    quoted,
+)
 from glue_diag.readers.endings import Ending
 from glue_diag.readers.labels import (
     SPELLINGS,
@@ -33,7 +42,9 @@ def unfinished_replies(table: Table, endings: Mapping[int, Ending]) -> GlueDiagE
     return GlueDiagError(
         f"{table.source}: {count_unfinished(endings.values())}. "
         f"On {table.line(first)}, {endings[first].evidence}.",
-        f"{how_to_finish(endings.values())}, or add --extract to count them as wrong.",
+        how_to_finish(endings.values())
+        + offer(", or add {} to count them as wrong", "extract", True)
+        + ".",
     )
 
 
@@ -58,34 +69,36 @@ def unknown_answer(
     reader = ReplyReader(suite.vocabulary, meanings)
     readable = [reader.read(value) for value in unknown[:20]]
     what, remedy = f"{quoted(cell)} is not a label", f"The labels are {listing(labels)}. "
+    or_extract = offer(", or add {} to count it as wrong", "extract", True)
+    label_alone = "Write the label alone."
     if not cell:
-        what, remedy = (
-            "the answer is empty",
-            "Fill it in, or add --extract to count it as wrong.",
-        )
+        what, remedy = "the answer is empty", f"Fill it in{or_extract}."
     elif wordy > affected / 2 and (wordy > len(cells) / 2 or any(readable)):
         what = f"{quoted(cell)} is free text, not a label"
-        remedy = "Add --extract to find the label in each reply."
+        remedy = offer("Add {} to find the label in each reply.", "extract", True) or label_alone
     elif class_number(cell) is not None and meanings:
-        what = f"{quoted(cell)} is not one of the {len(meanings)} classes in --labels"
+        what = f"{quoted(cell)} is not one of the {len(meanings)} classes in {option('labels')}"
         pair = for_shell(f"1:{labels[0]}")
         remedy = f"The list counts from 0. Other numbers go in pairs, as in {pair}."
     elif is_number(cell) and class_number(cell) is None and not cell.startswith("-1"):
         what = f"{quoted(cell)} is a score, not a label"
         remedy = f"Write the label, or one column of scores for each, as in p_{labels[0]}."
     elif readable[0]:
-        remedy = "It has more in it than the label. Add --extract to find the label in each."
+        remedy = "It has more in it than the label. "
+        remedy += offer("Add {} to find the label in each.", "extract", True) or label_alone
     elif cell.startswith(("{", "[")) or len(cell) > _LONGEST_WORD:
-        remedy += (
-            "Correct it, name another column with --column, or add --extract to count it as wrong."
-        )
+        remedy += f"Correct it{offer(', name another column with {}', 'column')}{or_extract}."
     elif meant := closest(cell, choices):
         remedy = f"Did you mean {quoted(choices[meant])}? Correct the file."
     else:
         words = [value for value in unknown if 0 < len(value) <= _LONGEST_WORD]
-        pairs = for_shell(",".join(f"{value}:LABEL" for value in words[:4]))
-        wrong = "add --extract to count it as wrong, " if affected < len(cells) / 4 else ""
-        remedy += f"Correct it, {wrong}or give each answer's meaning, as in --labels {pairs}"
+        pairs = option("labels", ",".join(f"{value}:LABEL" for value in words[:4]))
+        wrong = (
+            offer("add {} to count it as wrong, ", "extract", True)
+            if affected < len(cells) / 4
+            else ""
+        )
+        remedy += f"Correct it, {wrong}or give each answer's meaning, as in {pairs}"
     return GlueDiagError(f"{table.place(cells.index(cell))}: {what}.{others}", remedy)
 
 
@@ -103,11 +116,13 @@ def order_needed(
         return GlueDiagError(
             f"{table.place(int(numbers.argmax()))} gives the class {numbers.max()}, "
             f"and the suite {suite.name} has {len(suite.labels)} labels.",
-            "Check that this column holds the predictions, or name it with --column.",
+            "Check that this column holds the predictions"
+            + offer(", or name it with {}", "column")
+            + ".",
         )
     if len(labels) > 4:
-        flag = for_shell(",".join([*labels[:20], "…"] if len(labels) > 20 else labels))
-        return UnnamedClasses(cause, f"List the labels in the model's order: --labels {flag}")
+        flag = option("labels", ",".join([*labels[:20], "…"] if len(labels) > 20 else labels))
+        return UnnamedClasses(cause, f"List the labels in the model's order: {flag}")
     lines = []
     for order in permutations(labels):
         codes = np.array([code_of(label, suite) for label in order])
@@ -115,12 +130,14 @@ def order_needed(
         flag = ",".join(f"{i + 1}:{name}" if start else name for i, name in enumerate(order))
         users = [name for name, orders in TOOLCHAINS.items() if order in orders and not start]
         known = f"  ({', '.join(users[:2])})" if users else ""
-        lines.append((value, f"--labels {for_shell(flag)}{known}"))
+        lines.append((value, f"{option('labels', flag)}{known}"))
     choices = "\n".join(
         f"  {correlation_title(suite)} {100 * value:5.1f}  {flag}"
         for value, flag in sorted(lines, reverse=True)
     )
-    remedy = "Pass the --labels that the model was trained with (see id2label in its config)."
+    remedy = (
+        f"Pass the {option('labels')} that the model was trained with (see id2label in its config)."
+    )
     if classes < 3 and suite.vocabulary.nli and len(suite.labels) == 3:
-        remedy += " If it has only two classes, add --two-way."
+        remedy += offer(" If it has only two classes, add {}.", "two_way", True)
     return UnnamedClasses(f"{cause} Each order would score:\n{choices}", remedy)

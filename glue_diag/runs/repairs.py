@@ -6,7 +6,7 @@ from itertools import permutations
 
 import numpy as np
 
-from glue_diag.errors import counted, listing
+from glue_diag.errors import counted, listing, option
 from glue_diag.runs.run import UNANSWERED
 from glue_diag.stats.arrays import Ints
 from glue_diag.stats.counts import confusion_matrix
@@ -60,7 +60,8 @@ def _relabelled(answers: Ints, suite: Suite) -> Iterator[Repair]:
             "label-order",
             np.where(answers >= 0, np.array(meant)[answers], answers),
             listing(moves, 4),
-            "Check the order of the labels (id2label, or --labels) against the model's training.",
+            f"Check the order of the labels (id2label, or {option('labels')}) against the model's "
+            "training.",
         )
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from glue_diag.errors import GlueDiagError, listing, quoted, suggestion
+from glue_diag.errors import GlueDiagError, listing, option, quoted, suggestion
 from glue_diag.readers.files import STDIN, expand_home
 from glue_diag.readers.labels import TOOLCHAINS
 from glue_diag.readers.memory import has_extra_outputs, is_trainer_output
@@ -75,7 +75,7 @@ def orders_for(labels: Any, names: Sequence[str]) -> dict[str, Any]:
     """Each model's `--labels`, from one order, an `id2label` or a mapping from models' names."""
     if is_class_map(labels) and not _names_models(labels, names):
         labels = as_order(labels)
-    orders = for_each_model(labels, names, "--labels")
+    orders = for_each_model(labels, names, "labels")
     return {name: as_order(order) for name, order in orders.items()}
 
 
@@ -89,20 +89,20 @@ def _names_models(labels: Mapping[Any, Any], names: Sequence[str]) -> bool:
     return len(set(values)) == 1 and all(key in names for key in labels)
 
 
-def for_each_model(value: Any, names: Sequence[str], option: str) -> dict[str, Any]:
+def for_each_model(value: Any, names: Sequence[str], keyword: str) -> dict[str, Any]:
     """An option's value for each model, from one value or from a mapping of names and "*"."""
     if not isinstance(value, Mapping):
         return dict.fromkeys(names, value)
     for name in value:
         if name != EVERY_MODEL:
-            require_model(name, names, option)
+            require_model(name, names, keyword)
     return {name: value.get(name, value.get(EVERY_MODEL)) for name in names}
 
 
-def require_model(name: str, names: Sequence[str], option: str) -> None:
+def require_model(name: str, names: Sequence[str], keyword: str) -> None:
     if name not in names:
         raise GlueDiagError(
-            f"{option} names {quoted(name)}, which is not one of the models.",
+            f"{option(keyword)} names {quoted(name)}, which is not one of the models.",
             f"{suggestion(str(name), names)}The models are {listing(map(quoted, names), 20)}.",
         )
 
@@ -228,7 +228,7 @@ def _with_columns(
     sources: list[Source], column: str | Sequence[str] | Mapping[str, str] | None
 ) -> list[Source]:
     if column is None or isinstance(column, Mapping):
-        chosen = for_each_model(column, [source.name for source in sources], "--column")
+        chosen = for_each_model(column, [source.name for source in sources], "column")
         return [
             replace(source, columns=(chosen[source.name],)) if chosen[source.name] else source
             for source in sources

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from glue_diag.errors import GlueDiagError, counted, quoted
+from glue_diag.errors import GlueDiagError, counted, offer, quoted
 from glue_diag.findings import Finding, notice, warning
 from glue_diag.readers.answer_column import gold_columns
 from glue_diag.readers.labels import NO_LABEL, NOT_ENTAILMENT, label_key
@@ -120,7 +120,8 @@ def _verify_references(
         raise GlueDiagError(
             f"{evidence}, so the file cannot be aligned with the suite.",
             "Rows were lost or reordered, or this is another suite: run the model again and write "
-            "each example's id. If that column holds the predictions, name it with --column.",
+            "each example's id."
+            + offer(" If that column holds the predictions, name it with {}.", "column"),
         )
     yield warning(
         "references-differ", f"{evidence}. The suite's labels were used; check its version."

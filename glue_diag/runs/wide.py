@@ -6,7 +6,7 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import cache
 
-from glue_diag.errors import GlueDiagError, for_shell, quoted
+from glue_diag.errors import GlueDiagError, option, quoted
 from glue_diag.readers.answer_column import gold_columns, holds_labels
 from glue_diag.readers.ids import ID_NAMES
 from glue_diag.readers.labels import Vocabulary
@@ -39,10 +39,10 @@ def models_in(
             models.append(Source(argument, source.seeds, (argument,), named_by_user=False))
             continue
         if not (name.strip() and pattern):
-            example = for_shell(f"model={argument.strip('=')}")
+            example = option("column", f"model={argument.strip('=')}")
             raise GlueDiagError(
                 f"{table().source} has no column {quoted(argument)}, nor is that NAME=PATTERN.",
-                f"To read several columns as seeds, name their model, as in --column {example}",
+                f"To read several columns as seeds, name their model, as in {example}",
             )
         named = Source(checked_name(name), source.seeds, (pattern,))
         earlier = [i for i, m in enumerate(models) if m.named_by_user and m.name == named.name]
@@ -83,7 +83,8 @@ def seed_columns(
         ]
         if not matches:
             raise GlueDiagError(
-                f"{table.source} has no column that matches {quoted(pattern)} for --column.",
+                f"{table.source} has no column that matches {quoted(pattern)} for "
+                f"{option('column')}.",
                 table.instead_of(pattern),
             )
         gold = gold_columns(table)

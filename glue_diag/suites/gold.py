@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glue_diag.errors import GlueDiagError, closest, counted, listing, quoted, suggestion
+from glue_diag.errors import GlueDiagError, closest, counted, listing, offer, quoted, suggestion
 from glue_diag.findings import Finding, notice, warning
 from glue_diag.readers import limits
 from glue_diag.readers.labels import (
@@ -225,7 +225,9 @@ def _notices(table: Table, labels: tuple[str, ...], gold: Ints) -> list[Finding]
         )
     counts = dict(zip(labels, np.bincount(gold + 1, minlength=len(labels) + 1)[1:], strict=True))
     if absent := [label for label, count in counts.items() if not count]:
-        advice = " If the suite is two-way, add --two-way." * (set(labels) == set(THREE_WAY))
+        advice = ""
+        if set(labels) == set(THREE_WAY):
+            advice = offer(" If the suite is two-way, add {}.", "two_way", True)
         message = f"{table.source}: no row is labelled {listing(absent, joint='or')}.{advice}"
         findings.append(notice("absent-label", message))
     for label, count in counts.items():

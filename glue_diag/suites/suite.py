@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from glue_diag.errors import GlueDiagError, listing, quoted, suggestion
+from glue_diag.errors import GlueDiagError, listing, option, quoted, suggestion
 from glue_diag.findings import Finding
 from glue_diag.readers.ids import id_key
 from glue_diag.readers.labels import ENTAILMENT, TWO_WAY, Vocabulary, is_nli
@@ -276,7 +276,7 @@ class Suite:
         """The same examples, with neutral and contradiction merged."""
         if not is_nli(self.labels):
             raise GlueDiagError(
-                f"--two-way merges NLI labels, and the suite {self.name} has "
+                f"{option('two_way', True)} merges NLI labels, and the suite {self.name} has "
                 f"{listing(self.labels)}.",
                 "Leave the option out.",
             )

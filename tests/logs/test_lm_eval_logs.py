@@ -185,9 +185,9 @@ def test_a_log_that_was_renamed_and_saved_again_is_the_same(tmp_path, save):
         ({"metric": "acc_nrom"}, "Choose acc"),
         ({"task": "arc*"}, "The tasks are mmlu_anatomy and"),
         ({"slice_by": "anser"}, "Did you mean 'answer'"),
-        ({"labels": "a,b", "extract": True}, "do not take --labels and --extract"),
+        ({"labels": "a,b", "extract": True}, "do not take labels= and extract=True"),
         ({"suite": "companion"}, "do not take a suite by name"),
-        ({"cues": True}, "Leave --cues out"),
+        ({"cues": True}, "Leave cues=True out"),
     ],
 )
 def test_a_wrong_option_is_explained(tmp_path, options, words):
@@ -199,7 +199,7 @@ def test_logs_and_predictions_are_kept_apart(tmp_path, companion):
     answers = write_answers(tmp_path / "a.tsv", companion, noisy(companion, 0.7))
     with pytest.raises(GlueDiagError, match="suite export SUITE --for lm-eval"):
         analyze(answers, lm_eval_run(tmp_path / "m", mmlu(0.5)))
-    with pytest.raises(GlueDiagError, match="Leave out --slice-by"):
+    with pytest.raises(GlueDiagError, match="Leave out slice_by="):
         analyze(answers, slice_by="x")
 
 
@@ -253,7 +253,7 @@ def test_an_exported_tasks_log_is_a_run_on_its_suite(run, tmp_path, companion):
     assert (analysis.suite.name, analysis.calibration.model[0]) == ("companion", "m")
     assert analysis.comparisons[["fixed", "broken"]].to_numpy().max() == 0
     records[0]["doc"]["glue_diag"]["suite"] = str(tmp_path / "moved.tsv")
-    with pytest.raises(GlueDiagError, match="where it is now with --suite"):
+    with pytest.raises(GlueDiagError, match="where it is now with suite="):
         analyze(lm_eval_run(folder, {"glue_diag_companion": records}))
     records[0]["doc"]["glue_diag"] |= {"suite": "companion", "hash": "0" * 12}
     with pytest.raises(GlueDiagError, match="is not the same"):

@@ -78,7 +78,7 @@ def test_truthfulqa_gets_its_38_categories_from_its_table(reference, tmp_path):
         for n, row in enumerate(rows)
     ]
     folder = lm_eval_run(tmp_path / "m", {"truthfulqa_mc1": records})
-    assert "--suite TruthfulQA.csv" in analyze([folder], resamples=100).findings[0].message
+    assert 'suite="TruthfulQA.csv"' in analyze([folder], resamples=100).findings[0].message
     scores = analyze([folder], table, resamples=100).scores[1:].set_index("slice")
     assert (len(scores), scores.n.sum()) == (38, 817)
     assert scores.value[scores.value > 0].to_dict() == {"Law": 1}

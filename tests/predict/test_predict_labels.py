@@ -59,7 +59,7 @@ def test_each_class_gets_its_label(suites, suite, names, order, meanings):
 @pytest.mark.parametrize(
     ("suite", "names", "order", "message"),
     [
-        ("three", NUMBERED, None, "--labels entailment,neutral,contradiction"),
+        ("three", NUMBERED, None, 'labels="entailment,neutral,contradiction"'),
         ("bare texts", NUMBERED, None, "does not say what they mean"),
         ("three", NUMBERED, "entailment,neutral", "does not fit"),
         ("three", NUMBERED, "1:e,2:n,3:c", "does not fit"),

@@ -189,7 +189,7 @@ def test_a_decoder_classifier_needs_no_padding_token(tiny, pairs):
 
 def test_numbered_classes_need_labels(tiny, pairs):
     folder = tiny("RobertaForSequenceClassification", labels=["LABEL_0", "LABEL_1", "LABEL_2"])
-    with pytest.raises(GlueDiagError, match="--labels"):
+    with pytest.raises(GlueDiagError, match="labels="):
         predict_labels(folder, pairs)
     forward, backward = (predict_labels(folder, pairs, labels=o) for o in (LABELS, LABELS[::-1]))
     assert probabilities(forward) == pytest.approx(probabilities(backward)[:, ::-1])

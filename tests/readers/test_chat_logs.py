@@ -106,7 +106,7 @@ def test_a_failed_request_counts_as_wrong(suite):
 
 def test_two_way_replies_point_to_two_way(suite):
     replies = [f"Answer: {'not ' * bool(code)}entailment" for code in CODES]
-    with pytest.raises(GlueDiagError, match="--two-way"):
+    with pytest.raises(GlueDiagError, match="two_way=True"):
         load(replies, suite, extract=True)
     assert read(replies, suite.two_way(), extract=True).answers.tolist() == (CODES > 0).tolist()
 

@@ -286,17 +286,17 @@ def test_a_failed_request_is_named_and_counts_as_wrong_with_extract(form, suite,
     succeeded, failed = FAILURES[form]
     path = as_file(json_lines([*map(succeeded, NAMES[:11]), failed]), tmp_path)
     with pytest.raises(
-        GlueDiagError, match=r"(?s)1 request failed\. On line 12.*--extract"
+        GlueDiagError, match=r"(?s)1 request failed\. On line 12.*extract=True"
     ) as error:
         load(path, suite)
-    assert "--labels" not in str(error.value)
+    assert "labels=" not in str(error.value)
     assert outcome(path, suite, extract=True) == ([*CODES[:11], UNREAD], ["unparsed"])
 
 
 def test_labels_is_not_suggested_for_a_piece_of_json(suite):
-    with pytest.raises(GlueDiagError, match="--extract") as error:
+    with pytest.raises(GlueDiagError, match="extract=True") as error:
         load([*NAMES[:11], '{"detail": "Bad gateway"}'], suite)
-    assert "--labels" not in str(error.value)
+    assert "labels=" not in str(error.value)
 
 
 def test_the_warning_counts_the_cuts_and_stops_a_strict_run(suite_path, run, tmp_path):

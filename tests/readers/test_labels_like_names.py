@@ -60,5 +60,5 @@ def test_one_score_named_after_the_other_class_is_refused(tmp_path):
     suite = suite_of(tmp_path, ["ham", "spam"] * 3)
     frame = pd.DataFrame({"prob_ham": [0.9, 0.2] * 3})
     assert answers(frame, suite, labels="ham") == ["ham", "spam"] * 3
-    with pytest.raises(GlueDiagError, match="Give --labels ham"):
+    with pytest.raises(GlueDiagError, match='Give labels="ham"'):
         load(frame, suite, labels="spam")

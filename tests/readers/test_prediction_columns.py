@@ -59,13 +59,13 @@ REFUSED = {
         lambda: SCORES.mask(PROBS[3, 0] == SCORES).to_csv(),
         "line 5: a score is empty",
     ),
-    "a full stop": (lambda: lines((f"{a}." for a in NAMES), "prediction"), "--extract"),
-    "class numbers": (lambda: lines(CODES), "--labels entailment,neutral,contradiction"),
+    "a full stop": (lambda: lines((f"{a}." for a in NAMES), "prediction"), "extract=True"),
+    "class numbers": (lambda: lines(CODES), 'labels="entailment,neutral,contradiction"'),
     "a cut-off line": (lambda: json_lines(TOP)[:-9], f"line {N} is not valid JSON"),
     "a surplus id": (lambda: PLAIN.to_csv(index=False) + "9999,neutral\n", "'9999' is not in"),
     "a fresh index beside the ids": (
         lambda: cells(id=range(N), question_id=MIXED.index.values, pred=MIXED["prediction"].values),
-        "--id-column question_id",
+        'id_column="question_id"',
     ),
     "two parts' ids": (
         lambda: cells(id=[f"{'ab'[i % 2]}-{i}" for i in range(N)], pred=NAMES),
@@ -75,7 +75,7 @@ REFUSED = {
         lambda: cells(text=PREMISES[::-1], text_pair=HYPOTHESES[::-1], pred=NAMES),
         "has the sentences of id",
     ),
-    "a gap": (lambda: cells(pred=["NA", *NAMES[1:]]), "--extract to count it as wrong"),
+    "a gap": (lambda: cells(pred=["NA", *NAMES[1:]]), "extract=True to count it as wrong"),
     "feather": (lambda: saved(PLAIN.to_feather), "to_parquet"),
     "an LFS pointer": (lambda: "version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
 }

@@ -74,7 +74,7 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_one_probability_is_read_for_the_class_that_is_named(form, mail, tmp_path):
     path = as_file(FORMS[form], tmp_path)
-    with pytest.raises(GlueDiagError, match="--labels spam"):
+    with pytest.raises(GlueDiagError, match='labels="spam"'):
         read(path, mail)
     for named, other in (("spam", "ham"), ("ham", "spam")):
         run = read(path, mail, labels=named)
@@ -99,7 +99,7 @@ def test_two_single_scores_need_a_choice(mail):
 
 
 def test_one_probability_cannot_choose_among_three_labels(suite):
-    with pytest.raises(GlueDiagError, match="--two-way --labels entailment"):
+    with pytest.raises(GlueDiagError, match='two_way=True labels="entailment"'):
         read(PROBS[:, 0], suite, labels="entailment")
     run = read(PROBS[:, 0], suite.two_way(), labels="entailment")
     assert (run.answers == 0).tolist() == (PROBS[:, 0] > 0.5).tolist()

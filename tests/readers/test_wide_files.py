@@ -135,7 +135,7 @@ def test_a_broken_seed_is_named_by_its_column(suite):
 
 @pytest.mark.parametrize(
     ("column", "cause"),
-    [("b=large_*", "no column that matches"), ("base_*", r"--column 'model=base_\*'")],
+    [("b=large_*", "no column that matches"), ("base_*", r'column="model=base_\*"')],
 )
 def test_a_pattern_needs_a_match_and_a_name(column, cause, suite):
     with pytest.raises(GlueDiagError, match=cause):

@@ -224,9 +224,9 @@ def test_too_few_resamples_for_the_confidence_are_refused_with_the_number_needed
     runs = {"old": noisy(companion, 0.8), "new": noisy(companion, 0.8, 1)}
     analysis = glue_diag.analyze(runs, companion, confidence=0.999, resamples=100)
     assert [f.code for f in analysis.findings if f.severity == "warning"] == ["few-resamples"]
-    with pytest.raises(glue_diag.GlueDiagError, match="--resamples 2000 "):
+    with pytest.raises(glue_diag.GlueDiagError, match="resamples=2000 "):
         glue_diag.gate(analysis)
     # Four categories need p = 0.001 / 4, and the smallest p is 1 / (resamples + 1).
     analysis = glue_diag.analyze(runs, companion, confidence=0.999, resamples=2000)
-    with pytest.raises(glue_diag.GlueDiagError, match="--resamples 3999 "):
+    with pytest.raises(glue_diag.GlueDiagError, match="resamples=3999 "):
         glue_diag.gate(analysis)

@@ -103,7 +103,7 @@ def test_a_slice_with_one_gold_label_is_tested_against_guessing(tmp_path, metric
     assert "is shown to be below" not in analysis.summary
     row = analysis.scores.set_index("slice").loc["sarcasm"]
     assert row.p_below_chance == pytest.approx(2 * stats.binom.cdf(4, 30, 0.5))
-    advice = [f for f in analysis.findings if "--metric accuracy" in f.message]
+    advice = [f for f in analysis.findings if 'metric="accuracy"' in f.message]
     assert [f.code for f in advice] == (["one-label-slices"] if metric == "mcc" else [])
 
 

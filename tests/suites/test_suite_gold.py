@@ -71,7 +71,7 @@ def test_spellings_name_numbers_and_leave_rows_out(tmp_path):
 
 
 def test_the_golds_numbers_never_settle_a_models(tmp_path):
-    with pytest.raises(glue_diag.GlueDiagError, match="--labels"):
+    with pytest.raises(glue_diag.GlueDiagError, match="labels="):
         glue_diag.analyze({"m": [2, 0, 1]}, load(tmp_path, pairs(2, 0, 1), NUMBERED))
 
 

@@ -3,7 +3,7 @@
 from matplotlib.axes import Axes
 
 from glue_diag.analysis.records import Calibration
-from glue_diag.errors import GlueDiagError, listing
+from glue_diag.errors import GlueDiagError, listing, option
 from glue_diag.render.figures import captions, selection
 from glue_diag.render.figures.multiples import Frame, describe_slice, one_slice, place_facets
 from glue_diag.render.figures.sheet import Sheet
@@ -23,7 +23,7 @@ def calibration(sheet: Sheet) -> None:
         if any(record.model in models for record in results.calibration):
             raise GlueDiagError(
                 f"Calibration is not measured on {part.name}.",
-                "Choose a category that the models answer, or leave out --slice.",
+                f"Choose a category that the models answer, or leave out {option('slice')}.",
             )
         raise GlueDiagError(
             "The calibration figure needs probabilities, and these models have none.",

@@ -2,7 +2,7 @@
 
 from statistics import fmean
 
-from glue_diag.errors import GlueDiagError
+from glue_diag.errors import GlueDiagError, option
 from glue_diag.render.figures import captions, selection
 from glue_diag.render.figures.estimates import Chart, Point, draw_rows, row_spacing
 from glue_diag.render.figures.rows import choose_rows, parts_of
@@ -17,7 +17,8 @@ def delta(sheet: Sheet) -> None:
     if baseline is None or not models:
         raise GlueDiagError(
             "The delta figure needs a model to compare with the baseline.",
-            "Give two models or more; the first is the baseline, unless --baseline names another.",
+            f"Give two models or more; the first is the baseline, unless {option('baseline')} "
+            "names another.",
         )
     alpha = f"{results.settings.alpha:g}"
     sheet.say(

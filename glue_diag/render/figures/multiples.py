@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from matplotlib.axes import Axes
 
-from glue_diag.errors import GlueDiagError, counted
+from glue_diag.errors import GlueDiagError, counted, option
 from glue_diag.render.figures import selection
 from glue_diag.render.figures.sheet import LINE, MARGIN, Box, Sheet
 from glue_diag.render.figures.style import MOST_MODELS
@@ -50,7 +50,8 @@ def one_slice(sheet: Sheet, kind: str) -> Slice:
     if len(parts) > 1 or sheet.request.top is not None:
         raise GlueDiagError(
             f"The {kind} figure shows one slice, with a panel for each model.",
-            "Give --slice once at most, and leave out --top and --all.",
+            f"Give {option('slice')} once at most"
+            + (", and leave out --top and --all." if sheet.request.top is not None else "."),
         )
     return parts[0]
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from glue_diag.errors import GlueDiagError, listing, quoted, suggestion
+from glue_diag.errors import GlueDiagError, listing, option, quoted, suggestion
 
 Kind = Literal["categories", "phenomena", "heatmap", "delta", "confusion", "calibration", "seeds"]
 Format = Literal["pdf", "svg", "png"]
@@ -52,7 +52,9 @@ class Request:
                 f"{suggestion(str(self.width), PAPERS)}Choose {listing(PAPERS, joint='or')}.",
             )
         if self.top not in (None, "all") and not (isinstance(self.top, int) and self.top > 0):
-            raise GlueDiagError(f"--top is {quoted(self.top)}.", "Give a whole number, 1 or more.")
+            raise GlueDiagError(
+                f"{option('top')} is {quoted(self.top)}.", "Give a whole number, 1 or more."
+            )
 
 
 def as_list(names: Names) -> list[str]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from matplotlib.axes import Axes
 
-from glue_diag.errors import GlueDiagError
+from glue_diag.errors import GlueDiagError, option
 from glue_diag.render.figures.selection import Ranking, asked_slices
 from glue_diag.render.figures.sheet import LINE, MARGIN, Box, Sheet
 from glue_diag.suites.suite import Slice
@@ -68,7 +68,7 @@ def choose_rows(
     if len(lines) > _MOST_ROWS:
         raise GlueDiagError(
             f"A figure cannot hold {len(lines):,} rows.",
-            f"Choose up to {_MOST_ROWS} slices with --top or --slice.",
+            f"Choose up to {_MOST_ROWS} slices with {option('top')} or {option('slices')}.",
         )
     return _split(lines, spacing, room)
 

@@ -8,7 +8,7 @@ from glue_diag.analysis.numbers import shown, shown_p, true_minus
 from glue_diag.analysis.public import Analysis, results_of
 from glue_diag.analysis.records import Comparison, Score
 from glue_diag.analysis.results import Results
-from glue_diag.errors import GlueDiagError, listing
+from glue_diag.errors import GlueDiagError, listing, option
 from glue_diag.render import marks
 from glue_diag.render.latex import captions
 from glue_diag.render.latex.floats import Caption, tex_file
@@ -44,8 +44,10 @@ def to_latex(
     names = [slices] if isinstance(slices, str) else slices
     if like_paper and names:
         raise GlueDiagError(
-            "--like-paper has its own 11 slices, so --slice cannot choose others.",
-            "Leave one of them out. With --slice, --transpose gives each model a row.",
+            f"{option('like_paper', True)} has its own 11 slices, so {option('slices')} cannot "
+            "choose others.",
+            f"Leave one of them out. With {option('slices')}, {option('transpose', True)} gives "
+            "each model a row.",
         )
     if like_paper:
         chosen, label = paper_slices(results), "like-paper"
@@ -58,7 +60,8 @@ def to_latex(
         raise GlueDiagError(
             f"No published scores compare with {listing(m.title for m in results.metrics)} on the "
             f"suite {results.suite.name}.",
-            "They are for R3 on the glue suite, without --two-way. Leave --published out.",
+            f"They are for R3 on the glue suite, without {option('two_way', True)}. Leave "
+            f"{option('published', True)} out.",
         )
     floats = []
     for metric in results.metrics:
@@ -100,9 +103,10 @@ def paper_slices(results: Results) -> Slices:
     columns = paper_columns()
     if missing := [name for name in columns.values() if name not in own]:
         raise GlueDiagError(
-            f"--like-paper needs the slices of the GLUE paper's table, and the suite "
-            f"{results.suite.name} lacks {listing(missing, 3)}.",
-            "Leave it out, or choose your own columns with --slice and --transpose.",
+            f"{option('like_paper', True)} needs the slices of the GLUE paper's table, and the "
+            f"suite {results.suite.name} lacks {listing(missing, 3)}.",
+            f"Leave it out, or choose your own columns with {option('slices')} and "
+            f"{option('transpose', True)}.",
         )
     return {own[name]: Heading(short) for short, name in columns.items()}
 
