@@ -13,9 +13,10 @@ from glue_diag.suites.cells import MISSING, OTHER_SEMICOLONS, Tag, is_plain, rea
 from glue_diag.suites.taxonomy import tag_key
 
 _MARKS = re.compile(r"[^\w\s]+|_+|[ \t]")
-_BETWEEN_WORDS = (" ", "_", "-", ".", "'")
-_WITHIN_NAMES = (*_BETWEEN_WORDS, "/", "&")
-"""Marks that one tag often holds, as Intervals/Numbers does. They need more proof than others."""
+_BETWEEN_WORDS = re.compile(r"[ _.'’<>\u2010-\u2015\u2212\u2190-\u21ff-]+")
+"""Spaces, dashes, arrows and the like, which join the words of one name: `en-de`, `en->de`."""
+_BETWEEN_PARTS = ("/", "&", ":")
+"""Marks that join the parts of one name, as in `Intervals/Numbers`, about as often as two tags."""
 _MOST_MARKS = 12
 _MOST_CELLS = 5_000
 """The shortest cells are weighed, since they show which tags stand alone."""
@@ -93,7 +94,8 @@ class _Join:
         self.mark = mark
         self._at = re.compile(rf"(?<=.){re.escape(mark)}(?!{re.escape(mark)}|$)", re.S)
         self._framed = all(cell.startswith(mark) for cell in cells)
-        self._bonds = self._inseparable(cells) if mark in _WITHIN_NAMES else set()
+        self._within_names = mark in _BETWEEN_PARTS or bool(_BETWEEN_WORDS.fullmatch(mark))
+        self._bonds = self._inseparable(cells) if self._within_names else set()
         rows = {tuple(map(tag_key, self.split(cell))): cell for cell in cells}
         self.cell_count = len(set(map(tag_key, cells)))
         self.tags = {tag for row in rows for tag in row}
@@ -114,24 +116,27 @@ class _Join:
         return names
 
     def is_proven(self) -> bool:
-        """Whether the tags that the mark joins also stand alone in other cells."""
-        if self.mark not in _WITHIN_NAMES:
-            some_alone = any(self._alone.intersection(row) for row in self._joined)
-            return bool(self._attested) or (some_alone and self._halves_the_tags())
-        if len(self._attested) < 2 or any(tag.isdigit() for tag in self.tags):
+        """Whether the tags that the mark joins also stand alone in other cells.
+
+        That proves nothing of a mark that names hold: `en-de` is a tag beside `en` and `de`.
+        """
+        if self._within_names:
             return False
-        return self.mark not in _BETWEEN_WORDS or len(self._attested) > 0.75 * len(self._joined)
+        some_alone = any(self._alone.intersection(row) for row in self._joined)
+        halves_the_tags = 2 * len(self.tags) <= self.cell_count
+        return bool(self._attested) or (some_alone and halves_the_tags and self.is_likely())
 
     def is_likely(self) -> bool:
         """Whether the cells look like sets of tags, and not like one grid: up/easy, down/hard."""
-        if self.mark in _BETWEEN_WORDS or any(tag.isdigit() for tag in self.tags):
+        if any(tag.isdigit() for tag in self.tags):
             return False
         first = {row[0] for row in self._joined}
-        moves = any(first.intersection(row[1:]) for row in self._joined)
-        return bool(self._attested) or moves or len(set(map(len, self._joined))) > 1
-
-    def _halves_the_tags(self) -> bool:
-        return self.is_likely() and 2 * len(self.tags) <= self.cell_count
+        changes_place = any(first.intersection(row[1:]) for row in self._joined)
+        combines_freely = changes_place or len(set(map(len, self._joined))) > 1
+        if not _BETWEEN_WORDS.fullmatch(self.mark):
+            return bool(self._attested) or combines_freely
+        several_sets = len(set(map(frozenset, self._attested))) > 1
+        return combines_freely and several_sets and len(self._attested) > 0.75 * len(self._joined)
 
     def _pieces(self, cell: str) -> list[str]:
         if self._framed:  # #Negation#Time

@@ -90,23 +90,30 @@ def test_another_separator_is_found_and_said(tmp_path, separator):
     assert (members(suite), codes(suite)) == (FLAT, ["tag-separator"])
 
 
-@pytest.mark.parametrize("mark", ["#", "/", " & ", "_", "-", " "])
-def test_any_mark_separates_tags_that_also_stand_alone(tmp_path, mark):
+def combinations(mark):
     cells = [mark.join(names) for names in (["If", "Not"], ["Not", "C#"], ["C#", "If", "Not"])]
-    suite = load(tmp_path, tagged(*cells, "If", "Not", "C#"))
+    return [*cells, "If", "Not", "C#"]
+
+
+def test_a_mark_separates_tags_that_also_stand_alone(tmp_path):
+    suite = load(tmp_path, tagged(*combinations("#")))
     assert members(suite) == {"C#": [1, 2, 5], "If": [0, 2, 3], "Not": [0, 1, 2, 4]}
     assert codes(suite) == ["tag-separator"]
 
 
-def test_a_name_keeps_the_separator_if_its_halves_never_part(tmp_path):
-    cells = "If/Not", "If/Intervals/Numbers", "Intervals/Numbers", "If", "Not"
-    assert list(members(load(tmp_path, tagged(*cells)))) == ["If", "Intervals/Numbers", "Not"]
+@pytest.mark.parametrize("mark", ["/", " & ", ":", "_", "-", " "])
+def test_a_mark_that_names_hold_is_only_ever_a_warning(tmp_path, mark):
+    suite = load(tmp_path, tagged(*combinations(mark)))
+    assert (set(members(suite)), codes(suite)) == (set(combinations(mark)), ["joined-tags"])
 
 
 @pytest.mark.parametrize(
     "cells",
     [
         ["C#", "F#", "Go"],
+        *(["en", "de", f"en{mark}de", f"de{mark}en"] for mark in ("-", "_", "–", "->", " → ")),
+        ["negation", "scope", "negation scope"],
+        ["negation", "quantifier", "scope", "negation scope", "quantifier scope"],
         ["Intervals/Numbers", "Numbers", "Negation"],
         ["Double negation", "Negation", "Double object", "Object"],
         ["1", "2", "1.1", "1.2", "2.1"],
@@ -122,6 +129,7 @@ def test_marks_within_names_split_nothing(tmp_path, cells):
     "cells",
     [
         ["If/Not", "If", "Not"],
+        ["If-Not", "If-Two-way", "Two-way-Not", "Two-way", "If", "Not"],
         ["If+Not", "Not+Time", "Time+If", "Not+If"],
         ["If;Time", "If#Not", "Not"],
     ],
