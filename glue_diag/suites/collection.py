@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from glue_diag.errors import GlueDiagError
 from glue_diag.readers.files import expand_home
 from glue_diag.suites.load import SuiteSource, load_suite
-from glue_diag.suites.manifest import builtin_manifests
+from glue_diag.suites.manifest import read_collection
 from glue_diag.suites.suite import Suite
-from glue_diag.suites.toml_file import read_toml
 
 
 def load_suites(sources: "Sequence[SuiteSource]") -> list[Suite]:
@@ -25,14 +25,18 @@ def load_suites(sources: "Sequence[SuiteSource]") -> list[Suite]:
     return list(suites.values())
 
 
-def _members(source: SuiteSource) -> "Iterator[SuiteSource]":
-    """A collection's suites, with paths taken from its own folder. Any other source is itself."""
-    is_manifest = isinstance(source, str | os.PathLike) and os.fspath(source).endswith(".toml")
-    if is_manifest and (path := expand_home(str(source))).is_file():
-        top = read_toml(path)
-        if names := top.texts("suites"):
-            top.refuse_unread()
-            for name in names:
-                yield name if name in builtin_manifests() else path.parent / expand_home(name)
-            return
-    yield source
+def _members(source: SuiteSource, within: tuple[Path, ...] = ()) -> "Iterator[SuiteSource]":
+    """The suites of a collection, and of any that it lists. Any other source is itself."""
+    members = None
+    if isinstance(source, str | os.PathLike) and Path(source).suffix.lower() == ".toml":
+        path = expand_home(source)
+        members = read_collection(path)
+    if members is None:
+        yield source
+        return
+    if any(path.samefile(outer) for outer in within):
+        raise GlueDiagError(
+            f"The collection {path} includes itself.", f"Take it out of `suites` in {within[-1]}."
+        )
+    for member in members:
+        yield from _members(member, (*within, path))

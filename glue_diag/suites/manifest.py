@@ -115,9 +115,12 @@ def builtin_manifest(name: str) -> Manifest:
 
 
 def read_manifest(path: Path, *, builtin: bool = False) -> Manifest:
-    top = read_toml(path)
-    if top.integer("format_version") not in (None, FORMAT_VERSION):
-        raise top.wrong("format_version", f"{FORMAT_VERSION}, unless you upgrade glue-diag")
+    top = _read_versioned(path)
+    if "suites" in top.values:
+        raise GlueDiagError(
+            f"{path} is a collection of suites, and this takes one suite.",
+            "Name one of the suites that it lists.",
+        )
     if base := top.text("extend"):
         top.values = _inherited(base, top.values)
     file, taxonomy = _path(top, "file"), _path(top, "taxonomy")
@@ -146,6 +149,28 @@ def read_manifest(path: Path, *, builtin: bool = False) -> Manifest:
     return manifest
 
 
+def read_collection(path: Path) -> list[str | Path] | None:
+    """The built-in names and the paths in a manifest that lists suites; None for any other."""
+    top = _read_versioned(path)
+    if "suites" not in top.values:
+        return None
+    names = top.texts("suites")
+    top.refuse_unread()
+    if not names or not all(names):
+        raise top.wrong("suites", 'a list of one or more suites, such as ["glue", "mine.tsv"]')
+    return [
+        name if name.casefold() in builtin_manifests() else _beside(top, "suites", name)
+        for name in names
+    ]
+
+
+def _read_versioned(path: Path) -> Section:
+    top = read_toml(path)
+    if top.integer("format_version") not in (None, FORMAT_VERSION):
+        raise top.wrong("format_version", f"{FORMAT_VERSION}, unless you upgrade glue-diag")
+    return top
+
+
 def _inherited(name: str, own: dict[str, Any]) -> dict[str, Any]:
     """A built-in manifest's keys, but for those about its own file, under the user's."""
     path = annotations_folder() / "suites" / f"{builtin_manifest(name).name}.toml"
@@ -166,12 +191,16 @@ def _inherited(name: str, own: dict[str, Any]) -> dict[str, Any]:
 
 
 def _path(top: Section, key: str) -> Path | None:
-    """A path that is absolute, or relative to the manifest."""
     text = top.text(key)
-    if text and min(text) < " ":
-        # In TOML's double quotes, data\test.tsv has a tab in it.
+    return _beside(top, key, text) if text else None
+
+
+def _beside(top: Section, key: str, text: str) -> Path:
+    """A path that is absolute, or relative to the manifest."""
+    # In TOML's double quotes, data\test.tsv has a tab in it.
+    if min(text) < " ":
         raise top.wrong(key, "a path, written with forward slashes")
-    return top.path.parent / expand_home(text) if text else None
+    return top.path.parent / expand_home(text)
 
 
 def _labels(top: Section) -> tuple[str, ...] | None:
