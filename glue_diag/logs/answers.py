@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from glue_diag.logs.items import Answer, Item, letter
+from glue_diag.readers.probabilities import softmax
 from glue_diag.runs.run import UNANSWERED, Run
 from glue_diag.stats.arrays import Floats
 
@@ -67,15 +68,9 @@ def labelled_run(items: Sequence[Item], run: Aligned, metric: str, labels: int) 
     probabilities = None
     if len(likelihoods) == len(run) * labels:
         probabilities = softmax(np.array(likelihoods).reshape(-1, labels))
+        if np.isnan(probabilities).any():
+            probabilities = None
     return Run(np.array(choices), probabilities, replies=replies if unread else None)
-
-
-def softmax(scores: Floats) -> Floats | None:
-    top = scores.max(axis=1, keepdims=True)
-    if not np.isfinite(top).all():
-        return None
-    weights = np.exp(scores - top)
-    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
 
 def graded_run(run: Aligned, metric: str, middle: float) -> Run:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from glue_diag.errors import GlueDiagError, option
-from glue_diag.logs.answers import softmax
 from glue_diag.logs.items import TaskLog
+from glue_diag.readers.probabilities import softmax
 from glue_diag.readers.table import Table
 from glue_diag.suites.load import load_suite
 from glue_diag.suites.manifest import builtin_manifests
@@ -50,7 +50,7 @@ def as_predictions(logs: Sequence[TaskLog], suite: Suite) -> Table:
         scores = np.array([item.answers["acc"].log_likelihoods for item in log.items], np.float64)
         shares = softmax(scores.reshape(len(ids), len(labels)))
         table = {"id": ids, "prediction": [labels[top] for top in scores.argmax(axis=1)]}
-        if shares is not None:
+        if not np.isnan(shares).any():
             table |= {f"p_{name}": p for name, p in zip(labels, shares.T.tolist(), strict=True)}
     except (LookupError, TypeError, ValueError):
         raise GlueDiagError(

@@ -7,8 +7,11 @@ from functools import cache
 from itertools import takewhile
 from typing import Any
 
+import numpy as np
+
 from glue_diag.logs.documents import content_key
 from glue_diag.logs.items import Answer, Item, lettered
+from glue_diag.readers.probabilities import softmax
 
 _CONTEXTS = ("passage", "context", "article", "premise", "sentence1")
 _QUESTIONS = (
@@ -118,8 +121,8 @@ class Layout:
         is_right = value > 0.5
         if not right or not 0 <= value <= 1 or (best in right) == is_right:
             return item.choices[best]
-        weights = [math.exp(score - scores[best]) for score in scores]
-        share = sum(weight for at, weight in enumerate(weights) if at in right) / sum(weights)
+        shares = softmax(np.array(scores))
+        share = sum(own for at, own in enumerate(shares) if at in right)
         if not math.isclose(share, value, abs_tol=1e-3):
             return f"{item.choices[best]} (the likeliest choice, though {metric} is {value:.3g})"
         # TruthfulQA's mc2 scores the probability of all the right choices together.

@@ -18,6 +18,7 @@ from glue_diag.readers.labels import (
     label_key,
     nli_label,
 )
+from glue_diag.readers.probabilities import softmax
 from glue_diag.stats.arrays import Floats
 from glue_diag.suites.suite import Suite
 
@@ -44,11 +45,10 @@ class Classes:
         On a two-way suite the top label of three is taken and then merged, as `score` does with
         a three-way file, so that the two routes give one number.
         """
-        weights = np.exp(scores - scores.max(axis=1, keepdims=True))
-        merged = weights @ np.equal.outer(self.meanings, self.columns)
+        merged = softmax(scores) @ np.equal.outer(self.meanings, self.columns)
         answers = [label if label in self.labels else NOT_ENTAILMENT for label in self.columns]
         top = merged.argmax(axis=1).tolist()
-        return [answers[column] for column in top], merged / merged.sum(axis=1, keepdims=True)
+        return [answers[column] for column in top], merged
 
 
 def classifier_classes(

@@ -43,6 +43,16 @@ def as_probabilities(
     if unnormalised or (between_0_and_1 and not scores.called_logits):
         message = f"{what} do not sum to 1, so calibration is left out."
         return None, [notice("not-probabilities", message)]
-    exponentials = np.exp(values - highest[:, None])
     finding = notice("logits", f"{what} were read as logits, and put through a softmax.")
-    return exponentials / exponentials.sum(axis=1, keepdims=True), [finding]
+    return softmax(values), [finding]
+
+
+def softmax(scores: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Each row of scores as probabilities: NaN for a row whose highest score is not finite.
+
+    >>> softmax(np.array([[1000, 1000, -np.inf], [-np.inf, -np.inf, -np.inf]])).tolist()
+    [[0.5, 0.5, 0.0], [nan, nan, nan]]
+    """
+    with np.errstate(invalid="ignore"):
+        weights = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
