@@ -1,7 +1,10 @@
-"""Notices and warnings about the input."""
+"""The coded messages about the input: of scoring, of an audit and of the upload check."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
+
+Severity = Literal["notice", "warning", "error"]
+"""Only the upload check lists errors. Everything else raises them."""
 
 
 @dataclass(frozen=True)
@@ -13,9 +16,23 @@ class Finding:
     """
 
     model: str | None
-    severity: Literal["notice", "warning"]
+    severity: Severity
     code: str
     message: str
+
+
+@dataclass(frozen=True)
+class DetailedFinding(Finding):
+    """A finding with its remedy or its place, which the public Finding has no fields for.
+
+    `rows` has groups of row numbers that belong together, and `slices` groups of slices' names.
+    """
+
+    model: str | None = field(default=None, init=False)
+    remedy: str = ""
+    file: str | None = None
+    rows: tuple[tuple[int, ...], ...] = ()
+    slices: tuple[tuple[str, ...], ...] = ()
 
 
 def notice(code: str, message: str) -> Finding:

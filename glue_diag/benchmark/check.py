@@ -11,10 +11,11 @@ from pathlib import PurePosixPath
 
 from glue_diag import progress
 from glue_diag.benchmark import naming
-from glue_diag.benchmark.check_file import Problem, check_file
+from glue_diag.benchmark.check_file import check_file
 from glue_diag.benchmark.submission import claim_files
 from glue_diag.benchmark.tasks import Benchmark, Part
 from glue_diag.errors import closest, listing, quoted
+from glue_diag.findings import DetailedFinding
 from glue_diag.readers.bundles import Member, data_stem, list_members
 from glue_diag.readers.files import source_name
 
@@ -25,7 +26,8 @@ class Checked:
     benchmark: Benchmark
     rows: dict[Part, int | None]
     """For each file that was found, its rows if it could be read."""
-    problems: tuple[Problem, ...]
+    problems: tuple[DetailedFinding, ...]
+    """An error would lose the upload, and a warning may waste it. `file` is None for the whole."""
 
     def count(self, severity: str) -> int:
         return sum(problem.severity == severity for problem in self.problems)
@@ -41,21 +43,21 @@ def check_submission(path: str | os.PathLike[str]) -> Checked:
     for part in progress.track(benchmark.parts, "Checking files"):
         if part not in files:
             needed = "The server wants every file, even for a task that you did not train on."
-            problems.append(Problem(part.file, "error", "missing-file", "It is missing.", needed))
+            problems.append(
+                DetailedFinding("error", "missing-file", "It is missing.", needed, part.file)
+            )
             continue
         if (name := files[part].path.name) != part.file:
             remedy = f"Name it {part.file}, with exactly these capitals."
-            problems.append(
-                Problem(part.file, "error", "file-name", f"It is named {quoted(name)}.", remedy)
-            )
+            cause = f"It is named {quoted(name)}."
+            problems.append(DetailedFinding("error", "file-name", cause, remedy, part.file))
         rows[part], found = check_file(part, files[part])
         problems += found
     if any(problem.code == "dev-set" for problem in problems):
         cause = "Its dev and test sets have the same number of rows, and other files are for dev."
+        remedy = "Make sure that it is for the test set."
         problems += [
-            Problem(
-                part.file, "warning", "dev-set", cause, "Make sure that it is for the test set."
-            )
+            DetailedFinding("warning", "dev-set", cause, remedy, part.file)
             for part, count in rows.items()
             if count == part.dev == part.test
         ]
@@ -80,15 +82,14 @@ def _layout(
     members: Sequence[Member],
     files: dict[Part, Member],
     claims: dict[Part, list[Member]],
-) -> Iterator[Problem]:
+) -> Iterator[DetailedFinding]:
     zipped = members[0].entry is not None
     command = f"zip submission.zip *{benchmark.extension}"
     # What lies beside the files in a folder need not go into the zip.
     packed = members if zipped else list(files.values())
     folders = sorted({f"{m.path.parts[0]}/" for m in packed if len(m.path.parts) > 1})
     if folders:
-        yield Problem(
-            None,
+        yield DetailedFinding(
             "warning",
             "stray-folder",
             f"It has files inside {listing(folders)}, which not every guide allows.",
@@ -101,7 +102,7 @@ def _layout(
     if twice := [name for name, count in copies.items() if count > 1]:
         cause = f"It holds {listing(twice)} more than once."
         remedy = f"Keep one of each, and make a new zip: {command}"
-        yield Problem(None, "error", "repeated-file", cause, remedy)
+        yield DetailedFinding("error", "repeated-file", cause, remedy)
     used = {member.path for member in files.values()}
     places = {PurePosixPath(), *(path.parent for path in used)}
     others = [member for member in members if member.path not in used]
@@ -113,7 +114,7 @@ def _layout(
         stray = [path for path in beside if path.suffix == benchmark.extension]
     if stray:
         cause = f"It has files that are not part of a submission: {listing(stray)}."
-        yield Problem(None, "warning", "stray-file", cause, "Leave them out of the zip.")
+        yield DetailedFinding("warning", "stray-file", cause, "Leave them out of the zip.")
     if not zipped:
         cause = "It is not a zip, which is what the server takes."
-        yield Problem(None, "notice", "not-zipped", cause, f"Among the files, run: {command}")
+        yield DetailedFinding("notice", "not-zipped", cause, f"Among the files, run: {command}")

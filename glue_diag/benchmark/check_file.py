@@ -5,12 +5,13 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from dataclasses import replace
+from typing import Any
 
 from glue_diag.benchmark.items import COLUMN_NAMES, Items, predicted_items
 from glue_diag.benchmark.tasks import Part
 from glue_diag.errors import GlueDiagError, counted, listing, quoted, suggestion
+from glue_diag.findings import DetailedFinding
 from glue_diag.readers.bundles import Member
 from glue_diag.readers.cells import number_in
 from glue_diag.readers.decoding import to_utf8
@@ -26,24 +27,13 @@ _ROW = re.compile(r'\d+\t([^\s",]([^\t",]*[^\s",])?)?', re.A)
 _LINE_END = re.compile(r"\r?\n")
 
 
-@dataclass(frozen=True)
-class Problem:
-    """An error would lose the upload; a warning may waste it. `file` is None for the whole."""
-
-    file: str | None
-    severity: Literal["error", "warning", "notice"]
-    code: str
-    message: str
-    remedy: str
+def _error(code: str, message: str, remedy: str) -> DetailedFinding:
+    return DetailedFinding("error", code, message, remedy)
 
 
-def _error(code: str, message: str, remedy: str) -> Problem:
-    return Problem(None, "error", code, message, remedy)
-
-
-def check_file(part: Part, member: Member) -> tuple[int | None, list[Problem]]:
+def check_file(part: Part, member: Member) -> tuple[int | None, list[DetailedFinding]]:
     """The file's rows and all its problems. A wrong form does not hide a wrong content."""
-    rows, problems = None, list[Problem]()
+    rows, problems = None, list[DetailedFinding]()
     try:
         data = member.read()
         table = parse_table(member.path.name, data, COLUMN_NAMES)
@@ -56,7 +46,7 @@ def check_file(part: Part, member: Member) -> tuple[int | None, list[Problem]]:
     return rows, [replace(problem, file=part.file) for problem in problems]
 
 
-def _form(part: Part, data: bytes) -> Iterator[Problem]:
+def _form(part: Part, data: bytes) -> Iterator[DetailedFinding]:
     wanted = "tab-separated text" if part.by_position else "JSON Lines"
     try:
         text = to_utf8("", data)[0]
@@ -100,7 +90,7 @@ def _more(count: int, noun: str) -> str:
     return f"; the same goes for {counted(count - 1, f'more {noun}')}" * (count > 1)
 
 
-def _size(part: Part, rows: int) -> Iterator[Problem]:
+def _size(part: Part, rows: int) -> Iterator[DetailedFinding]:
     has = f"It has {counted(rows, part.unit)}"
     if rows == part.test:
         return
@@ -122,7 +112,7 @@ def _size(part: Part, rows: int) -> Iterator[Problem]:
         yield _error("row-count", f"{has}, and the test set has {part.test:,}.", remedy)
 
 
-def _ids(part: Part, items: Items) -> Iterator[Problem]:
+def _ids(part: Part, items: Items) -> Iterator[DetailedFinding]:
     name = part.id_name
     if items.ids is None:
         yield _error(
@@ -143,8 +133,8 @@ def _ids(part: Part, items: Items) -> Iterator[Problem]:
     if counts.keys() == set(wanted):
         if not repeated and ids != wanted:
             cause = f"The rows are not in the order of their {name}."
-            yield Problem(
-                None, "warning", "id-order", cause, "Sort them, in case the server does not."
+            yield DetailedFinding(
+                "warning", "id-order", cause, "Sort them, in case the server does not."
             )
     elif counts.keys() == {*wanted[1:], str(len(wanted))}:
         yield _error("ids", f"The {name} counts from 1.", remedy)
@@ -162,7 +152,7 @@ def _ids(part: Part, items: Items) -> Iterator[Problem]:
             )
 
 
-def _answers(part: Part, items: Items) -> Iterator[Problem]:
+def _answers(part: Part, items: Items) -> Iterator[DetailedFinding]:
     texts = items.text()
     if part.kind == "similarity":
         yield from _similarities(items, texts)
@@ -177,8 +167,7 @@ def _answers(part: Part, items: Items) -> Iterator[Problem]:
     else:
         yield from _labels(part, items, texts)
     if len(set(texts)) == 1 < len(texts):
-        yield Problem(
-            None,
+        yield DetailedFinding(
             "warning",
             "constant",
             f"It is constant: all {counted(len(texts), part.unit)} are {quoted(texts[0])}.",
@@ -186,7 +175,7 @@ def _answers(part: Part, items: Items) -> Iterator[Problem]:
         )
 
 
-def _labels(part: Part, items: Items, texts: Sequence[str]) -> Iterator[Problem]:
+def _labels(part: Part, items: Items, texts: Sequence[str]) -> Iterator[DetailedFinding]:
     if wrong := [text for text in dict.fromkeys(texts) if text not in part.labels]:
         bad = [row for row, text in enumerate(texts) if text not in part.labels]
         cause = _cell(items, bad, quoted(wrong[0]), f"is not how {part.name} spells a label")
@@ -224,7 +213,7 @@ def _label_remedy(part: Part, wrong: Sequence[str]) -> str:
     return f"{suggestion(wrong[0], part.labels)}Write {labels}."
 
 
-def _similarities(items: Items, texts: Sequence[str]) -> Iterator[Problem]:
+def _similarities(items: Items, texts: Sequence[str]) -> Iterator[DetailedFinding]:
     numbers = [None if text.startswith("[") else number_in(text) for text in texts]
     if bad := [row for row, number in enumerate(numbers) if number is None]:
         cause = _cell(items, bad, quoted(texts[bad[0]]), "is not a number")

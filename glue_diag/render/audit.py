@@ -7,10 +7,11 @@ from typing import Any
 from rich.console import RenderableType
 
 from glue_diag.analysis.audit.artifacts import FOLDS
-from glue_diag.analysis.audit.records import Agreement, Audit, HypothesisOnly, Remark
+from glue_diag.analysis.audit.records import Agreement, Audit, HypothesisOnly
 from glue_diag.analysis.numbers import shown, shown_interval
 from glue_diag.analysis.settings import Settings
 from glue_diag.errors import counted, listing
+from glue_diag.findings import DetailedFinding
 from glue_diag.render.data import FORMAT_VERSION, json_text
 from glue_diag.render.tables import TextTable, heading
 from glue_diag.render.terminal import bullets, drawn, text
@@ -24,7 +25,7 @@ _MOST_LABEL_COLUMNS = 4
 def audit_json(audit: Audit) -> str:
     suite, agreement = audit.suite, audit.agreement
 
-    def remark(found: Remark) -> dict[str, Any]:
+    def remark(found: DetailedFinding) -> dict[str, Any]:
         ids = [[suite.ids[row] for row in rows] for rows in found.rows]
         return {"code": found.code, "message": found.message, "ids": ids, "slices": found.slices}
 
@@ -139,7 +140,7 @@ def _row_name(audit: Audit, row: int) -> str:
     return suite.ids[row] if suite.id_column or suite.builtin else audit.places[row]
 
 
-def _line(audit: Audit, remark: Remark) -> str:
+def _line(audit: Audit, remark: DetailedFinding) -> str:
     groups: Sequence[Sequence[str]] = remark.slices or [
         [_row_name(audit, row) for row in rows] for rows in remark.rows[:_LISTED]
     ]

@@ -8,10 +8,11 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from glue_diag import progress
-from glue_diag.analysis.audit.records import HypothesisOnly, Remark
+from glue_diag.analysis.audit.records import FAULT, OBSERVATION, HypothesisOnly
 from glue_diag.analysis.numbers import shown
 from glue_diag.analysis.settings import Settings
 from glue_diag.errors import listing, quoted
+from glue_diag.findings import DetailedFinding
 from glue_diag.stats.arrays import Ints
 from glue_diag.stats.counts import LabelTally
 from glue_diag.stats.draws import Draws
@@ -62,7 +63,7 @@ def guess_from_hypotheses(suite: Suite) -> HypothesisOnly:
     )
 
 
-def check_artifacts(result: HypothesisOnly) -> Iterator[Remark]:
+def check_artifacts(result: HypothesisOnly) -> Iterator[DetailedFinding]:
     """Above chance beyond doubt is an observation; far above it is a fault."""
     if result.metric is None or result.value is None or (result.low or 0) <= 0:
         return
@@ -71,9 +72,9 @@ def check_artifacts(result: HypothesisOnly) -> Iterator[Remark]:
         f"{listing(map(quoted, words))} for {label}"
         for label, words in (result.words or {}).items()
     )
-    yield Remark(
+    yield DetailedFinding(
+        FAULT if result.value >= GIVEAWAY else OBSERVATION,
         "hypothesis-only",
-        result.value >= GIVEAWAY,
         f"A classifier that never sees the premise scores {metric.title} "
         f"{shown(result.value, metric)}, where chance is 0. Its strongest cues: "
         f"{'; '.join(list(cues)[:5])}. Use such words with the other labels too.",

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glue_diag.analysis.audit.records import Agreement, Remark
+from glue_diag.analysis.audit.records import OBSERVATION, Agreement
 from glue_diag.errors import GlueDiagError, counted, listing, quoted, suggestion
+from glue_diag.findings import DetailedFinding
 from glue_diag.readers.labels import CONTRADICTION, NEUTRAL, NO_LABEL, NOT_ENTAILMENT, label_key
 from glue_diag.readers.table import Table
 from glue_diag.stats.arrays import Ints
@@ -27,7 +28,7 @@ class _Vote(NamedTuple):
 
 def measure_agreement(
     suite: Suite, table: Table, manifest: Manifest, names: Sequence[str]
-) -> tuple[Agreement, list[Remark]]:
+) -> tuple[Agreement, list[DetailedFinding]]:
     """A cell is one labeller's label, a list of labels, or empty where nobody gave one."""
     columns = _columns(table, names)
     own = set(map(label_key, suite.labels))
@@ -58,15 +59,16 @@ def measure_agreement(
     return agreement, [remark for remark in _remarks(suite, tally, disputed) if remark.rows]
 
 
-def _remarks(suite: Suite, tally: Ints, disputed: Sequence[int]) -> Iterator[Remark]:
+def _remarks(suite: Suite, tally: Ints, disputed: Sequence[int]) -> Iterator[DetailedFinding]:
     message = f"{counted(len(disputed), 'row')} on which the labellers disagree."
-    yield Remark("disputed-rows", False, message, tuple((row,) for row in disputed))
+    rows = tuple((row,) for row in disputed)
+    yield DetailedFinding(OBSERVATION, "disputed-rows", message, rows=rows)
     sizes = tally.sum(axis=1)
     majority = (sizes > 1) & (2 * tally.max(axis=1) > sizes)
     against = majority & (suite.gold != UNLABELLED) & (tally.argmax(axis=1) != suite.gold)
     rows = tuple((row,) for row in np.flatnonzero(against).tolist())
     message = f"{counted(len(rows), 'row')} on which most labellers agree, against the gold label."
-    yield Remark("outvoted-gold", False, message, rows)
+    yield DetailedFinding(OBSERVATION, "outvoted-gold", message, rows=rows)
 
 
 def _columns(table: Table, names: Sequence[str]) -> list[str]:

@@ -2,22 +2,13 @@
 
 from dataclasses import dataclass
 
-from glue_diag.findings import Finding
+from glue_diag.findings import DetailedFinding, Finding, Severity
 from glue_diag.suites.suite import Level, Suite
 
-
-@dataclass(frozen=True)
-class Remark:
-    """A fault, which makes scores wrong or useless, or an observation, which may be intended.
-
-    `rows` has groups of row numbers that belong together, and `slices` groups of slices' names.
-    """
-
-    code: str
-    fault: bool
-    message: str
-    rows: tuple[tuple[int, ...], ...] = ()
-    slices: tuple[tuple[str, ...], ...] = ()
+FAULT: Severity = "warning"
+"""It makes scores wrong or useless."""
+OBSERVATION: Severity = "notice"
+"""It is worth knowing, and may be intended."""
 
 
 @dataclass(frozen=True)
@@ -69,13 +60,15 @@ class Audit:
     balance: tuple[Balance, ...]
     hypothesis_only: HypothesisOnly
     agreement: Agreement | None
-    remarks: tuple[Remark, ...]
+    remarks: tuple[DetailedFinding, ...]
+    """What the audit's own checks found."""
     findings: tuple[Finding, ...]
+    """What loading the suite found."""
 
     @property
-    def faults(self) -> list[Remark]:
-        return [remark for remark in self.remarks if remark.fault]
+    def faults(self) -> list[DetailedFinding]:
+        return [remark for remark in self.remarks if remark.severity == FAULT]
 
     @property
-    def observations(self) -> list[Remark]:
-        return [remark for remark in self.remarks if not remark.fault]
+    def observations(self) -> list[DetailedFinding]:
+        return [remark for remark in self.remarks if remark.severity == OBSERVATION]

@@ -7,9 +7,10 @@ from itertools import combinations
 
 import numpy as np
 
-from glue_diag.analysis.audit.records import Balance, Remark
+from glue_diag.analysis.audit.records import FAULT, OBSERVATION, Balance
 from glue_diag.analysis.settings import Settings
 from glue_diag.errors import closest, counted
+from glue_diag.findings import DetailedFinding, Severity
 from glue_diag.stats.metrics import METRICS
 from glue_diag.stats.significance import smallest_p
 from glue_diag.suites.automatic import automatic_slices
@@ -23,8 +24,8 @@ _BREAKS = re.compile(r"[\s_/.,;:&()]+|(?<=\w)-(?=\w)")
 _PLURALS = {"category": "categories", "phenomenon": "phenomena"}
 _SETTINGS = Settings()
 
-Found = tuple[str, bool, str, Sequence[Sequence[Slice]]]
-"""A remark's code, whether it is a fault, its message, and its groups of slices."""
+Found = tuple[Severity, str, str, Sequence[Sequence[Slice]]]
+"""A remark's severity, code and message, and its groups of slices."""
 
 
 def families_needed(slices: int) -> int:
@@ -53,7 +54,7 @@ def count_slices(suite: Suite) -> tuple[Balance, ...]:
     return tuple(balance)
 
 
-def check_slices(suite: Suite, balance: Sequence[Balance]) -> Iterator[Remark]:
+def check_slices(suite: Suite, balance: Sequence[Balance]) -> Iterator[DetailedFinding]:
     uses = Counter(part.name for part in suite.slices)
     names = {
         part: f"{part.category or part.level}:{part.name}" if uses[part.name] > 1 else part.name
@@ -65,17 +66,17 @@ def check_slices(suite: Suite, balance: Sequence[Balance]) -> Iterator[Remark]:
     designed = [p for p in suite.slices if p.level != "attribute" and p not in suggested]
     if len(suite.slices) == 1:
         message = "No row has a tag, so there is only an overall score. `suite tag` suggests some."
-        yield Remark("no-tags", False, message)
+        yield DetailedFinding(OBSERVATION, "no-tags", message)
     found = (
         *_sizes(counts, designed),
         *_labels(suite, {part: counts[part] for part in designed}),
         *_names(designed),
         _overlap(suite, [part for part in designed if part.level == "phenomenon"]),
     )
-    for code, fault, message, groups in found:
+    for severity, code, message, groups in found:
         if groups:
             listed = tuple(tuple(names[part] for part in group) for group in groups)
-            yield Remark(code, fault, message, slices=listed)
+            yield DetailedFinding(severity, code, message, slices=listed)
 
 
 def _is_correlation(suite: Suite) -> bool:
@@ -86,8 +87,8 @@ def _sizes(counts: dict[Slice, Balance], designed: Sequence[Slice]) -> Iterator[
     fewest = families_needed(1)
     tiny = [part for part in designed if counts[part].families < fewest]
     yield (
+        FAULT,
         "tiny-slices",
-        True,
         f"{counted(len(tiny), 'slice')} with fewer than {fewest} families. No difference between "
         "two models can be significant there: add examples with new sentences, or merge tags.",
         [[part] for part in tiny],
@@ -97,8 +98,8 @@ def _sizes(counts: dict[Slice, Balance], designed: Sequence[Slice]) -> Iterator[
         small = [p for p in counts if p.level == level and counts[p].families < needed]
         small = [part for part in small if part not in tiny]
         yield (
+            OBSERVATION,
             "small-slices",
-            False,
             f"{counted(len(small), 'slice')} too small to tell models apart after the correction "
             f"for {counted(size, level, _PLURALS.get(level, ''))}. Each needs {needed} families.",
             [[part] for part in small],
@@ -114,18 +115,18 @@ def _labels(suite: Suite, counts: dict[Slice, Balance]) -> Iterator[Found]:
         title = METRICS[suite.metrics[0]].title
         result = f'{title} is undefined there: add other labels, or set metrics = ["accuracy"].'
     message = f"{counted(len(constant), 'slice')} with only one gold label. {result}"
-    yield "single-label", undefined, message, constant
+    yield FAULT if undefined else OBSERVATION, "single-label", message, constant
     mixed = {part: count for part, count in counts.items() if used[part] > 1}
     lopsided = [[part] for part, count in mixed.items() if max(count.gold) >= LOPSIDED * count.n]
     message = (
         f"{counted(len(lopsided), 'slice')} with one label on {LOPSIDED:.0%} of the rows or more. "
         "Accuracy there mostly shows which label a model prefers."
     )
-    yield "lopsided-labels", False, message, lopsided
+    yield OBSERVATION, "lopsided-labels", message, lopsided
     for position in np.flatnonzero(counts[suite.slices[0]].gold):
         lacking = [[part] for part, count in mixed.items() if not count.gold[position]]
         message = f"{counted(len(lacking), 'slice')} with no row labelled {suite.labels[position]}."
-        yield "missing-label", False, message, lacking
+        yield OBSERVATION, "missing-label", message, lacking
 
 
 def _words(name: str) -> list[str]:
@@ -157,10 +158,10 @@ def _names(slices: Sequence[Slice]) -> Iterator[Found]:
         f"{counted(len(similar), 'pair')} of tags with nearly the same name, which are scored "
         "apart. Spell them alike, or name them so that they differ clearly."
     )
-    yield "similar-tags", True, message, similar
+    yield FAULT, "similar-tags", message, similar
     split = [(a, b) for a, b in pairs if a.name == b.name]
     message = "One phenomenon is under several categories, and is scored apart in each."
-    yield "split-tags", False, message, split
+    yield OBSERVATION, "split-tags", message, split
 
 
 def _overlap(suite: Suite, phenomena: Sequence[Slice]) -> Found:
@@ -178,4 +179,4 @@ def _overlap(suite: Suite, phenomena: Sequence[Slice]) -> Found:
         f"{counted(len(pairs), 'pair')} of phenomena that share {OVERLAPPING:.0%} or more of the "
         "smaller one's rows. A low score on one may be due to the other."
     )
-    return "overlapping-tags", False, message, pairs
+    return OBSERVATION, "overlapping-tags", message, pairs

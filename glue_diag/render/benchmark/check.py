@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from rich.console import RenderableType
 
-from glue_diag.analysis.records import as_dict
 from glue_diag.benchmark.check import Checked
 from glue_diag.errors import counted
 from glue_diag.render import terminal
 from glue_diag.render.data import FORMAT_VERSION, json_text
 from glue_diag.render.tables import TextTable
+
+_FIELDS = ("file", "severity", "code", "message", "remedy")
 
 
 def terminal_view(checked: Checked) -> Iterator[RenderableType]:
@@ -43,11 +44,12 @@ def _verdict(checked: Checked) -> str:
 
 
 def to_json(checked: Checked) -> str:
+    findings = [{name: getattr(found, name) for name in _FIELDS} for found in checked.problems]
     return json_text(
         {
             "format_version": FORMAT_VERSION,
             "benchmark": checked.benchmark.name,
             "ok": not checked.count("error"),
-            "findings": list(map(as_dict, checked.problems)),
+            "findings": findings,
         }
     )
