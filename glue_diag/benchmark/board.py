@@ -80,7 +80,7 @@ def _submissions(folder: Path, besides: Collection[Path]) -> tuple[list[Path], l
     ]
     loose = [source_name(child.name) for child in visible if child not in paths]
     if not paths:
-        own = {part.file for benchmark in benchmarks() for part in benchmark.parts} & set(loose)
+        own = {file.filename for benchmark in benchmarks() for file in benchmark.files} & set(loose)
         what = (
             "is one submission, and not a folder of them" if own else "has no zip or folder in it"
         )

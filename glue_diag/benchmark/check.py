@@ -13,7 +13,7 @@ from glue_diag import progress
 from glue_diag.benchmark import naming
 from glue_diag.benchmark.check_file import check_file
 from glue_diag.benchmark.submission import claim_files
-from glue_diag.benchmark.tasks import Benchmark, Part
+from glue_diag.benchmark.tasks import Benchmark, TaskFile
 from glue_diag.errors import closest, listing, quoted
 from glue_diag.findings import DetailedFinding
 from glue_diag.readers.bundles import Member, data_stem, list_members
@@ -24,7 +24,7 @@ from glue_diag.readers.files import source_name
 class Checked:
     source: str
     benchmark: Benchmark
-    rows: dict[Part, int | None]
+    rows: dict[TaskFile, int | None]
     """For each file that was found, its rows if it could be read."""
     problems: tuple[DetailedFinding, ...]
     """An error would lose the upload, and a warning may waste it. `file` is None for the whole."""
@@ -36,39 +36,39 @@ class Checked:
 def check_submission(path: str | os.PathLike[str]) -> Checked:
     label, members = source_name(os.fspath(path)), list_members(path)
     benchmark, claims = claim_files(label, [m for m in members if not m.hidden], naming.TEST)
-    files = {part: rivals[0] for part, rivals in claims.items()}
+    files = {file: rivals[0] for file, rivals in claims.items()}
     files |= _elsewhere(benchmark, [m for m in members if m not in files.values()], files)
     problems = list(_layout(benchmark, members, files, claims))
     rows = {}
-    for part in progress.track(benchmark.parts, "Checking files"):
-        if part not in files:
+    for file in progress.track(benchmark.files, "Checking files"):
+        if file not in files:
             needed = "The server wants every file, even for a task that you did not train on."
             problems.append(
-                DetailedFinding("error", "missing-file", "It is missing.", needed, part.file)
+                DetailedFinding("error", "missing-file", "It is missing.", needed, file.filename)
             )
             continue
-        if (name := files[part].path.name) != part.file:
-            remedy = f"Name it {part.file}, with exactly these capitals."
+        if (name := files[file].path.name) != file.filename:
+            remedy = f"Name it {file.filename}, with exactly these capitals."
             cause = f"It is named {quoted(name)}."
-            problems.append(DetailedFinding("error", "file-name", cause, remedy, part.file))
-        rows[part], found = check_file(part, files[part])
+            problems.append(DetailedFinding("error", "file-name", cause, remedy, file.filename))
+        rows[file], found = check_file(file, files[file])
         problems += found
     if any(problem.code == "dev-set" for problem in problems):
         cause = "Its dev and test sets have the same number of rows, and other files are for dev."
         remedy = "Make sure that it is for the test set."
         problems += [
-            DetailedFinding("warning", "dev-set", cause, remedy, part.file)
-            for part, count in rows.items()
-            if count == part.dev == part.test
+            DetailedFinding("warning", "dev-set", cause, remedy, file.filename)
+            for file, count in rows.items()
+            if count == file.dev == file.test
         ]
     return Checked(label, benchmark, rows, tuple(problems))
 
 
 def _elsewhere(
-    benchmark: Benchmark, others: Sequence[Member], files: dict[Part, Member]
-) -> dict[Part, Member]:
+    benchmark: Benchmark, others: Sequence[Member], files: dict[TaskFile, Member]
+) -> dict[TaskFile, Member]:
     """For the files that were not found, those that are misspelt or in a folder of their own."""
-    lacking = {part.name: part for part in benchmark.parts if part not in files}
+    lacking = {file.name: file for file in benchmark.files if file not in files}
     found = {}
     for member in others:
         stem = data_stem(member.path) or member.path.stem
@@ -80,8 +80,8 @@ def _elsewhere(
 def _layout(
     benchmark: Benchmark,
     members: Sequence[Member],
-    files: dict[Part, Member],
-    claims: dict[Part, list[Member]],
+    files: dict[TaskFile, Member],
+    claims: dict[TaskFile, list[Member]],
 ) -> Iterator[DetailedFinding]:
     zipped = members[0].entry is not None
     command = f"zip submission.zip *{benchmark.extension}"

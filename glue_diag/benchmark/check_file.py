@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from glue_diag.benchmark.items import COLUMN_NAMES, Items, predicted_items
-from glue_diag.benchmark.tasks import Part
+from glue_diag.benchmark.tasks import TaskFile
 from glue_diag.errors import GlueDiagError, counted, listing, quoted, suggestion
 from glue_diag.findings import DetailedFinding
 from glue_diag.readers.bundles import Member
@@ -31,23 +31,23 @@ def _error(code: str, message: str, remedy: str) -> DetailedFinding:
     return DetailedFinding("error", code, message, remedy)
 
 
-def check_file(part: Part, member: Member) -> tuple[int | None, list[DetailedFinding]]:
+def check_file(file: TaskFile, member: Member) -> tuple[int | None, list[DetailedFinding]]:
     """The file's rows and all its problems. A wrong form does not hide a wrong content."""
     rows, problems = None, list[DetailedFinding]()
     try:
         data = member.read()
         table = parse_table(member.path.name, data, COLUMN_NAMES)
-        problems += _form(part, data)
-        items = predicted_items(table, part)
+        problems += _form(file, data)
+        items = predicted_items(table, file)
         rows = len(items)
-        problems += [*_size(part, rows), *_ids(part, items), *_answers(part, items)]
+        problems += [*_size(file, rows), *_ids(file, items), *_answers(file, items)]
     except GlueDiagError as error:
         problems.append(_error("unreadable", error.cause, error.remedy))
-    return rows, [replace(problem, file=part.file) for problem in problems]
+    return rows, [replace(problem, file=file.filename) for problem in problems]
 
 
-def _form(part: Part, data: bytes) -> Iterator[DetailedFinding]:
-    wanted = "tab-separated text" if part.by_position else "JSON Lines"
+def _form(file: TaskFile, data: bytes) -> Iterator[DetailedFinding]:
+    wanted = "tab-separated text" if file.by_position else "JSON Lines"
     try:
         text = to_utf8("", data)[0]
     except GlueDiagError:
@@ -59,7 +59,7 @@ def _form(part: Part, data: bytes) -> Iterator[DetailedFinding]:
         )
         yield _error("encoding", f"It {fault}.", "Save it as plain UTF-8, with no mark.")
     lines = _LINE_END.split(text.decode().rstrip("\r\n"))
-    if part.by_position:
+    if file.by_position:
         if lines[0] != HEADER:
             cause = f"Line 1 is {quoted(lines[0])}."
             yield _error("header", cause, "Start with the header: index, a tab, and prediction.")
@@ -68,20 +68,20 @@ def _form(part: Part, data: bytes) -> Iterator[DetailedFinding]:
         )
         bad = [n for n, line in enumerate(lines[1:], 2) if not _ROW.fullmatch(line)]
     else:
-        inside = '"passage": {"questions": […]}' if part.kind == "options" else '"label": …'
+        inside = '"passage": {"questions": […]}' if file.kind == "options" else '"label": …'
         remedy = f'Write one JSON object on each line, as in {{"idx": 0, {inside}}}.'
-        bad = [n for n, line in enumerate(lines, 1) if not _is_record(part, line)]
+        bad = [n for n, line in enumerate(lines, 1) if not _is_record(file, line)]
     if bad:
         first = quoted(lines[bad[0] - 1]) if lines[bad[0] - 1].strip() else "blank"
         yield _error("format", f"Line {bad[0]} is {first}{_more(len(bad), 'line')}.", remedy)
 
 
-def _is_record(part: Part, line: str) -> bool:
+def _is_record(file: TaskFile, line: str) -> bool:
     try:
         record = json.loads(line)
     except (ValueError, RecursionError):
         return False
-    answer = "passage" if part.kind == "options" else "label"
+    answer = "passage" if file.kind == "options" else "label"
     # Real submissions have the idx as text too.
     return isinstance(record, dict) and answer in record and type(record.get("idx")) in (int, str)
 
@@ -90,30 +90,30 @@ def _more(count: int, noun: str) -> str:
     return f"; the same goes for {counted(count - 1, f'more {noun}')}" * (count > 1)
 
 
-def _size(part: Part, rows: int) -> Iterator[DetailedFinding]:
-    has = f"It has {counted(rows, part.unit)}"
-    if rows == part.test:
+def _size(file: TaskFile, rows: int) -> Iterator[DetailedFinding]:
+    has = f"It has {counted(rows, file.unit)}"
+    if rows == file.test:
         return
-    if rows in part.withdrawn.values():
+    if rows in file.withdrawn.values():
         yield _error(
             "withdrawn-release",
-            f"{has}: it is for the withdrawn first release of {part.name}.",
-            f"Download the current release, {part.name}v2, and predict its {part.test:,} rows.",
+            f"{has}: it is for the withdrawn first release of {file.name}.",
+            f"Download the current release, {file.name}v2, and predict its {file.test:,} rows.",
         )
-    elif rows == part.dev:
+    elif rows == file.dev:
         remedy = (
-            f"Predict the test set, which has {part.test:,}. To score these, see `benchmark score`."
+            f"Predict the test set, which has {file.test:,}. To score these, see `benchmark score`."
         )
         yield _error("dev-set", f"{has}, as the dev set has.", remedy)
     else:
         remedy = "Predict each test row once. Look for a dropped or padded last batch."
-        if part.by_position and rows < part.test:
+        if file.by_position and rows < file.test:
             remedy += " Read GLUE's files with quoting turned off, or rows are lost."
-        yield _error("row-count", f"{has}, and the test set has {part.test:,}.", remedy)
+        yield _error("row-count", f"{has}, and the test set has {file.test:,}.", remedy)
 
 
-def _ids(part: Part, items: Items) -> Iterator[DetailedFinding]:
-    name = part.id_name
+def _ids(file: TaskFile, items: Items) -> Iterator[DetailedFinding]:
+    name = file.id_name
     if items.ids is None:
         yield _error(
             "ids", f"It has no {name}.", "Number the rows from 0, in the test set's order."
@@ -126,10 +126,10 @@ def _ids(part: Part, items: Items) -> Iterator[DetailedFinding]:
         cause = f"{_line(items, again)} repeats the {name} {quoted(repeated[0])}"
         cause += f"{_more(len(repeated), 'id')}."
         yield _error("repeated-ids", cause, "Write each example once, with its own number.")
-    if part.kind == "options":
+    if file.kind == "options":
         return
     wanted = list(map(str, range(len(counts))))
-    remedy = f"The {name} counts the test set's rows, from 0 to {part.test - 1:,}."
+    remedy = f"The {name} counts the test set's rows, from 0 to {file.test - 1:,}."
     if counts.keys() == set(wanted):
         if not repeated and ids != wanted:
             cause = f"The rows are not in the order of their {name}."
@@ -139,7 +139,7 @@ def _ids(part: Part, items: Items) -> Iterator[DetailedFinding]:
     elif counts.keys() == {*wanted[1:], str(len(wanted))}:
         yield _error("ids", f"The {name} counts from 1.", remedy)
     else:
-        allowed = set(map(str, range(max(part.test, len(counts)))))
+        allowed = set(map(str, range(max(file.test, len(counts)))))
         if strange := [row for row, text in enumerate(ids) if text not in allowed]:
             cause = f"{_line(items, strange[0])} has the {name} {quoted(ids[strange[0]])}"
             yield _error(
@@ -152,11 +152,11 @@ def _ids(part: Part, items: Items) -> Iterator[DetailedFinding]:
             )
 
 
-def _answers(part: Part, items: Items) -> Iterator[DetailedFinding]:
+def _answers(file: TaskFile, items: Items) -> Iterator[DetailedFinding]:
     texts = items.text()
-    if part.kind == "similarity":
+    if file.kind == "similarity":
         yield from _similarities(items, texts)
-    elif part.kind == "entities":
+    elif file.kind == "entities":
         if bad := [
             row for row, cell in enumerate(items.cells) if not (cell and isinstance(cell, str))
         ]:
@@ -165,52 +165,52 @@ def _answers(part: Part, items: Items) -> Iterator[DetailedFinding]:
             )
             yield _error("label", cause, "Write the entity as the passage has it.")
     else:
-        yield from _labels(part, items, texts)
+        yield from _labels(file, items, texts)
     if len(set(texts)) == 1 < len(texts):
         yield DetailedFinding(
             "warning",
             "constant",
-            f"It is constant: all {counted(len(texts), part.unit)} are {quoted(texts[0])}.",
+            f"It is constant: all {counted(len(texts), file.unit)} are {quoted(texts[0])}.",
             "If this is a placeholder, put the model's predictions in its place.",
         )
 
 
-def _labels(part: Part, items: Items, texts: Sequence[str]) -> Iterator[DetailedFinding]:
-    if wrong := [text for text in dict.fromkeys(texts) if text not in part.labels]:
-        bad = [row for row, text in enumerate(texts) if text not in part.labels]
-        cause = _cell(items, bad, quoted(wrong[0]), f"is not how {part.name} spells a label")
-        yield _error("label", cause, _label_remedy(part, wrong))
-    if part.by_position:
+def _labels(file: TaskFile, items: Items, texts: Sequence[str]) -> Iterator[DetailedFinding]:
+    if wrong := [text for text in dict.fromkeys(texts) if text not in file.labels]:
+        bad = [row for row, text in enumerate(texts) if text not in file.labels]
+        cause = _cell(items, bad, quoted(wrong[0]), f"is not how {file.name} spells a label")
+        yield _error("label", cause, _label_remedy(file, wrong))
+    if file.by_position:
         return
-    kind: Any = int if part.labels[0].isdigit() else str
+    kind: Any = int if file.labels[0].isdigit() else str
     typed = zip(items.cells, texts, strict=True)
     if bad := [
-        row for row, (c, text) in enumerate(typed) if text in part.labels and type(c) is not kind
+        row for row, (c, text) in enumerate(typed) if text in file.labels and type(c) is not kind
     ]:
         fault = "is not a whole number" if kind is int else "is not a string"
-        written = listing((json.dumps(kind(label)) for label in part.labels), joint="or")
+        written = listing((json.dumps(kind(label)) for label in file.labels), joint="or")
         yield _error(
             "label", _cell(items, bad, json.dumps(items.cells[bad[0]]), fault), f"Write {written}."
         )
 
 
-def _label_remedy(part: Part, wrong: Sequence[str]) -> str:
+def _label_remedy(file: TaskFile, wrong: Sequence[str]) -> str:
     """What to write in place of these cells, which are not the task's labels as it spells them."""
-    labels = listing(part.labels, joint="or")
+    labels = listing(file.labels, joint="or")
     if meant := [
-        f"{part.meaning(text)} for {quoted(text)}" for text in wrong if part.meaning(text)
+        f"{file.meaning(text)} for {quoted(text)}" for text in wrong if file.meaning(text)
     ]:
         return f"Write {listing(meant, 3)}."
-    if class_number(wrong[0]) is not None and is_nli(part.labels):
+    if class_number(wrong[0]) is not None and is_nli(file.labels):
         return (
             f"Toolchains disagree on what class numbers mean, so write the names: {labels}. See "
             "id2label in the model's config."
         )
-    if NOT_ENTAILMENT in part.labels and nli_label(wrong[0]):
+    if NOT_ENTAILMENT in file.labels and nli_label(wrong[0]):
         return "This task is two-way: write not_entailment for neutral and for contradiction."
     if number_in(wrong[0]) is not None and class_number(wrong[0]) is None:
         return f"Write the label, and not its score: {labels}."
-    return f"{suggestion(wrong[0], part.labels)}Write {labels}."
+    return f"{suggestion(wrong[0], file.labels)}Write {labels}."
 
 
 def _similarities(items: Items, texts: Sequence[str]) -> Iterator[DetailedFinding]:

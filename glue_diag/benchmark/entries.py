@@ -11,7 +11,7 @@ from glue_diag.benchmark.diagnostics import diagnostic_suite
 from glue_diag.benchmark.gold import Gold, PrivateLabels, read_gold
 from glue_diag.benchmark.gold_files import GoldFiles
 from glue_diag.benchmark.submission import Submission, open_seeds
-from glue_diag.benchmark.tasks import Benchmark, Part
+from glue_diag.benchmark.tasks import Benchmark, TaskFile
 from glue_diag.errors import GlueDiagError, counted, listing, option
 from glue_diag.findings import Finding, warning
 from glue_diag.readers.files import expand_home
@@ -28,8 +28,8 @@ class Entry:
     name: str
     source: str
     benchmark: Benchmark
-    models: Mapping[Part, Model]
-    findings_on: Mapping[Part | None, Sequence[Finding]]
+    models: Mapping[TaskFile, Model]
+    findings_on: Mapping[TaskFile | None, Sequence[Finding]]
     """Under None are those about the whole submission."""
 
     @property
@@ -38,14 +38,14 @@ class Entry:
         return [replace(finding, model=self.name) for finding in each]
 
     @property
-    def diagnostics(self) -> list[Part]:
-        return [part for part in self.models if part.suite]
+    def diagnostics(self) -> list[TaskFile]:
+        return [file for file in self.models if file.suite]
 
     @cached_property
     def whole_tasks(self) -> tuple[str, ...]:
         """The tasks that count in its mean. Half of MNLI does not."""
         tasks = self.benchmark.tasks
-        return tuple(name for name in tasks if all(part in self.models for part in tasks[name]))
+        return tuple(name for name in tasks if all(file in self.models for file in tasks[name]))
 
     @property
     def missing(self) -> list[str]:
@@ -61,28 +61,30 @@ class Marker:
             Vocabulary(THREE_WAY).orders(order)  # A misspelt one is refused once, and not by file.
         paths = [expand_home(seed) for s in sources for seed in s.seeds if isinstance(seed, str)]
         self._files = GoldFiles(gold, [os.path.realpath(path) for path in paths])
-        self.golds: dict[Part, Gold] = {}
-        self._faults: dict[Part, GlueDiagError] = {}
-        self._no_suite: dict[Part, Finding] = {}
+        self.golds: dict[TaskFile, Gold] = {}
+        self._faults: dict[TaskFile, GlueDiagError] = {}
+        self._no_suite: dict[TaskFile, Finding] = {}
 
     def entry(self, source: Source) -> Entry:
         """Raises one error for all the files that cannot be scored."""
         seeds = open_seeds(source)
         submission = seeds[0]
-        tasks = [part for part in submission.files if not part.suite]
+        tasks = [file for file in submission.files if not file.suite]
         if tasks and not any(map(self._files.every, tasks)):
             raise self._no_gold(tasks)
-        models: dict[Part, Model] = {}
-        findings: dict[Part | None, list[Finding]] = {None: [f for s in seeds for f in s.findings]}
-        errors: dict[Part, GlueDiagError] = {}
-        for part in submission.files:
+        models: dict[TaskFile, Model] = {}
+        findings: dict[TaskFile | None, list[Finding]] = {
+            None: [f for s in seeds for f in s.findings]
+        }
+        errors: dict[TaskFile, GlueDiagError] = {}
+        for file in submission.files:
             try:
-                if gold := self._gold(part):
-                    tables = replace(source, seeds=tuple(seed.table(part) for seed in seeds))
-                    reading = Reading(labels=part.order(self._orders[source.name]))
-                    models[part], findings[part] = load_task(tables, part, gold, reading)
+                if gold := self._gold(file):
+                    tables = replace(source, seeds=tuple(seed.table(file) for seed in seeds))
+                    reading = Reading(labels=file.order(self._orders[source.name]))
+                    models[file], findings[file] = load_task(tables, file, gold, reading)
             except GlueDiagError as error:
-                errors[part] = error
+                errors[file] = error
         if errors:
             raise _together(submission, errors)
         if not models:
@@ -96,15 +98,15 @@ class Marker:
 
     def findings(self, entries: Sequence[Entry]) -> Iterator[Finding]:
         """What there is to say about the gold, and then about the entries."""
-        golds = {part: self.golds[part] for entry in entries for part in entry.models}
+        golds = {file: self.golds[file] for entry in entries for file in entry.models}
         yield from (finding for gold in golds.values() for finding in gold.suite.findings)
-        for name in dict.fromkeys(part.benchmark for part in golds):
+        for name in dict.fromkeys(file.benchmark for file in golds):
             sizes = [
-                f"{part.name} {gold.size:,} for {part.dev:,}"
-                for part, gold in golds.items()
-                if part.benchmark == name
-                and part.dev
-                and gold.size not in (part.dev, part.withdrawn.get("dev"))
+                f"{file.name} {gold.size:,} for {file.dev:,}"
+                for file, gold in golds.items()
+                if file.benchmark == name
+                and file.dev
+                and gold.size not in (file.dev, file.withdrawn.get("dev"))
             ]
             if sizes:
                 yield warning(
@@ -116,33 +118,33 @@ class Marker:
         yield from self._no_suite.values()
         yield from (finding for entry in entries for finding in entry.findings)
 
-    def _gold(self, part: Part) -> Gold | None:
+    def _gold(self, file: TaskFile) -> Gold | None:
         """None if there is no file for it."""
-        if part in self._faults:
-            raise self._faults[part]
-        if part in self.golds or part in self._no_suite:
-            return self.golds.get(part)
+        if file in self._faults:
+            raise self._faults[file]
+        if file in self.golds or file in self._no_suite:
+            return self.golds.get(file)
         try:
-            if part.suite:
-                suite = diagnostic_suite(part, self._files.every(part))
-                self.golds[part] = Gold(suite, suite.fingerprint)
-            elif copies := self._files.of(part):
-                self.golds[part] = read_gold(part, copies)
+            if file.suite:
+                suite = diagnostic_suite(file, self._files.every(file))
+                self.golds[file] = Gold(suite, suite.fingerprint)
+            elif copies := self._files.of(file):
+                self.golds[file] = read_gold(file, copies)
         except GlueDiagError as error:
-            if not part.suite:
-                self._faults[part] = error
+            if not file.suite:
+                self._faults[file] = error
                 raise
-            self._no_suite[part] = warning(
+            self._no_suite[file] = warning(
                 "no-suite",
-                f"{part.file} was not scored: the labelled suite {part.suite} is not under "
+                f"{file.filename} was not scored: the labelled suite {file.suite} is not under "
                 f"{self._files.source} or in the cache, and could not be downloaded. Put a copy "
-                f"there, or run: glue-diag suite add {part.suite} FILE",
+                f"there, or run: glue-diag suite add {file.suite} FILE",
             )
-        return self.golds.get(part)
+        return self.golds.get(file)
 
-    def _no_gold(self, parts: Sequence[Part]) -> GlueDiagError:
-        task, names = parts[0].task, listing((part.name for part in parts), 10, "or")
-        native = "dev.tsv" if parts[0].by_position else "val.jsonl"
+    def _no_gold(self, files: Sequence[TaskFile]) -> GlueDiagError:
+        task, names = files[0].task, listing((file.name for file in files), 10, "or")
+        native = "dev.tsv" if files[0].by_position else "val.jsonl"
         if task == "MNLI":
             native = "dev_matched.tsv"
         return GlueDiagError(
@@ -157,11 +159,11 @@ def _partial(entry: Entry, submission: Submission, gold: str) -> Iterator[Findin
     if not entry.missing:
         return
     tasks = entry.benchmark.tasks
-    absent = [part for task in entry.missing for part in tasks[task] if part not in entry.models]
+    absent = [file for task in entry.missing for file in tasks[task] if file not in entry.models]
     reasons = []
-    if files := [part.file for part in absent if part not in submission.files]:
+    if files := [file.filename for file in absent if file not in submission.files]:
         reasons.append(f"it has no {listing(files, 10, 'or')}")
-    if names := [part.name for part in absent if part in submission.files]:
+    if names := [file.name for file in absent if file in submission.files]:
         reasons.append(f"{gold} has no gold for {listing(names, 10, 'or')}")
     message = f"{entry.source} gets no {entry.benchmark.name} score: {', and '.join(reasons)}."
     if count := len(entry.whole_tasks):
@@ -169,9 +171,9 @@ def _partial(entry: Entry, submission: Submission, gold: str) -> Iterator[Findin
     yield warning("partial", message)
 
 
-def _together(submission: Submission, errors: Mapping[Part, GlueDiagError]) -> GlueDiagError:
+def _together(submission: Submission, errors: Mapping[TaskFile, GlueDiagError]) -> GlueDiagError:
     first, *others = errors.values()
-    tested = [part.file for part, error in errors.items() if isinstance(error, ForTheTestSet)]
+    tested = [file.filename for file, error in errors.items() if isinstance(error, ForTheTestSet)]
     if len(tested) > 1:
         cause = f"{submission.source} is for the test set, by the rows of {listing(tested, 3)}."
         return ForTheTestSet(cause, submission.benchmark.name)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from glue_diag.benchmark.items import COLUMN_NAMES, GOLD_NAMES, Items, gold_items
-from glue_diag.benchmark.tasks import Part
+from glue_diag.benchmark.tasks import TaskFile
 from glue_diag.errors import GlueDiagError, counted, listing, option, quoted
 from glue_diag.findings import Finding, notice, warning
 from glue_diag.readers.bundles import Member
@@ -43,13 +43,13 @@ class Gold:
         return int((self.suite.gold != UNLABELLED).sum())
 
 
-def read_gold(part: Part, copies: Sequence[Sequence[Member]]) -> Gold:
+def read_gold(file: TaskFile, copies: Sequence[Sequence[Member]]) -> Gold:
     """Read the task's file. Where several could be meant, they must agree."""
-    first, *others = (_gold(part, _joined(shards)) for shards in copies)
+    first, *others = (_gold(file, _joined(shards)) for shards in copies)
     for other in others:
         if other.fingerprint != first.fingerprint or other.suite.ids != first.suite.ids:
             raise GlueDiagError(
-                f"The gold for {part.name} could be {first.source} or {other.source}: they differ.",
+                f"The gold for {file.name} could be {first.source} or {other.source}: they differ.",
                 f"Point {option('gold')} at the folder that holds only the one that you mean.",
             )
     return first
@@ -66,13 +66,13 @@ def _joined(shards: Sequence[Member]) -> Table:
     return replace(first, columns=columns, lines=range(1, sum(map(len, tables)) + 1), unit="row")
 
 
-def _gold(part: Part, table: Table) -> Gold:
-    items = gold_items(table, part)
+def _gold(file: TaskFile, table: Table) -> Gold:
+    items = gold_items(table, file)
     texts = items.text()
     blank = {text for text in set(texts) if not text or label_key(text) in NO_LABEL}
     rows = [row for row, text in enumerate(texts) if text not in blank]
     if not rows:
-        raise _unlabelled(part, table, hidden=any(blank))
+        raise _unlabelled(file, table, hidden=any(blank))
     labelled = replace(items.table, lines=[items.table.lines[row] for row in rows])
     given = [texts[row] for row in rows]
     codes = np.full(len(items), UNLABELLED)
@@ -80,50 +80,50 @@ def _gold(part: Part, table: Table) -> Gold:
     findings: list[Finding] = []
     target: Classes
     hashed: list[Any]
-    if part.kind == "similarity":
+    if file.kind == "similarity":
         target = Number(np.full(len(items), np.nan))
         target.gold[rows] = read_numbers(labelled, given)
         hashed = target.gold[rows].round(4).tolist()  # Hugging Face has single precision.
-    elif part.kind == "entities":
+    elif file.kind == "entities":
         target = Span([sorted(set(cell or ())) for cell in items.cells])
         hashed = [target.answers[row] for row in rows]
     else:
         target = Options(_numbered(items.questions)) if items.questions else Classes()
-        codes[rows], findings = _label_codes(part, labelled, given)
+        codes[rows], findings = _label_codes(file, labelled, given)
         hashed = codes[rows].tolist()
     ids = _ids(items)
     families = items.passages or ids
     suite = Suite(
-        part.name,
+        file.name,
         table.source,
         ids,
-        part.labels,
+        file.labels,
         codes,
         {role: column for role, column in items.texts.items() if any(column)},
         (Slice(*OVERALL, np.arange(len(items))),),
-        tuple(part.metrics.values()),
+        tuple(file.metrics.values()),
         family_names=families,
-        spellings=part.aliases,
-        findings=(*table.findings, *findings, *_doubts(part, items, codes)),
+        spellings=file.aliases,
+        findings=(*table.findings, *findings, *_doubts(file, items, codes)),
         target=target,
     )
-    content = repr((part.name, hashed, _numbered([families[row] for row in rows]).tolist()))
+    content = repr((file.name, hashed, _numbered([families[row] for row in rows]).tolist()))
     return Gold(suite, hashlib.sha256(content.encode()).hexdigest()[:12])
 
 
-def _label_codes(part: Part, table: Table, texts: list[str]) -> tuple[Ints, list[Finding]]:
-    meanings = {text: part.meaning(text) for text in set(texts)}
+def _label_codes(file: TaskFile, table: Table, texts: list[str]) -> tuple[Ints, list[Finding]]:
+    meanings = {text: file.meaning(text) for text in set(texts)}
     findings = []
     numbers = {text: class_number(text) for text in meanings}
-    if not any(meanings.values()) and set(numbers.values()) <= set(range(len(part.labels))):
-        meanings = {text: part.labels[number or 0] for text, number in numbers.items()}
-        order = listing(f"{number} is {label}" for number, label in enumerate(part.labels))
+    if not any(meanings.values()) and set(numbers.values()) <= set(range(len(file.labels))):
+        meanings = {text: file.labels[number or 0] for text, number in numbers.items()}
+        order = listing(f"{number} is {label}" for number, label in enumerate(file.labels))
         message = f"{table.source} was read in Hugging Face's order: {order}."
         findings.append(notice("gold-order", message))
     if bad := {text for text, label in meanings.items() if label is None}:
-        remedy = f"Its labels are {listing(part.labels)}. Check that this is the task's gold file."
-        raise refusal(table, texts, bad, f"is not a label of {part.name}", remedy)
-    codes = {text: part.labels.index(label or "") for text, label in meanings.items()}
+        remedy = f"Its labels are {listing(file.labels)}. Check that this is the task's gold file."
+        raise refusal(table, texts, bad, f"is not a label of {file.name}", remedy)
+    codes = {text: file.labels.index(label or "") for text, label in meanings.items()}
     return np.fromiter(map(codes.__getitem__, texts), np.int64, len(texts)), findings
 
 
@@ -146,11 +146,11 @@ def _numbered(names: Sequence[str]) -> Ints:
     return np.array([numbers.setdefault(name, len(numbers)) for name in names])
 
 
-def _unlabelled(part: Part, table: Table, *, hidden: bool) -> GlueDiagError:
-    if hidden or part.kind in ("options", "entities") or "test" in table.source.casefold()[-40:]:
+def _unlabelled(file: TaskFile, table: Table, *, hidden: bool) -> GlueDiagError:
+    if hidden or file.kind in ("options", "entities") or "test" in table.source.casefold()[-40:]:
         what = "has -1 for every label" if hidden else "has no labels"
         return PrivateLabels(
-            f"{table.source} {what}: the test labels of {part.benchmark} are private.",
+            f"{table.source} {what}: the test labels of {file.benchmark} are private.",
             "Score predictions on the dev (validation) set against its files. Test predictions "
             "can only be uploaded; `glue-diag benchmark check` checks them first.",
         )
@@ -162,19 +162,19 @@ def _unlabelled(part: Part, table: Table, *, hidden: bool) -> GlueDiagError:
     )
 
 
-def _doubts(part: Part, items: Items, codes: Ints) -> Iterator[Finding]:
+def _doubts(file: TaskFile, items: Items, codes: Ints) -> Iterator[Finding]:
     source, blank = items.table.source, np.flatnonzero(codes == UNLABELLED)
     size = len(items) - len(blank)
     if len(blank):
         # The first releases of QQP and MNLI have such rows on top of the official number.
-        yield (notice if size == part.dev else warning)(
+        yield (notice if size == file.dev else warning)(
             "unlabelled-gold",
-            f"{source} has no label on {counted(len(blank), part.unit)}, first on "
+            f"{source} has no label on {counted(len(blank), file.unit)}, first on "
             f"{items.table.line(int(blank[0]))}. They are not scored.",
         )
-    if size == part.withdrawn.get("dev"):
+    if size == file.withdrawn.get("dev"):
         yield warning(
             "withdrawn-release",
-            f"{source} has {size:,} rows: it is the withdrawn first release of {part.name}, whose "
-            f"scores do not compare with those on the current one ({part.dev:,} rows).",
+            f"{source} has {size:,} rows: it is the withdrawn first release of {file.name}, whose "
+            f"scores do not compare with those on the current one ({file.dev:,} rows).",
         )

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from glue_diag.benchmark import naming
-from glue_diag.benchmark.tasks import Benchmark, Part, benchmarks
+from glue_diag.benchmark.tasks import Benchmark, TaskFile, benchmarks
 from glue_diag.errors import GlueDiagError, listing
 from glue_diag.readers.bundles import Member, data_stem, list_members
 from glue_diag.readers.files import expand_home
@@ -41,24 +41,24 @@ class GoldFiles:
     def __init__(self, path: str | os.PathLike[str], besides: Collection[str] = ()) -> None:
         self.source = os.fspath(path)
         members = [m for m in list_members(path, inner_zips=True) if not m.hidden]
-        self._found: dict[Part, list[_Candidate]] = defaultdict(list)
+        self._found: dict[TaskFile, list[_Candidate]] = defaultdict(list)
         root = PurePosixPath(*Path(os.path.abspath(path)).parts[-2:])  # noqa: PTH100 (a link keeps its name)
         alone = len(members) == 1 and members[0].entry is None and members[0].path.name == root.name
         real = Path(os.path.realpath(expand_home(path)))
         under = [other for other in besides if not real.is_relative_to(other)]
         for member in members:
             for benchmark in benchmarks():
-                for part, found in _recognise(benchmark, member, root.parent if alone else root):
+                for file, found in _recognise(benchmark, member, root.parent if alone else root):
                     if not _is_predictions(found, besides, under):
-                        self._found[part].append(found)
-        for part, candidates in self._found.items():
-            candidates[:] = [c for c in candidates if not self._is_foreign(part, c)]
+                        self._found[file].append(found)
+        for file, candidates in self._found.items():
+            candidates[:] = [c for c in candidates if not self._is_foreign(file, c)]
 
-    def of(self, part: Part) -> list[list[Member]]:
+    def of(self, file: TaskFile) -> list[list[Member]]:
         """The likeliest files for a task, each as its shards. More than one are equally likely."""
-        candidates = self._found[part]
+        candidates = self._found[file]
         ranks = [
-            (c.split, -self._belonging(part, c), c.other_words, *_form(part, c)) for c in candidates
+            (c.split, -self._belonging(file, c), c.other_words, *_form(file, c)) for c in candidates
         ]
         files: dict[str, list[Member]] = defaultdict(list)
         for candidate, rank in zip(candidates, ranks, strict=True):
@@ -66,32 +66,32 @@ class GoldFiles:
                 files[_SHARD.sub("", str(candidate.member.path))].append(candidate.member)
         return [_whole(shards) for shards in files.values()]
 
-    def every(self, part: Part) -> list[Member]:
-        return [candidate.member for candidate in self._found[part]]
+    def every(self, file: TaskFile) -> list[Member]:
+        return [candidate.member for candidate in self._found[file]]
 
-    def _belonging(self, part: Part, candidate: _Candidate) -> int:
-        own, other = self._votes(part, candidate)
+    def _belonging(self, file: TaskFile, candidate: _Candidate) -> int:
+        own, other = self._votes(file, candidate)
         return (own > other) - (own < other)
 
-    def _is_foreign(self, part: Part, candidate: _Candidate) -> bool:
-        own, other = self._votes(part, candidate)
+    def _is_foreign(self, file: TaskFile, candidate: _Candidate) -> bool:
+        own, other = self._votes(file, candidate)
         return own == 0 < other
 
-    def _votes(self, part: Part, candidate: _Candidate) -> tuple[int, int]:
+    def _votes(self, file: TaskFile, candidate: _Candidate) -> tuple[int, int]:
         """Both benchmarks have an RTE: its neighbours and its folder's name say whose it is."""
-        if part.name != "RTE":
+        if file.name != "RTE":
             return 0, 0
         named = set(naming.words_of(candidate.home.name))
         votes = {b.name: 10 * (b.name.casefold() in named) for b in benchmarks()}
         for other, found in self._found.items():
-            if other.name != part.name:
+            if other.name != file.name:
                 votes[other.benchmark] += any(c.home == candidate.home for c in found)
-        return votes.pop(part.benchmark), max(votes.values())
+        return votes.pop(file.benchmark), max(votes.values())
 
 
 def _recognise(
     benchmark: Benchmark, member: Member, root: PurePosixPath
-) -> Iterator[tuple[Part, _Candidate]]:
+) -> Iterator[tuple[TaskFile, _Candidate]]:
     """The task is named by the file, or by the first folder above it that is more than a split."""
     stem = data_stem(member.path)
     if stem is None:
@@ -100,11 +100,11 @@ def _recognise(
     seen: list[str] = []
     for name, home in zip([stem, *reversed(path.parent.parts)], path.parents, strict=False):
         words = naming.words_of(name)
-        part = naming.part_named(benchmark, words, seen)
-        own = set(naming.words_of(part.task)) if part else set()
+        file = naming.file_named(benchmark, words, seen)
+        own = set(naming.words_of(file.task)) if file else set()
         others = [w for w in words if not (w in _PLAIN or w in own or w.isdigit())]
         every = {*seen, *words}
-        if part:
+        if file:
             above = naming.words_of(home.name)
             if naming.SPLITS.issuperset(above) and not every & naming.SPLITS:
                 every.update(above)  # validation/cola.jsonl
@@ -113,20 +113,20 @@ def _recognise(
             if not every & naming.TRAIN and (split != 1 or not strange):
                 # MNLI/mnli_dev_matched.tsv is at home beside MNLI/, not in it.
                 home = home.parent if own & set(naming.words_of(home.name)) else home
-                yield part, _Candidate(member, home, split, len(others) + len(strange), not seen)
+                yield file, _Candidate(member, home, split, len(others) + len(strange), not seen)
             return
         if seen and others:
             return
         seen += words
 
 
-def _form(part: Part, candidate: _Candidate) -> tuple[bool, bool, bool]:
+def _form(file: TaskFile, candidate: _Candidate) -> tuple[bool, bool, bool]:
     """A task's folder first, and in it the benchmark's own format; then a file before a zip's.
 
     Loose files may be anyone's predictions, so none is preferred to another and all must agree.
     """
     member, flat = candidate.member, candidate.flat
-    foreign = member.path.suffix != PurePosixPath(part.file).suffix
+    foreign = member.path.suffix != PurePosixPath(file.filename).suffix
     return flat, foreign and not flat, bool(member.entry)
 
 
@@ -143,7 +143,7 @@ def _whole(shards: list[Member]) -> list[Member]:
 
 def _is_predictions(found: _Candidate, every: Collection[str], under: Collection[str]) -> bool:
     """Of `every` submission, those not `under` the gold's folder may hold gold files too."""
-    file = found.member.file
-    paths = [os.path.realpath(path) for path in (file, *file.parents)]
+    on_disk = found.member.file
+    paths = [os.path.realpath(path) for path in (on_disk, *on_disk.parents)]
     beside = found.split == 1 and any(path in every for path in paths[:2])
     return beside or (found.flat and any(path in under for path in paths))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from glue_diag.benchmark.tasks import Part
+from glue_diag.benchmark.tasks import TaskFile
 from glue_diag.errors import GlueDiagError, listing, quoted
 from glue_diag.readers.ids import ID_NAMES, id_key, read_ids
 from glue_diag.readers.labels import is_nli
@@ -41,22 +41,22 @@ class Items:
         return replace(self.table, columns={"": self.cells}).text("")
 
 
-def gold_items(table: Table, part: Part) -> Items:
-    if part.kind == "options":
-        return _options(table, part, ("label",))
-    if part.kind == "entities":
-        return _queries(table, part)
+def gold_items(table: Table, file: TaskFile) -> Items:
+    if file.kind == "options":
+        return _options(table, file, ("label",))
+    if file.kind == "entities":
+        return _queries(table, file)
     if table.headed:
         column = next(iter(table.find(GOLD_NAMES)), None)
     else:  # CoLA has no header, and its label second.
-        column = "column 2" if part.name == "CoLA" and "column 2" in table.columns else None
-    named = [] if part.by_position else table.find(ID_NAMES)
+        column = "column 2" if file.name == "CoLA" and "column 2" in table.columns else None
+    named = [] if file.by_position else table.find(ID_NAMES)
     ids = read_ids(table, (table.find(["idx"]) or named)[0]) if named else None
     cells = table.columns[column] if column else [None] * len(table)
-    return Items(table, ids, cells, texts=_texts(table, part))
+    return Items(table, ids, cells, texts=_texts(table, file))
 
 
-def _texts(table: Table, part: Part) -> dict[str, list[str]]:
+def _texts(table: Table, file: TaskFile) -> dict[str, list[str]]:
     """The columns that a reader needs to follow an example, by the name that it is shown under."""
     if not table.headed:
         return {"sentence": table.text("column 4")} if "column 4" in table.columns else {}
@@ -64,32 +64,32 @@ def _texts(table: Table, part: Part) -> dict[str, list[str]]:
     for role, name in (("sentence1", "#1 String"), ("sentence2", "#2 String")):
         if name in table.columns:
             texts[role] = table.text(name)
-    if is_nli(part.labels):
+    if is_nli(file.labels):
         roles = {"sentence1": "premise", "sentence2": "hypothesis"}
         return {roles.get(role, role): cells for role, cells in texts.items()}
     return texts
 
 
-def predicted_items(table: Table, part: Part) -> Items:
+def predicted_items(table: Table, file: TaskFile) -> Items:
     # A lone column of MultiRC's answers is matched by order, like any other task's.
-    if part.kind == "options" and len(table.columns) > 1:
-        return _options(table, part, (*ANSWER_NAMES, "label"))
-    id_column = "idx.query" if "idx.query" in table.columns else _id_column(table, part)
+    if file.kind == "options" and len(table.columns) > 1:
+        return _options(table, file, (*ANSWER_NAMES, "label"))
+    id_column = "idx.query" if "idx.query" in table.columns else _id_column(table, file)
     rest = [name for name in table.columns if name not in (id_column, ROW_NUMBERS)]
     found = table.find((*ANSWER_NAMES, "prediction_text")) or table.find(EITHER_NAMES) or rest
     if not found or any(table.text(name) != table.text(found[0]) for name in found[1:]):
         raise GlueDiagError(
             f"{table.source} has no one column of predictions; its columns are "
             f"{listing(map(quoted, table.columns))}.",
-            f"Keep two: {part.id_name}, and {'prediction' if part.by_position else 'label'}.",
+            f"Keep two: {file.id_name}, and {'prediction' if file.by_position else 'label'}.",
         )
     ids = read_ids(table, id_column) if id_column else None
     return Items(table, ids, table.columns[found[0]])
 
 
-def _id_column(table: Table, part: Part) -> str | None:
+def _id_column(table: Table, file: TaskFile) -> str | None:
     """A column with an id's name, or else a first one of any name that numbers the rows."""
-    named = id_columns(table, part.id_name)
+    named = id_columns(table, file.id_name)
     if not named:
         first, *others = table.columns
         return first if others and first != ROW_NUMBERS and _numbers_rows(table, first) else None
@@ -109,7 +109,7 @@ def _numbers_rows(table: Table, column: str) -> bool:
     return set(table.text(column)) == set(map(str, range(len(table))))
 
 
-def _options(table: Table, part: Part, label_names: Sequence[str]) -> Items:
+def _options(table: Table, file: TaskFile, label_names: Sequence[str]) -> Items:
     """MultiRC: nested as SuperGLUE has it, or a row per option as Hugging Face has it."""
     rows: list[int] = []
     keys: list[Sequence[Any]] = []
@@ -127,7 +127,7 @@ def _options(table: Table, part: Part, label_names: Sequence[str]) -> Items:
                     texts["answer"].append(cell_text(answer.get("text")))
     elif flat := _nested_ids(table, ("paragraph", "question", "answer")):
         column = next(iter(table.find(label_names)), None)
-        rows, keys, texts = list(range(len(table))), flat, _texts(table, part)
+        rows, keys, texts = list(range(len(table))), flat, _texts(table, file)
         cells = table.columns[column] if column else [None] * len(table)
     if not rows:
         raise GlueDiagError(
@@ -149,7 +149,7 @@ def _passage(table: Table, row: int) -> str:
     return cell_text(table.columns["passage.text"][row]) if "passage.text" in table.columns else ""
 
 
-def _queries(table: Table, part: Part) -> Items:
+def _queries(table: Table, file: TaskFile) -> Items:
     """ReCoRD's gold. Each cell is the list of a query's right answers."""
     found: list[tuple[int, Any, Any, Any]]
     if "qas" in table.columns:
@@ -164,7 +164,7 @@ def _queries(table: Table, part: Part) -> Items:
             "query": [cell_text(query.get("query")) for _, query in asked],
         }
     else:
-        texts = _texts(table, part)
+        texts = _texts(table, file)
         answers = table.columns.get("answers", [None] * len(table))
         flat = _nested_ids(table, ("passage", "query"))
         found = [(row, passage, query, answers[row]) for row, (passage, query) in enumerate(flat)]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from glue_diag.benchmark.tasks import Benchmark, Part
+from glue_diag.benchmark.tasks import Benchmark, TaskFile
 
 DEV = frozenset({"dev", "val", "valid", "validation", "eval"})
 TEST = frozenset({"test"})
@@ -28,17 +28,17 @@ def words_of(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub(r"(?<=mnli)(?=mm?(?![a-z]))", " ", joined))
 
 
-def part_named(
+def file_named(
     benchmark: Benchmark, words: Sequence[str], nearby: Sequence[str] = ()
-) -> Part | None:
-    """The one part that `words` name. Which half of MNLI it is may stand among those `nearby`."""
+) -> TaskFile | None:
+    """The one file that `words` name. Which half of MNLI it is may stand among those `nearby`."""
     every = {*words, *nearby}
     halves = {"MNLI-m": not every & MISMATCHED and every & MATCHED, "MNLI-mm": every & MISMATCHED}
     named = [
-        part
-        for part in benchmark.parts
-        if not {*words_of(part.task), *_OTHER_NAMES.get(part.name, ())}.isdisjoint(words)
-        and halves.get(part.name, True)
+        file
+        for file in benchmark.files
+        if not {*words_of(file.task), *_OTHER_NAMES.get(file.name, ())}.isdisjoint(words)
+        and halves.get(file.name, True)
     ]
     # In mnli_to_rte or roberta-mnli-AX, nothing but the order says which is the task.
     return named[0] if len(named) == 1 else None

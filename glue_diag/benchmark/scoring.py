@@ -12,7 +12,7 @@ from glue_diag.analysis.scoring import Scorer, correct
 from glue_diag.analysis.settings import Settings
 from glue_diag.benchmark.entries import Entry, Marker
 from glue_diag.benchmark.standings import PARTIAL_MEAN, Key, Standings
-from glue_diag.benchmark.tasks import Benchmark, Part, benchmarks
+from glue_diag.benchmark.tasks import Benchmark, TaskFile, benchmarks
 from glue_diag.findings import Finding
 from glue_diag.runs.load import Inputs
 from glue_diag.stats.draws import Draws
@@ -30,17 +30,19 @@ class Scored:
         self._marker, self._pairs, self._settings = marker, pairs, settings
         self._entries = {entry.name: entry for entry in entries}
         self._draws = Draws(settings.resamples, settings.seed)
-        self._scorers: dict[Part, Scorer] = {}
-        self._results: dict[Part, Results] = {}
-        parts = [p for b in benchmarks() for p in b.parts if any(p in e.models for e in entries)]
-        for part in progress.track(parts, "Scoring tasks"):
-            rivals = [entry for entry in entries if part in entry.models]
-            suite = marker.golds[part].suite
-            findings = [*suite.findings, *(f for e in rivals for f in e.findings_on[part])]
-            models = [entry.models[part] for entry in rivals]
-            inputs = Inputs(suite, models, part.scored_by, findings).labelled()
-            self._scorers[part] = Scorer(inputs.suite, settings, self._draws)
-            self._results[part] = measure(inputs, pairs, self._scorers[part])
+        self._scorers: dict[TaskFile, Scorer] = {}
+        self._results: dict[TaskFile, Results] = {}
+        task_files = [
+            p for b in benchmarks() for p in b.files if any(p in e.models for e in entries)
+        ]
+        for file in progress.track(task_files, "Scoring tasks"):
+            rivals = [entry for entry in entries if file in entry.models]
+            suite = marker.golds[file].suite
+            findings = [*suite.findings, *(f for e in rivals for f in e.findings_on[file])]
+            models = [entry.models[file] for entry in rivals]
+            inputs = Inputs(suite, models, file.scored_by, findings).labelled()
+            self._scorers[file] = Scorer(inputs.suite, settings, self._draws)
+            self._results[file] = measure(inputs, pairs, self._scorers[file])
 
     def standings(self, findings: Sequence[Finding]) -> Standings:
         scores = (score for entry in self._entries.values() for score in self._scores(entry))
@@ -56,12 +58,12 @@ class Scored:
             tuple(findings),
         )
 
-    def mean_of(self, key: Key, tasks: Sequence[Sequence[Part]]) -> Aggregate:
+    def mean_of(self, key: Key, tasks: Sequence[Sequence[TaskFile]]) -> Aggregate:
         """Each task counts once, however many files it has."""
         terms = [
-            Term(self._results[part], self._scorers[part].overall, 1 / len(parts))
-            for parts in tasks
-            for part in parts
+            Term(self._results[file], self._scorers[file].overall, 1 / len(task_files))
+            for task_files in tasks
+            for file in task_files
         ]
         return Aggregate(SliceKey(*key[1:]), terms, self._draws)
 
@@ -75,7 +77,7 @@ class Scored:
 
     def _comparisons(self, pair: Pair) -> Iterator[Comparison]:
         baseline, model = (self._entries[name] for name in pair)
-        shared = [part for part in model.models if part in baseline.models]
+        shared = [file for file in model.models if file in baseline.models]
         for key, source in self._rows(model.benchmark, shared):
             if isinstance(source, Aggregate):
                 yield source.comparison(pair)
@@ -83,25 +85,27 @@ class Scored:
                 yield replace(own, **key._asdict())
 
     def _rows(
-        self, benchmark: Benchmark, parts: Sequence[Part]
+        self, benchmark: Benchmark, task_files: Sequence[TaskFile]
     ) -> Iterator[tuple[Key, Aggregate | Results]]:
         """The average, each task followed by its metrics if it has two, then the diagnostics."""
-        whole = {task: files for task, files in benchmark.tasks.items() if set(files) <= set(parts)}
+        whole = {
+            task: files for task, files in benchmark.tasks.items() if set(files) <= set(task_files)
+        }
         if whole:
             key = mean_key(benchmark, len(whole))
             yield key, self.mean_of(key, list(whole.values()))
         for task, files in benchmark.tasks.items():
-            metrics = {name: part for part in files for name in part.metrics}
+            metrics = {name: file for file in files for name in file.metrics}
             if task in whole:
                 name = MEAN if len(metrics) > 1 else next(iter(metrics))
                 key = Key(name, "task", benchmark.name, task)
                 yield key, self.mean_of(key, [files]) if files[1:] else self._results[files[0]]
-            for name, part in metrics.items():
-                if len(metrics) > 1 and part in parts:
-                    yield Key(name, "metric", benchmark.name, task), self._results[part]
-        for part in benchmark.diagnostics:
-            for name in part.metrics if part in parts else ():
-                yield Key(name, "diagnostic", benchmark.name, part.name), self._results[part]
+            for name, file in metrics.items():
+                if len(metrics) > 1 and file in task_files:
+                    yield Key(name, "metric", benchmark.name, task), self._results[file]
+        for file in benchmark.diagnostics:
+            for name in file.metrics if file in task_files else ():
+                yield Key(name, "diagnostic", benchmark.name, file.name), self._results[file]
 
 
 def mean_key(benchmark: Benchmark, tasks: int) -> Key:

@@ -12,7 +12,7 @@ from glue_diag.analysis.results import Results, interval_methods
 from glue_diag.analysis.settings import Settings
 from glue_diag.benchmark.entries import Entry
 from glue_diag.benchmark.gold import Gold
-from glue_diag.benchmark.tasks import Benchmark, Part, benchmarks
+from glue_diag.benchmark.tasks import Benchmark, TaskFile, benchmarks
 from glue_diag.findings import Finding
 from glue_diag.suites.suite import Level
 
@@ -43,9 +43,9 @@ def key_of(record: Score | Comparison) -> Key:
 class Standings:
     entries: tuple[Entry, ...]
     settings: Settings
-    results: Mapping[Part, Results]
+    results: Mapping[TaskFile, Results]
     """The analysis that the rows below are a view of."""
-    golds: Mapping[Part, Gold]
+    golds: Mapping[TaskFile, Gold]
     scores: tuple[Score, ...]
     comparisons: tuple[Comparison, ...]
     findings: tuple[Finding, ...]
@@ -85,7 +85,7 @@ class Standings:
 
     def outline(self, benchmark: Benchmark) -> list[Key]:
         """The rows that any entry has, in reading order."""
-        places = [(part.task, metric) for part in benchmark.parts for metric in part.metrics]
+        places = [(file.task, metric) for file in benchmark.files for metric in file.metrics]
 
         def position(key: Key) -> tuple[int, bool]:
             if key.level in ("overall", "partial"):
@@ -115,7 +115,7 @@ class Standings:
 
     def counts_rows(self, comparison: Comparison) -> bool:
         """Whether fixed and broken apply. The average weighs rows unequally; STS-B's are graded."""
-        graded = {part.task for part in self.results if part.kind == "similarity"}
+        graded = {file.task for file in self.results if file.kind == "similarity"}
         return comparison.level not in ("overall", "partial") and comparison.slice not in graded
 
     def metrics(self, entry: Entry, *, diagnostics: bool = False) -> dict[str, dict[str, float]]:
@@ -138,13 +138,13 @@ class Standings:
             "partial_mean": mean if entry.missing else None,
             "missing": entry.missing,
             "diagnostics": self.metrics(entry, diagnostics=True),
-            "gold": {part.name: self.golds[part].source for part in entry.models if not part.suite},
+            "gold": {file.name: self.golds[file].source for file in entry.models if not file.suite},
         }
 
     @cached_property
     def signature(self) -> str:
         def gold(entries: Sequence[Entry]) -> str:
-            hashes = {self.golds[part].fingerprint for entry in entries for part in entry.models}
+            hashes = {self.golds[file].fingerprint for entry in entries for file in entry.models}
             return hashlib.sha256("".join(sorted(hashes)).encode()).hexdigest()[:12]
 
         scored = {"gold": ", ".join(f"{b.name} {gold(e)}" for b, e in self.by_benchmark.items())}

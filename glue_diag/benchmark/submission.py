@@ -9,7 +9,7 @@ from typing import Any
 
 from glue_diag.benchmark import naming
 from glue_diag.benchmark.items import COLUMN_NAMES
-from glue_diag.benchmark.tasks import Benchmark, Part, benchmarks
+from glue_diag.benchmark.tasks import Benchmark, TaskFile, benchmarks
 from glue_diag.errors import GlueDiagError, listing, quoted
 from glue_diag.findings import Finding, notice
 from glue_diag.readers.bundles import Member, data_stem, list_members
@@ -26,21 +26,21 @@ class Submission:
     name: str
     source: str
     benchmark: Benchmark
-    files: Mapping[Part, Any]
+    files: Mapping[TaskFile, Any]
     findings: tuple[Finding, ...] = ()
 
-    def table(self, part: Part) -> Table:
-        file = self.files[part]
-        if isinstance(file, Member):
-            return file.table(COLUMN_NAMES)
-        return from_memory(f"{self.name} ({part.name})", file, COLUMN_NAMES)
+    def table(self, file: TaskFile) -> Table:
+        given = self.files[file]
+        if isinstance(given, Member):
+            return given.table(COLUMN_NAMES)
+        return from_memory(f"{self.name} ({file.name})", given, COLUMN_NAMES)
 
 
 def open_seeds(source: Source) -> list[Submission]:
     """A submission for each seed. They must all have the same files."""
     first, *others = seeds = [_open(source.name, value) for value in source.seeds]
     for other in others:
-        if differing := [part.file for part in first.files.keys() ^ other.files.keys()]:
+        if differing := [file.filename for file in first.files.keys() ^ other.files.keys()]:
             raise GlueDiagError(
                 f"{first.source} and {other.source} are seeds of {source.name}, and only one has "
                 f"{listing(sorted(differing), 4)}.",
@@ -60,14 +60,14 @@ def _open(name: str, value: Any) -> Submission:
     label = source_name(value)
     members = [member for member in list_members(value) if not member.hidden]
     benchmark, claims = claim_files(label, members)
-    for part, rivals in claims.items():
+    for file, rivals in claims.items():
         if len(rivals) > 1:
             raise GlueDiagError(
-                f"{label} has {len(rivals)} files for {part.name}: "
+                f"{label} has {len(rivals)} files for {file.name}: "
                 f"{listing((rival.path for rival in rivals), 3)}.",
                 "Keep one. If these are several submissions, name each one's folder or zip.",
             )
-    files = {part: rivals[0] for part, rivals in claims.items()}
+    files = {file: rivals[0] for file, rivals in claims.items()}
     findings = []
     unused = [m.path for m in members if data_stem(m.path) and m not in files.values()]
     if unused:
@@ -77,13 +77,13 @@ def _open(name: str, value: Any) -> Submission:
 
 def claim_files(
     label: str, members: Sequence[Member], split: Set[str] = naming.DEV
-) -> tuple[Benchmark, dict[Part, list[Member]]]:
-    """The benchmark that most files are for, and for each of its parts the files that fit best."""
+) -> tuple[Benchmark, dict[TaskFile, list[Member]]]:
+    """The benchmark that most files are for, and for each task file the members that fit best."""
     claims = {benchmark: _claims(benchmark, members, split) for benchmark in benchmarks()}
 
     def support(benchmark: Benchmark) -> tuple[int, int]:
-        files = [rivals[0] for rivals in claims[benchmark].values()]
-        return len(files), sum(file.path.suffix == benchmark.extension for file in files)
+        paths = [rivals[0].path for rivals in claims[benchmark].values()]
+        return len(paths), sum(path.suffix == benchmark.extension for path in paths)
 
     best = max(claims, key=support)
     if not claims[best]:
@@ -104,33 +104,35 @@ def claim_files(
 
 def _claims(
     benchmark: Benchmark, members: Sequence[Member], split: Set[str]
-) -> dict[Part, list[Member]]:
-    named: dict[Part, list[Member]] = defaultdict(list)
+) -> dict[TaskFile, list[Member]]:
+    named: dict[TaskFile, list[Member]] = defaultdict(list)
     for member in members:
         words = _words(member)
         # run_glue.py calls the halves mnli and mnli-mm. They differ in size, so a mix-up shows.
-        if part := naming.part_named(benchmark, words) or naming.part_named(
+        if file := naming.file_named(benchmark, words) or naming.file_named(
             benchmark, words, ["m"]
         ):
-            named[part].append(member)
+            named[file].append(member)
     # Beside files at the top, those in a folder such as old/ are another run's.
-    depths = ((m.path.name != part.file, len(m.path.parts)) for part in named for m in named[part])
+    depths = (
+        (m.path.name != file.filename, len(m.path.parts)) for file in named for m in named[file]
+    )
     top = min(depths, default=(False, 0))[1]
     claims = {}
-    for part in benchmark.parts:
-        if rivals := [member for member in named[part] if len(member.path.parts) == top]:
-            best = min(_fit(part, member, split) for member in rivals)
-            claims[part] = [member for member in rivals if _fit(part, member, split) == best]
+    for file in benchmark.files:
+        if rivals := [member for member in named[file] if len(member.path.parts) == top]:
+            best = min(_fit(file, member, split) for member in rivals)
+            claims[file] = [member for member in rivals if _fit(file, member, split) == best]
     return claims
 
 
-def _fit(part: Part, member: Member, split: Set[str]) -> tuple[bool, ...]:
+def _fit(file: TaskFile, member: Member, split: Set[str]) -> tuple[bool, ...]:
     """Lower is better. jiant leaves CoLA_val.tsv for the dev set beside CoLA.tsv for the test."""
     words = set(_words(member))
-    jiant = "val" in split and member.path.name == part.file.replace(".", "_val.")
+    jiant = "val" in split and member.path.name == file.filename.replace(".", "_val.")
     other_split = bool(words & naming.SPLITS) and not words & split
-    no_half = part.task == "MNLI" and not words & (naming.MATCHED | naming.MISMATCHED)
-    return not jiant, member.path.name != part.file, other_split, no_half
+    no_half = file.task == "MNLI" and not words & (naming.MATCHED | naming.MISMATCHED)
+    return not jiant, member.path.name != file.filename, other_split, no_half
 
 
 def _words(member: Member) -> list[str]:
@@ -145,15 +147,15 @@ def _in_memory(name: str, predictions: Mapping[Any, Any]) -> Submission:
             Member(path if data_stem(path) else PurePosixPath(f"{key}.npy"), expand_home(""))
         ] = key
     benchmark, claims = claim_files(name, list(members))
-    keys = {part: members[rivals[0]] for part, rivals in claims.items()}
+    keys = {file: members[rivals[0]] for file, rivals in claims.items()}
     if unknown := [key for key in predictions if key not in keys.values()]:
         raise GlueDiagError(
             f"{name} has predictions for {listing(map(quoted, unknown))}.",
             f"Name each of {benchmark.name}'s files once: "
-            f"{listing((part.name for part in benchmark.parts), 20)}.",
+            f"{listing((file.name for file in benchmark.files), 20)}.",
         )
-    files = {part: predictions[key] for part, key in keys.items()}
-    for part, value in files.items():
+    files = {file: predictions[key] for file, key in keys.items()}
+    for file, value in files.items():
         if isinstance(value, str | os.PathLike):
-            files[part] = Member(PurePosixPath(os.fspath(value)), expand_home(os.fspath(value)))
+            files[file] = Member(PurePosixPath(os.fspath(value)), expand_home(os.fspath(value)))
     return Submission(name, name, benchmark, files)

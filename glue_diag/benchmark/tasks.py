@@ -17,7 +17,7 @@ _TOOLCHAINS = {name_key(name): name for name in TOOLCHAINS}
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class TaskFile:
     """One file of a submission: a task, half of MNLI, or a diagnostic set.
 
     annotations/benchmarks/glue.toml explains the fields.
@@ -25,7 +25,7 @@ class Part:
 
     benchmark: str
     name: str
-    file: str
+    filename: str
     task: str
     kind: Kind
     metrics: Mapping[str, str]
@@ -40,7 +40,7 @@ class Part:
     @property
     def by_position(self) -> bool:
         """GLUE's `index` counts the gold file's rows; SuperGLUE's `idx` is the example's own."""
-        return self.file.endswith(".tsv")
+        return self.filename.endswith(".tsv")
 
     @property
     def id_name(self) -> str:
@@ -101,19 +101,19 @@ class PublishedRow:
 class Benchmark:
     name: str
     extension: str
-    parts: tuple[Part, ...]
+    files: tuple[TaskFile, ...]
     published: tuple[PublishedRow, ...]
     published_in: str
 
     @cached_property
-    def tasks(self) -> Mapping[str, tuple[Part, ...]]:
+    def tasks(self) -> Mapping[str, tuple[TaskFile, ...]]:
         """The tasks that the average is over, each with its files."""
-        names = dict.fromkeys(part.task for part in self.parts if not part.suite)
-        return {name: tuple(part for part in self.parts if part.task == name) for name in names}
+        names = dict.fromkeys(file.task for file in self.files if not file.suite)
+        return {name: tuple(file for file in self.files if file.task == name) for name in names}
 
     @property
-    def diagnostics(self) -> tuple[Part, ...]:
-        return tuple(part for part in self.parts if part.suite)
+    def diagnostics(self) -> tuple[TaskFile, ...]:
+        return tuple(file for file in self.files if file.suite)
 
 
 @cache
@@ -123,8 +123,8 @@ def benchmarks() -> tuple[Benchmark, ...]:
 
 
 def _benchmark(document: dict[str, Any]) -> Benchmark:
-    parts = tuple(
-        Part(
+    files = tuple(
+        TaskFile(
             document["name"],
             name,
             name + document["extension"],
@@ -141,7 +141,7 @@ def _benchmark(document: dict[str, Any]) -> Benchmark:
         )
         for name, about in document["files"].items()
     )
-    columns = [(part.task, key) for part in parts if not part.suite for key in part.metrics]
+    columns = [(file.task, key) for file in files if not file.suite for key in file.metrics]
     rows = []
     for name, (*scores, overall) in document["published"]["rows"].items():
         tasks: dict[str, dict[str, float]] = {}
@@ -149,4 +149,4 @@ def _benchmark(document: dict[str, Any]) -> Benchmark:
             tasks.setdefault(task, {})[key] = score / 100
         rows.append(PublishedRow(name, tasks, overall / 100))
     source = document["published"]["source"]
-    return Benchmark(document["name"], document["extension"], parts, tuple(rows), source)
+    return Benchmark(document["name"], document["extension"], files, tuple(rows), source)

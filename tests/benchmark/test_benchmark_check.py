@@ -10,7 +10,7 @@ from glue_diag.benchmark.check_file import check_file
 from glue_diag.benchmark.tasks import benchmarks
 from glue_diag.readers.bundles import list_members
 
-PARTS = {part.file: part for benchmark in benchmarks() for part in benchmark.parts}
+TASK_FILES = {file.filename: file for benchmark in benchmarks() for file in benchmark.files}
 SUPERGLUE_ROWS = {
     "BoolQ": 3245,
     "CB": 250,
@@ -173,7 +173,7 @@ def jsonl(labels, rows, key="label"):
 )
 def test_a_file_is_held_to_the_exact_format(tmp_path, file, content, codes, words):
     (tmp_path / file).write_bytes(content if isinstance(content, bytes) else content.encode())
-    _, problems = check_file(PARTS[file], *list_members(tmp_path))
+    _, problems = check_file(TASK_FILES[file], *list_members(tmp_path))
     assert [problem.code for problem in problems] == codes
     assert all(problem.remedy for problem in problems)
     assert words in " ".join(f"{problem.message} {problem.remedy}" for problem in problems)

@@ -16,14 +16,14 @@ _FIELDS = ("file", "severity", "code", "message", "remedy")
 def terminal_view(checked: Checked) -> Iterator[RenderableType]:
     yield terminal.text(f"{checked.source}: a {checked.benchmark.name} submission", "bold")
     rows = []
-    for part in checked.benchmark.parts:
-        codes = dict.fromkeys(p.code for p in checked.problems if p.file == part.file)
-        found = checked.rows.get(part)
+    for file in checked.benchmark.files:
+        codes = dict.fromkeys(p.code for p in checked.problems if p.file == file.filename)
+        found = checked.rows.get(file)
         rows.append(
             [
-                part.file,
+                file.filename,
                 "" if found is None else f"{found:,}",
-                f"{part.test:,}",
+                f"{file.test:,}",
                 " " + (", ".join(codes) or "ok"),
             ]
         )

@@ -98,10 +98,10 @@ def _columns(board: Board, benchmark: Benchmark) -> Iterator[_Column]:
         if key.level in ("task", "diagnostic"):
             found = (standings.score(entry, key) for entry in standings.by_benchmark[benchmark])
             values = [score.value for score in found if score]
-            parts = benchmark.tasks.get(key.slice, ()) if key.metric == MEAN else ()
+            files = benchmark.tasks.get(key.slice, ()) if key.metric == MEAN else ()
             # A constant model has the highest parity.
             contest = len(set(values)) > 1 and key.metric != "parity"
-            metrics = [name for part in parts for name in part.metrics] or [key.metric]
+            metrics = [name for file in files for name in file.metrics] or [key.metric]
             yield _Column(key, metrics, words.points(max(values)) * contest)
 
 

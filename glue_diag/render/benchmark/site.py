@@ -34,12 +34,12 @@ def write_site(board: Board, folder: str | os.PathLike[str]) -> Path:
         while name.casefold() in taken:
             name += "_"
         taken.add(name.casefold())
-        for part in entry.diagnostics:
-            under = f"reports/{name}/{part.name}"
-            results = board.standings.results[part].only(entry.name)
+        for file in entry.diagnostics:
+            under = f"reports/{name}/{file.name}"
+            results = board.standings.results[file].only(entry.name)
             report = report_files(with_shortcuts(results), figures=False)
             files |= {f"{under}/{path}": content for path, content in report.items()}
-            reports[entry.name, part.name] = f"{under}/{PAGE}"
+            reports[entry.name, file.name] = f"{under}/{PAGE}"
     ranks = list(map(as_dict, board.ranks.values()))
     broken = [{"name": n, "cause": e.cause, "remedy": e.remedy} for n, e in board.broken.items()]
     texts = {

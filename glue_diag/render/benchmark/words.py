@@ -36,7 +36,7 @@ def _with_span(figure: str, row: Score | Comparison) -> str:
 
 def metric_title(name: str) -> str:
     """A metric's title, except that the accuracies go by their names, such as `matched`."""
-    metrics = (metric for b in benchmarks() for part in b.parts for metric in part.scored_by)
+    metrics = (metric for b in benchmarks() for file in b.files for metric in file.scored_by)
     metric = next(metric for metric in metrics if metric.name == name)
     return name if metric.title == ACCURACY.title else metric.title
 
