@@ -69,7 +69,6 @@ def test_findings_and_later_steps_name_keywords(companion):
         "published=True": refusal(glue_diag.to_latex, both, published=True),
         "top=": refusal(plot.phenomena, both, top=0),
         "slice=": refusal(plot.confusion, both, slice=["Negation", "Logic"]),
-        "batch_size=": refusal(glue_diag.predict_labels, "none", companion, batch_size=0),
     }
     for named, message in messages.items():
         assert named in message

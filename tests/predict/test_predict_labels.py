@@ -65,7 +65,7 @@ def test_each_class_gets_its_label(suites, suite, names, order, meanings):
         ("three", NUMBERED, "1:e,2:n,3:c", "does not fit"),
         ("three", NUMBERED[:2], "fairseq", "does not fit"),
         ("three", ["NEGATIVE", "POSITIVE"], None, "is for this task"),
-        ("three", [E, NOT], None, "--two-way"),
+        ("three", [E, NOT], None, "two_way=True"),
         ("two", [N, C], None, "no answer that means entailment"),
         ("reviews", ["bad", "good", "mixed"], None, "answers 'mixed'"),
     ],
