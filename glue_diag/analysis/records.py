@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields
 from typing import Any, Literal
 
 from glue_diag.stats.calibration import Bin
+from glue_diag.stats.metrics import Undefined
 from glue_diag.suites.suite import Level, SliceKey
 
 Verdict = Literal["better", "worse", "unclear"]
@@ -29,6 +30,8 @@ def as_dict(record: Any) -> dict[str, Any]:
         if isinstance(value, tuple):
             nested = bool(value) and isinstance(value[0], tuple | Bin)
             return list(map(plain, value)) if nested else list(value)
+        if isinstance(value, Undefined):
+            return value.value
         return as_dict(value) if isinstance(value, Bin) else value
 
     return {field.name: plain(getattr(record, field.name)) for field in fields(record)}
@@ -61,6 +64,11 @@ class Score(Record):
     p_below_chance: float | None = None
     """Adjusted for the other slices of its level."""
     below_chance: bool = False
+
+    @property
+    def defined_sd(self) -> float | None:
+        """The SD over seeds, or None if the score is undefined for every one of them."""
+        return None if isinstance(self.undefined, Undefined) else self.sd
 
     @property
     def one_label(self) -> bool:
@@ -98,6 +106,11 @@ class Comparison(Record):
     p_adjusted: float = 1.0
     testable: bool = False
     verdict: Verdict = "unclear"
+
+    @property
+    def constant_gold(self) -> bool:
+        """Whether the slice has one gold label, so that neither model's correlation is defined."""
+        return self.no_interval is Undefined.CONSTANT_GOLD
 
     @property
     def excludes_zero(self) -> bool:

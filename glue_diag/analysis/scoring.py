@@ -20,7 +20,7 @@ from glue_diag.stats.arrays import Floats, Ints
 from glue_diag.stats.chance import below_chance_p, below_guessing_p
 from glue_diag.stats.draws import Draws
 from glue_diag.stats.estimates import Resampled, estimate_score, resample_difference
-from glue_diag.stats.metrics import CONSTANT_GOLD, Metric
+from glue_diag.stats.metrics import Metric
 from glue_diag.stats.significance import holm
 from glue_diag.suites.suite import Slice, SliceKey, Suite
 
@@ -207,7 +207,7 @@ def _correct_level(level: list[Comparison], settings: Settings) -> Iterator[Comp
         yield replace(
             comparison,
             p_adjusted=adjusted,
-            testable=testable and comparison.no_interval != CONSTANT_GOLD,
+            testable=testable and not comparison.constant_gold,
             verdict=settings.verdict(comparison.delta, adjusted),
         )
 

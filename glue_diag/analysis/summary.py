@@ -13,7 +13,7 @@ from glue_diag.analysis.sentence import Sentence, every_model, named_models
 from glue_diag.errors import counted, listing
 from glue_diag.linguistics.cues import CUES
 from glue_diag.readers.labels import NOT_ENTAILMENT
-from glue_diag.stats.metrics import CONSTANT_GOLD, PARITY
+from glue_diag.stats.metrics import PARITY
 from glue_diag.suites.suite import OVERALL, Slice, SliceKey
 
 _MOST_PAIRS = 4
@@ -183,7 +183,7 @@ def _limits(results: Results) -> Iterator[Sentence]:
         yield Sentence("There are too few resamples for any phenomenon to reach significance.")
     elif small := sum(not comparison.testable for comparison in phenomena):
         why = "too few families of sentences"
-        if any(comparison.no_interval == CONSTANT_GOLD for comparison in phenomena):
+        if any(comparison.constant_gold for comparison in phenomena):
             why += ", or only one gold label,"
         _, plural = results.suite.target.slice_nouns
         yield Sentence(

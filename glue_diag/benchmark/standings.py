@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from glue_diag.analysis.aggregates import MEAN
-from glue_diag.analysis.records import Comparison, Score
+from glue_diag.analysis.records import Comparison, Score, as_dict
 from glue_diag.analysis.results import Results, interval_methods
 from glue_diag.analysis.settings import Settings
 from glue_diag.benchmark.entries import Entry
@@ -103,11 +103,12 @@ class Standings:
 
     def score_rows(self) -> list[dict[str, Any]]:
         """The scores as the JSON has them."""
-        return [{name: getattr(score, name) for name in SCORE_FIELDS} for score in self.scores]
+        return [{name: row[name] for name in SCORE_FIELDS} for row in map(as_dict, self.scores)]
 
     def comparison_rows(self) -> list[dict[str, Any]]:
         """The comparisons as the JSON has them."""
-        rows = [{name: getattr(c, name) for name in COMPARISON_FIELDS} for c in self.comparisons]
+        records = map(as_dict, self.comparisons)
+        rows = [{name: record[name] for name in COMPARISON_FIELDS} for record in records]
         for row, comparison in zip(rows, self.comparisons, strict=True):
             if not self.counts_rows(comparison):
                 row.update(fixed=None, broken=None)

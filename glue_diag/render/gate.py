@@ -14,7 +14,7 @@ from glue_diag.render import markdown, marks, tables, terminal
 from glue_diag.render.data import FORMAT_VERSION, json_text
 from glue_diag.render.escaping import for_markdown
 from glue_diag.stats.arrays import Ints
-from glue_diag.stats.metrics import CONSTANT_GOLD
+from glue_diag.stats.metrics import Undefined
 
 _HEADLINES = {"pass": "Gate passed", "fail": "Gate failed", "unclear": "Gate unclear"}
 _MOST_DROPS = 5
@@ -100,11 +100,12 @@ def _notes(results: Results, decision: Decision) -> list[str]:
     compared = [tested.get(c.key, c) for c in results.compared(results.pairs[0])]
     notes = marks.comparison_notes([*decision._tested, *_drops(results, decision)])
     untestable = [c for c in compared if not c.testable]
-    if small := [c.slice for c in untestable if c.no_interval != CONSTANT_GOLD]:
+    if small := [c.slice for c in untestable if not c.constant_gold]:
         notes.append(f"Too small to test: {listing(small, 40)}.")
-    if uniform := [c.slice for c in untestable if c.no_interval == CONSTANT_GOLD]:
+    if uniform := [c.slice for c in untestable if c.constant_gold]:
         notes.append(
-            f"Not tested, since {CONSTANT_GOLD}: {listing(uniform, 40)}. Use --metric accuracy."
+            f"Not tested, since {Undefined.CONSTANT_GOLD}: {listing(uniform, 40)}. "
+            "Use --metric accuracy."
         )
     if any(c.level == "phenomenon" for c in untestable):
         notes.append(

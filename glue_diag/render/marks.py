@@ -7,7 +7,6 @@ from glue_diag.analysis.records import LOPSIDED_BELOW, Comparison, Score
 from glue_diag.analysis.results import Results
 from glue_diag.analysis.settings import Settings
 from glue_diag.errors import listing
-from glue_diag.stats.metrics import CONSTANT_GOLD
 
 UNDEFINED, LOPSIDED, BELOW_CHANCE, BETTER, WORSE, UNADJUSTED = "†‡!▲▼°"
 VERDICTS = {"better": BETTER, "worse": WORSE}
@@ -33,7 +32,7 @@ def verdict_text(settings: Settings, comparison: Comparison) -> str:
         return comparison.verdict
     if comparison.testable:
         text = "unclear"
-    elif comparison.no_interval == CONSTANT_GOLD:
+    elif comparison.constant_gold:
         text = "one gold label"
     else:
         few_draws = comparison.families > settings.resamples.bit_length() + 1

@@ -8,7 +8,7 @@ import numpy as np
 from glue_diag.stats.arrays import Floats
 from glue_diag.stats.draws import Draws
 from glue_diag.stats.intervals import FEWEST_FAMILIES, Sample, Seeds, interval, resample
-from glue_diag.stats.metrics import CONSTANT_GOLD
+from glue_diag.stats.metrics import Undefined
 from glue_diag.stats.significance import Exchanged, exchanges, tail_p
 
 TOO_FEW_FAMILIES = f"fewer than {FEWEST_FAMILIES} families"
@@ -62,8 +62,8 @@ class Resampled:
 
 def _why_no_interval(sample: Sample) -> str | None:
     """Why the slice itself allows no interval, whatever the answers are."""
-    if sample.undefined == CONSTANT_GOLD:
-        return CONSTANT_GOLD
+    if sample.undefined is Undefined.CONSTANT_GOLD:
+        return Undefined.CONSTANT_GOLD
     return TOO_FEW_FAMILIES if sample.families < FEWEST_FAMILIES else None
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
 
 import numpy as np
 
@@ -11,8 +12,12 @@ from glue_diag.stats.arrays import Floats
 from glue_diag.stats.draws import PseudoRows
 from glue_diag.stats.means import mean, prior_at_ends
 
-CONSTANT_GOLD = "every gold label is the same"
-CONSTANT_ANSWER = "every answer is the same"
+
+class Undefined(StrEnum):
+    """Why a correlation has no value. Code tests the member; outputs print its sentence."""
+
+    CONSTANT_GOLD = "every gold label is the same"
+    CONSTANT_ANSWER = "every answer is the same"
 
 
 @dataclass(frozen=True)
@@ -25,7 +30,7 @@ class Metric:
     """What the methods paragraph calls it."""
     compute: Callable[[Floats], Floats]
     prior: Callable[[Floats, PseudoRows], Floats] = counts.any_answer_prior
-    undefined: Callable[[Floats], str | None] = lambda _: None
+    undefined: Callable[[Floats], Undefined | None] = lambda _: None
     offered: Callable[[int], bool] = lambda _: True
     """Whether any suite with this number of labels offers it."""
     aliases: tuple[str, ...] = ()
@@ -84,14 +89,14 @@ def mean_of_metrics(metrics: Sequence[Metric]) -> Metric:
     )
 
 
-def _constant_side(gold_varies: object, answers_vary: object) -> str | None:
+def _constant_side(gold_varies: object, answers_vary: object) -> Undefined | None:
     """Why a correlation is undefined, if it is."""
     if not gold_varies:
-        return CONSTANT_GOLD
-    return None if answers_vary else CONSTANT_ANSWER
+        return Undefined.CONSTANT_GOLD
+    return None if answers_vary else Undefined.CONSTANT_ANSWER
 
 
-def _matthews_undefined(total: Floats) -> str | None:
+def _matthews_undefined(total: Floats) -> Undefined | None:
     _, gold, answers = counts.split_counts(total)
     return _constant_side(np.count_nonzero(gold) > 1, np.count_nonzero(answers) > 1)
 

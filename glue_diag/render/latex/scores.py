@@ -193,8 +193,8 @@ def _score_cell(
         return _NOTHING
     metric = results.metric_of(score)
     details = _interval(score, metric, end_digits)
-    if score.sd is not None:
-        details.append(f"SD {shown(score.sd, metric)}")
+    if score.defined_sd is not None:
+        details.append(f"SD {shown(score.defined_sd, metric)}")
     if score.n < len(part.rows):
         details.append(f"n={score.n:,}")
     return Cell(
