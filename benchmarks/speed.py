@@ -118,15 +118,15 @@ def _seconds_per_resample(repeats: int) -> tuple[float, float]:
     from sklearn.metrics import matthews_corrcoef
 
     import glue_diag
-    from glue_diag.analysis.public import results_of
-    from glue_diag.analysis.scoring import score_slices
+    from glue_diag.analysis.public import each_suite
+    from glue_diag.analysis.scoring import Scorer
 
-    results = results_of(glue_diag.analyze(TWO_MODELS, reference.SUITE))
+    (results,) = each_suite(glue_diag.analyze(TWO_MODELS, reference.SUITE))
     slices = tuple(part for part in results.suite.slices if part.level != "attribute")
     suite = replace(results.suite, slices=slices)
 
     def ours() -> None:
-        score_slices(suite, results.models, [], results.metrics, results.settings)
+        Scorer(suite, results.settings).tables(results.models, [], results.metrics)
 
     def scipys() -> None:
         for model, part in product(results.models, slices):
