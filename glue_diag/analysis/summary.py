@@ -73,21 +73,23 @@ def _strongest_shortcuts(results: Results) -> Iterator[Sentence]:
         count = len(group)
         named = named_models(results, (found.model for found in group), 3)
         who = every_model(results) if count == len(results.models) > 1 else named
-        with_cue, without = (
-            "–".join(dict.fromkeys(f"{100 * end(rates):.0f}" for end in (min, max)))
-            for rates in zip(*((s.error_rate, s.other_error_rate) for s in group), strict=True)
+        with_cue = _percentages([found.error_rate for found in group])
+        without = _percentages([found.other_error_rate for found in group])
+        text = (
+            f"Where {shortcut_rows(group[0])}, {who} {'are' if count > 1 else 'is'} wrong on "
+            f"{with_cue} of rows, against {without} without that cue"
         )
         answer, *others = {found.usual_answer for found in group}
-        yield Sentence(
-            f"Where {shortcut_rows(group[0])}, {who} {'are' if count > 1 else 'is'} wrong on "
-            f"{with_cue}% of rows, against {without}% without that cue"
-            + f", mostly by answering {answer}" * bool(answer and not others)
-            + ".",
-            key,
-            group[0].model if count == 1 else None,
-            outcome="wrong",
-            gold=gold,
-        )
+        if answer and not others:
+            text += f", mostly by answering {answer}"
+        model = group[0].model if count == 1 else None
+        yield Sentence(f"{text}.", key, model, outcome="wrong", gold=gold)
+
+
+def _percentages(shares: Sequence[float]) -> str:
+    """One share, or the range of several, as in "79–85%"."""
+    low, high = f"{100 * min(shares):.0f}", f"{100 * max(shares):.0f}"
+    return f"{low}%" if low == high else f"{low}–{high}%"
 
 
 def _overall(results: Results) -> Iterator[Sentence]:
@@ -115,11 +117,12 @@ def _overall(results: Results) -> Iterator[Sentence]:
 
 def _figure(results: Results, score: Score) -> str:
     metric = results.metric_of(score)
-    interval = shown_interval(score.low, score.high, metric)
-    detail = f" ({results.settings.percent} interval {interval})" * bool(interval)
+    figure = f"{metric.title} {shown(score.value, metric)}"
     if score.undefined:
-        detail = f" (undefined: {score.undefined})"
-    return f"{metric.title} {shown(score.value, metric)}{detail}"
+        return f"{figure} (undefined: {score.undefined})"
+    if interval := shown_interval(score.low, score.high, metric):
+        return f"{figure} ({results.settings.percent} interval {interval})"
+    return figure
 
 
 def _differences(results: Results) -> Iterator[Sentence]:
