@@ -9,7 +9,7 @@ import argparse
 import numpy as np
 from scipy.stats import pearsonr, spearmanr
 
-from glue_diag.analysis.settings import CONFIDENCE
+from glue_diag.runs.options import CONFIDENCE
 from glue_diag.stats.correlation import CorrelationTally
 from glue_diag.stats.draws import Draws
 from glue_diag.stats.estimates import resample_difference, resample_score

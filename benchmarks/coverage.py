@@ -16,9 +16,10 @@ import numpy as np
 import reference
 
 import glue_diag
-from glue_diag.analysis.settings import CONFIDENCE, Settings
+from glue_diag.analysis.settings import Settings
 from glue_diag.analysis.shortcuts import find_shortcuts
 from glue_diag.linguistics.cues import cue_slices
+from glue_diag.runs.options import CONFIDENCE
 from glue_diag.runs.run import Model, Run
 from glue_diag.stats.chance import below_chance_p
 from glue_diag.stats.counts import count_groups, split_counts

@@ -1,12 +1,16 @@
 """`glue_diag.analyze` and the Analysis that it returns."""
 
 import dataclasses
+import gc
+import inspect
+import sys
 
 import pytest
 from sklearn.metrics import confusion_matrix
 
 import glue_diag
 from glue_diag import GlueDiagError
+from glue_diag.runs.options import Options
 
 from made import gold_of, noisy, noisy_frame, write_answers, write_rows
 
@@ -96,3 +100,23 @@ def test_jupyter_gets_escaped_tables_and_the_signature(analysis):
     assert "<b>" not in html
     assert "Downward monotone" in html
     assert analysis.signature in html
+
+
+def test_each_option_is_a_keyword_with_the_flags_default():
+    keywords = inspect.signature(glue_diag.analyze).parameters
+    defaults = {name: keyword.default for name, keyword in keywords.items() if name != "runs"}
+    assert defaults == vars(Options())
+
+
+def test_a_call_leaves_the_garbage_collector_alone_even_while_it_runs(companion, tmp_path):
+    def state():
+        return gc.isenabled(), gc.get_threshold(), gc.get_freeze_count()
+
+    path = write_answers(tmp_path / "m.tsv", companion, noisy(companion, 0.7))
+    before, seen, profiler = state(), set(), sys.getprofile()
+    sys.setprofile(lambda *_: seen.add(state()))  # At every call and return.
+    try:
+        glue_diag.analyze([path], "companion", resamples=100)
+    finally:
+        sys.setprofile(profiler)
+    assert seen == {before}

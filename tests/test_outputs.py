@@ -177,7 +177,7 @@ def test_a_usage_error_exits_with_2(run):
 
 def test_a_crash_exits_with_4_and_no_traceback(run, monkeypatch):
     monkeypatch.delenv("GLUE_DIAG_DEBUG")
-    monkeypatch.setattr(options, "analyze", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(options, "analyze_with", lambda *_, **__: 1 / 0)
     done = run("gate", "a.tsv", "b.tsv")
     assert done.code == 4
     assert "ZeroDivisionError" in done.err

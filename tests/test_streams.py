@@ -119,7 +119,7 @@ def test_no_other_ending_passes_for_a_verdict(run, monkeypatch, ending, code, wo
         raise ending
 
     monkeypatch.delenv("GLUE_DIAG_DEBUG")
-    monkeypatch.setattr(options, "analyze", end)
+    monkeypatch.setattr(options, "analyze_with", end)
     done = run(*PASS)
     assert (done.code, words in done.err) == (code, True)
 

@@ -3,22 +3,21 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 
 from glue_diag.analysis.behaviour import measure_calibration, measure_consistency
-from glue_diag.analysis.inputs import Labels, Request, load_inputs
+from glue_diag.analysis.inputs import load_inputs
 from glue_diag.analysis.public import Analysis
 from glue_diag.analysis.results import Results
 from glue_diag.analysis.scoring import Scorer
-from glue_diag.analysis.settings import CONFIDENCE, RESAMPLES, Settings
+from glue_diag.analysis.settings import settings_of
 from glue_diag.analysis.shortcuts import with_shortcuts
 from glue_diag.errors import GlueDiagError, counted, listing, option
 from glue_diag.findings import Finding, notice
 from glue_diag.linguistics.cues import cue_slices
 from glue_diag.runs.load import Inputs
-from glue_diag.runs.options import Reading
+from glue_diag.runs.options import CONFIDENCE, RESAMPLES, Labels, Options
 from glue_diag.runs.sources import Runs, gather, require_model
 from glue_diag.stats.draws import Draws
 from glue_diag.stats.metrics import Metric
@@ -61,22 +60,24 @@ def analyze(
     model names, in which "*" stands for the rest, and `labels` takes a config's `id2label`.
     Bad input raises GlueDiagError.
     """
-    settings = Settings(resamples, seed, confidence)
-    reading = Reading(id_column=id_column, by_order=by_order, partial=partial, extract=extract)
-    suites = _each(suite)
-    request = Request(suites, labels, reading, two_way, metric, _each(task), split, _each(slice_by))
-    inputs = load_inputs(gather(runs, column), request)
+    keywords = {name: value for name, value in locals().items() if name != "runs"}
+    return analyze_with(runs, Options(**keywords))
+
+
+def analyze_with(runs: Runs, options: Options) -> Analysis:
+    settings = settings_of(options)
+    inputs = load_inputs(gather(runs, options.column), options)
     names = list(dict.fromkeys(model.name for each in inputs for model in each.models))
-    pairs = pairs_of(names, baseline, all_pairs)
+    pairs = pairs_of(names, options.baseline, options.all_pairs)
     for each in inputs:
         each.findings.extend([*settings.findings, *_one_label_slices(each.suite, each.metrics)])
-    if strict:
+    if options.strict:
         refuse_strictly([finding for each in inputs for finding in each.findings])
     draws, results = Draws(settings.resamples, settings.seed), []
     for each in inputs:
-        scorer = Scorer(_with_cues(each.suite) if cues else each.suite, settings, draws)
+        scorer = Scorer(_with_cues(each.suite) if options.cues else each.suite, settings, draws)
         measured = measure(each, pairs, scorer)
-        results.append(with_shortcuts(measured) if cues else measured)
+        results.append(with_shortcuts(measured) if options.cues else measured)
     return Analysis(tuple(results))
 
 
@@ -136,14 +137,6 @@ def _one_label_slices(suite: Suite, metrics: Sequence[Metric]) -> list[Finding]:
         f"label: {listing(uniform, 5)}. Use {option('metric', 'accuracy')} to score them."
     )
     return [notice("one-label-slices", message)]
-
-
-def _each(given: Any) -> Sequence[Any]:
-    """None, one value or a list of them, as a list."""
-    if given is None:
-        return []
-    is_list = isinstance(given, Sequence) and not isinstance(given, str)
-    return given if is_list else [given]
 
 
 def _with_cues(suite: Suite) -> Suite:

@@ -1,7 +1,7 @@
 """A command's files to a suite and its models, whether they are predictions or harness logs."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from glue_diag import progress
@@ -13,72 +13,63 @@ from glue_diag.logs.load import load_logs
 from glue_diag.logs.models import Logged, read_models
 from glue_diag.runs.folders import on_suite
 from glue_diag.runs.guess import guess_suite
+from glue_diag.runs.label_orders import orders_for
 from glue_diag.runs.load import Inputs, Tables, load_model
-from glue_diag.runs.options import Reading
-from glue_diag.runs.sources import Source, orders_for
+from glue_diag.runs.options import Options, Reading
+from glue_diag.runs.sources import Source
 from glue_diag.runs.wide import models_in
 from glue_diag.stats.metrics import ACCURACY, PARITY, Metric, metric_named
 from glue_diag.suites.collection import load_suites
 from glue_diag.suites.load import SuiteSource
 from glue_diag.suites.suite import UNLABELLED, Suite
 
-Order = str | Sequence[str]
-Labels = Order | Mapping[Any, Any] | None
-"""An order, an `id2label`, or a mapping from the names of models to either."""
 
-
-@dataclass(frozen=True)
-class Request:
-    """The arguments of `analyze` that say what to read."""
-
-    suites: "Sequence[SuiteSource]"
-    labels: Labels
-    reading: Reading
-    two_way: bool
-    metric: str | Sequence[str] | None
-    tasks: Sequence[str]
-    split: str | None
-    slice_by: Sequence[str]
-
-
-def load_inputs(sources: Sequence[Source], request: Request) -> list[Inputs]:
+def load_inputs(sources: Sequence[Source], options: Options) -> list[Inputs]:
     """The inputs of each suite, with only its labelled rows."""
     opened: list[Source | Logged] = []
     left_out: list[Finding] = []
     for source in sources:
-        models, findings = _opened(source, request)
+        models, findings = _opened(source, options)
         opened += models
         left_out += findings
-    first, *others = _loaded(_named_by_logs(opened, sources), sources, request)
+    first, *others = _loaded(_named_by_logs(opened, sources), sources, options)
     return [first._replace(findings=[*dict.fromkeys(left_out), *first.findings]), *others]
 
 
 def _loaded(
-    given: Sequence[Source | Logged], sources: Sequence[Source], request: Request
+    given: Sequence[Source | Logged], sources: Sequence[Source], options: Options
 ) -> list[Inputs]:
     _require_distinct([model.name for model in given])
     logged = [model for model in given if isinstance(model, Logged)]
-    if logged and len(request.suites) > 1:
+    if logged and len(_each(options.suite)) > 1:
         raise GlueDiagError(
             f"{logged[0].logs[0].file} is a harness's log, and several suites were given.",
             f"Score logs on one suite at a time, and choose their tasks with {option('task')}.",
         )
     if not all(exported.is_exported(log) for model in logged for log in model.logs):
-        return [_from_logs(given, logged, sources, request)]
+        return [_from_logs(given, logged, sources, options)]
     log_options = {
-        option("task"): request.tasks and not logged,
-        option("split"): request.split,
-        option("slice_by"): request.slice_by,
+        option("task"): options.task and not logged,
+        option("split"): options.split,
+        option("slice_by"): options.slice_by,
     }
-    tables = Tables([name for name in (request.reading.id_column, *_columns(given)) if name])
+    tables = Tables([name for name in (options.id_column, *_columns(given)) if name])
     if any(log_options.values()) and isinstance(given[0], Source):
         tables.open(given[0], 0)  # A path that leads nowhere is the likelier fault.
     _refuse(log_options, "A suite has slices of its own, and only a harness's logs take")
-    suites = load_suites(request.suites or [_guessed_suite(given, tables, request)])
-    return [_on_suite(given, suite, tables, request, alone=len(suites) == 1) for suite in suites]
+    suites = load_suites(_each(options.suite) or [_guessed_suite(given, tables, options)])
+    return [_on_suite(given, suite, tables, options, alone=len(suites) == 1) for suite in suites]
 
 
-def _opened(source: Source, request: Request) -> tuple[Sequence[Source | Logged], list[Finding]]:
+def _each(given: Any) -> Sequence[Any]:
+    """None, one value or a list of them, as a list."""
+    if given is None:
+        return []
+    is_list = isinstance(given, Sequence) and not isinstance(given, str)
+    return given if is_list else [given]
+
+
+def _opened(source: Source, options: Options) -> tuple[Sequence[Source | Logged], list[Finding]]:
     """The models in a source, and the findings about any logs of it that are left out."""
     searches = [find_logs(seed) for seed in source.seeds if isinstance(seed, str)]
     found = [search.logs for search in searches if search.logs]
@@ -89,7 +80,7 @@ def _opened(source: Source, request: Request) -> tuple[Sequence[Source | Logged]
             f"Some of the files of {source.name} are a harness's logs, and some are not.",
             "Narrow the pattern to the logs.",
         )
-    models, findings = read_models(source.name, found, request.tasks, request.split)
+    models, findings = read_models(source.name, found, _each(options.task), options.split)
     return models, [finding for search in searches for finding in search.findings] + findings
 
 
@@ -115,16 +106,16 @@ def _require_distinct(names: Sequence[str]) -> None:
         )
 
 
-def _refuse(options: Mapping[str, object], why: str) -> None:
-    if flags := listing(flag for flag, value in options.items() if value):
-        raise GlueDiagError(f"{why} {flags}.", f"Leave out {flags}.")
+def _refuse(values: Mapping[str, object], why: str) -> None:
+    if given := listing(name for name, value in values.items() if value):
+        raise GlueDiagError(f"{why} {given}.", f"Leave out {given}.")
 
 
 def _from_logs(
     given: Sequence[Source | Logged],
     logged: Sequence[Logged],
     sources: Sequence[Source],
-    request: Request,
+    options: Options,
 ) -> Inputs:
     own = next(log for m in logged for log in m.logs if not exported.is_exported(log))
     if len(logged) < len(given) or any(map(exported.is_exported, (m.logs[0] for m in logged))):
@@ -133,24 +124,24 @@ def _from_logs(
             f"Score them apart, or choose a task with {option('task')}. To run a suite in the "
             "harness, use `glue-diag suite export SUITE --for lm-eval`.",
         )
-    reading, suite = request.reading, next(iter(request.suites), None)
-    options = {
-        option("labels"): request.labels,
+    suite = next(iter(_each(options.suite)), None)
+    unused = {
+        option("labels"): options.labels,
         option("column"): any(source.columns for source in sources),
-        option("id_column"): reading.id_column,
-        option("by_order", True): reading.by_order,
-        option("extract", True): reading.extract,
-        option("two_way", True): request.two_way,
+        option("id_column"): options.id_column,
+        option("by_order", True): options.by_order,
+        option("extract", True): options.extract,
+        option("two_way", True): options.two_way,
         "a suite by name": isinstance(suite, Suite) or _is_name(suite),
         "a DataFrame as the suite": hasattr(suite, "columns"),
     }
-    _refuse(options, f"{own.harness} has scored its own items, so its logs do not take")
+    _refuse(unused, f"{own.harness} has scored its own items, so its logs do not take")
     return load_logs(
         logged,
-        metric=request.metric,
-        slice_by=request.slice_by,
+        metric=options.metric,
+        slice_by=_each(options.slice_by),
         table=None if suite is None else str(suite),
-        partial=reading.partial,
+        partial=options.partial,
     )
 
 
@@ -159,27 +150,27 @@ def _is_name(suite: object) -> bool:
 
 
 def _guessed_suite(
-    given: Sequence[Source | Logged], tables: Tables, request: Request
+    given: Sequence[Source | Logged], tables: Tables, options: Options
 ) -> "SuiteSource":
     if logged := [model for model in given if isinstance(model, Logged)]:
         return exported.load_origin(logged[0].logs[0])
     sources = _by_column([model for model in given if isinstance(model, Source)], tables)
-    order = orders_for(request.labels, [source.name for source in sources])[sources[0].name]
-    return guess_suite(tables.open(sources[0], 0), order, two_way=request.two_way)
+    order = orders_for(options.labels, [source.name for source in sources])[sources[0].name]
+    return guess_suite(tables.open(sources[0], 0), order, two_way=options.two_way)
 
 
 def _on_suite(
-    given: Sequence[Source | Logged], whole: Suite, tables: Tables, request: Request, *, alone: bool
+    given: Sequence[Source | Logged], whole: Suite, tables: Tables, options: Options, *, alone: bool
 ) -> Inputs:
     _require_gold(whole)
-    suite = whole.two_way() if request.two_way else whole
-    metrics = chosen_metrics(suite, request.metric)
+    suite = whole.two_way() if options.two_way else whole
+    metrics = chosen_metrics(suite, options.metric)
     sources, absent = [], []
     for entry in given:
         if isinstance(entry, Logged):
             seeds = tuple(exported.as_predictions(seed, whole) for seed in entry.seeds)
             sources.append(Source(entry.name, seeds))
-        elif found := on_suite(entry, suite, alone=alone, partial=request.reading.partial):
+        elif found := on_suite(entry, suite, alone=alone, partial=options.partial):
             sources.append(found)
         else:
             absent.append(entry.name)
@@ -189,16 +180,14 @@ def _on_suite(
             f"Leave that suite out, or add {suite.name}.tsv to each model's folder.",
         )
     sources = _by_column(sources, tables)
-    orders = orders_for(request.labels, [*(source.name for source in sources), *absent])
+    orders = orders_for(options.labels, [*(source.name for source in sources), *absent])
 
     models, findings = [], list(suite.findings)
     for name in absent:
         message = f"{name} has no predictions for the suite {suite.name}, and is left out there."
         findings.append(replace(warning("partial", message), model=name))
     for source in progress.track(sources, "Checking predictions"):
-        reading = replace(
-            request.reading, labels=orders[source.name], model_columns=_columns(sources)
-        )
+        reading = Reading(options, orders[source.name], model_columns=_columns(sources))
         model, about_model = load_model(source, tables, suite, reading)
         models.append(model)
         findings += about_model

@@ -8,11 +8,10 @@ from numbers import Integral
 from glue_diag.analysis.records import Verdict
 from glue_diag.errors import GlueDiagError, option
 from glue_diag.findings import Finding, warning
+from glue_diag.runs.options import CONFIDENCE, RESAMPLES, Options
 from glue_diag.stats.significance import smallest_p
 from glue_diag.version import __version__
 
-RESAMPLES = 10_000
-CONFIDENCE = 0.95
 _FEWEST_RESAMPLES, _MOST_RESAMPLES = 100, 100_000
 
 
@@ -28,6 +27,8 @@ def more_resamples(needed: int) -> str:
 
 @dataclass(frozen=True)
 class Settings:
+    """The options that the statistics depend on, checked and as the results record them."""
+
     resamples: int = RESAMPLES
     seed: int = 0
     confidence: float = CONFIDENCE
@@ -97,3 +98,7 @@ class Settings:
         if partial:
             parts.append("PARTIAL")
         return " ".join(" | ".join(parts).split())
+
+
+def settings_of(options: Options) -> Settings:
+    return Settings(options.resamples, options.seed, options.confidence)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from glue_diag import progress
-from glue_diag.analysis.inputs import Labels
 from glue_diag.analysis.settings import Settings
 from glue_diag.benchmark.entries import Marker
 from glue_diag.benchmark.ranks import Rank, rank_entries
@@ -16,6 +15,7 @@ from glue_diag.benchmark.tasks import benchmarks
 from glue_diag.errors import GlueDiagError, listing
 from glue_diag.findings import Finding, notice, warning
 from glue_diag.readers.files import expand_home, source_name
+from glue_diag.runs.options import Labels
 from glue_diag.runs.sources import gather
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from glue_diag.analysis.inputs import Labels
 from glue_diag.benchmark.answers import ForTheTestSet, load_task
 from glue_diag.benchmark.diagnostics import diagnostic_suite
 from glue_diag.benchmark.gold import Gold, PrivateLabels, read_gold
@@ -16,9 +15,10 @@ from glue_diag.errors import GlueDiagError, counted, listing, option
 from glue_diag.findings import Finding, warning
 from glue_diag.readers.files import expand_home
 from glue_diag.readers.labels import THREE_WAY, Vocabulary
-from glue_diag.runs.options import Reading
+from glue_diag.runs.label_orders import orders_for
+from glue_diag.runs.options import Labels, Reading
 from glue_diag.runs.run import Model
-from glue_diag.runs.sources import PathLike, Source, orders_for
+from glue_diag.runs.sources import PathLike, Source
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 from glue_diag import progress
 from glue_diag.analysis.analyze import pairs_of, refuse_strictly
-from glue_diag.analysis.inputs import Labels
-from glue_diag.analysis.settings import CONFIDENCE, RESAMPLES, Settings
+from glue_diag.analysis.settings import Settings
 from glue_diag.benchmark.entries import Marker
 from glue_diag.benchmark.scoring import Scored
 from glue_diag.benchmark.standings import COMPARISON_FIELDS, SCORE_FIELDS, Standings
 from glue_diag.benchmark.tasks import benchmarks
 from glue_diag.errors import GlueDiagError
 from glue_diag.findings import Finding
+from glue_diag.runs.options import CONFIDENCE, RESAMPLES, Labels
 from glue_diag.runs.sources import PathLike, Runs, gather, require_model
 
 if TYPE_CHECKING:

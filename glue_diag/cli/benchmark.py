@@ -7,11 +7,12 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from glue_diag.analysis.settings import Settings
+from glue_diag.analysis.settings import settings_of
 from glue_diag.cli import exits, output
-from glue_diag.cli.options import Scoring, label_orders, with_scoring
+from glue_diag.cli.options import with_options
 from glue_diag.cli.score import Format
 from glue_diag.render.escaping import for_terminal
+from glue_diag.runs.options import Options
 
 app = typer.Typer(name="benchmark", no_args_is_help=True)
 
@@ -23,11 +24,8 @@ Gold = Annotated[
     ),
 ]
 _STYLES = {"notice": "dim", "warning": "bold yellow", "error": "bold red"}
-_SHARED = ("labels", "resamples", "seed", "confidence")
-
-
-def _all_but(*offered: str) -> list[str]:
-    return [name for name in vars(Scoring()) if name not in offered]
+_BOARD_OPTIONS = ("labels", "resamples", "seed", "confidence")
+_SCORE_OPTIONS = ("strict", "baseline", "all_pairs", *_BOARD_OPTIONS)
 
 
 class CheckFormat(StrEnum):
@@ -46,7 +44,7 @@ def _benchmark() -> None:
 
 
 @app.command(no_args_is_help=True)
-@with_scoring(without=_all_but("strict", "baseline", "all_pairs", *_SHARED))
+@with_options(only=_SCORE_OPTIONS)
 def score(
     submissions: Annotated[
         list[str],
@@ -56,7 +54,7 @@ def score(
         ),
     ],
     gold: Gold,
-    scoring: Scoring,
+    options: Options,
     format: Annotated[Format, Option("--format", "-f", help="How to print them.")] = Format.table,
 ) -> None:
     """Score dev predictions with the official metrics.
@@ -71,17 +69,8 @@ def score(
     from glue_diag.benchmark.public import score_benchmark, standings_of
     from glue_diag.render.benchmark import data, latex, tables
 
-    scores = score_benchmark(
-        submissions,
-        gold,
-        labels=label_orders(scoring.labels or ()),
-        strict=scoring.strict,
-        baseline=scoring.baseline,
-        all_pairs=scoring.all_pairs,
-        resamples=scoring.resamples,
-        seed=scoring.seed,
-        confidence=scoring.confidence,
-    )
+    keywords = {name: getattr(options, name) for name in _SCORE_OPTIONS}
+    scores = score_benchmark(submissions, gold, **keywords)
     output.findings(scores.findings)
     standings = standings_of(scores)
     if format is Format.table:
@@ -129,13 +118,13 @@ def check(
 
 
 @app.command(no_args_is_help=True)
-@with_scoring(without=_all_but(*_SHARED))
+@with_options(only=_BOARD_OPTIONS)
 def leaderboard(
     folder: Annotated[
         Path, Argument(metavar="DIR", help="A folder with a zip or a folder for each submission.")
     ],
     gold: Gold,
-    scoring: Scoring,
+    options: Options,
     site: Annotated[
         str,
         Option(
@@ -156,8 +145,7 @@ def leaderboard(
     from glue_diag.render.benchmark import tables
     from glue_diag.render.benchmark.site import write_site
 
-    settings = Settings(scoring.resamples, scoring.seed, scoring.confidence)
-    board = build_board(folder, gold, Path(site), settings, label_orders(scoring.labels or ()))
+    board = build_board(folder, gold, Path(site), settings_of(options), options.labels)
     output.findings(board.standings.findings)
     for name, error in board.broken.items():
         output.tell("warning [not-scored]:", "bold yellow", f"{for_terminal(name)}: {error}")

@@ -8,10 +8,11 @@ from typer import Option
 from glue_diag.analysis.examples import TOP, choose_errors, choose_ids
 from glue_diag.analysis.public import results_of
 from glue_diag.cli import output
-from glue_diag.cli.options import Files, Scoring, with_scoring
+from glue_diag.cli.options import Files, analyze_files, with_options
 from glue_diag.errors import GlueDiagError
 from glue_diag.render.examples import examples_csv, examples_markdown, examples_view
 from glue_diag.render.latex.examples import examples_latex
+from glue_diag.runs.options import Options
 
 
 class Format(StrEnum):
@@ -21,10 +22,10 @@ class Format(StrEnum):
     latex = "latex"
 
 
-@with_scoring(without=("baseline", "all_pairs", "resamples", "seed", "confidence"))
+@with_options(without=("baseline", "all_pairs", "resamples", "seed", "confidence"))
 def errors(
     files: Files,
-    scoring: Scoring,
+    options: Options,
     slices: Annotated[
         list[str] | None,
         Option("--slice", metavar="NAME", help="Only errors in this slice. Repeat it for several."),
@@ -54,7 +55,7 @@ def errors(
             "--ids names the examples, so --slice and --top have nothing to choose.",
             "Give either --ids or the others.",
         )
-    results = results_of(scoring.analyze(files))
+    results = results_of(analyze_files(files, options))
     if ids:
         # An id may itself hold a comma.
         known = set(results.suite.ids)

@@ -8,20 +8,21 @@ from typer import Argument, Option
 from glue_diag.analysis.public import results_of
 from glue_diag.atomic import write_files
 from glue_diag.cli import output
-from glue_diag.cli.options import Files, Scoring, with_scoring
+from glue_diag.cli.options import Files, analyze_files, with_options
 from glue_diag.errors import GlueDiagError, listing, quoted, suggestion
 from glue_diag.render.escaping import for_terminal
 from glue_diag.render.figures.kinds import draw
 from glue_diag.render.figures.request import FORMATS, Format, Kind, Request, Width
+from glue_diag.runs.options import Options
 
 _KINDS: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
 
 
-@with_scoring(without=["all_pairs"])
+@with_options(without=["all_pairs"])
 def figure(
     kind: Annotated[str, Argument(metavar="KIND", help=f"{listing(_KINDS, joint='or')}.")],
     files: Files,
-    scoring: Scoring,
+    options: Options,
     paths: Annotated[
         list[Path],
         Option("--output", "-o", metavar="FILE", help="A .pdf, .svg or .png. May be repeated."),
@@ -62,7 +63,7 @@ def figure(
         raise GlueDiagError("--top and --all contradict each other.", "Give one of them.")
     formats = {path: _format_of(path) for path in paths}
     request = Request(cast(Width, width), slices, models, "all" if every else top)
-    drawing = draw(_KINDS[kind], results_of(scoring.analyze(files)), request)
+    drawing = draw(_KINDS[kind], results_of(analyze_files(files, options)), request)
 
     from glue_diag.render.figures.paper_figure import as_bytes
 

@@ -8,8 +8,9 @@ from typer import Argument, Option
 from glue_diag.analysis import gate as decide
 from glue_diag.analysis.public import results_of
 from glue_diag.cli import exits, output
-from glue_diag.cli.options import Scoring, with_scoring
+from glue_diag.cli.options import analyze_files, with_options
 from glue_diag.render.gate import gate_json, gate_markdown, gate_view
+from glue_diag.runs.options import Options
 
 EXIT_CODES = {"pass": exits.DONE, "fail": exits.REGRESSION, "unclear": exits.UNCLEAR}
 
@@ -20,11 +21,11 @@ class Format(StrEnum):
     markdown = "markdown"
 
 
-@with_scoring(without=("baseline", "all_pairs", "partial", "strict"))
+@with_options(without=("baseline", "all_pairs", "partial", "strict"))
 def gate(
     baseline: Annotated[str, Argument(help='The released model\'s predictions, or NAME="seed*".')],
     candidate: Annotated[str, Argument(help="The new model's.")],
-    scoring: Scoring,
+    options: Options,
     margin: Annotated[
         float, Option(metavar="DROP", help="The drop to tolerate; 5 points are 0.05.")
     ] = decide.MARGIN,
@@ -52,7 +53,7 @@ def gate(
     Example:
       glue-diag gate released.tsv candidate.tsv --slice Negation --format markdown
     """
-    analysis = scoring.analyze([baseline, candidate], quiet=True)
+    analysis = analyze_files([baseline, candidate], options, quiet=True)
     results = results_of(analysis)
     decision = decide.gate(analysis, margin=margin, slices=slices or (), max_loss=max_loss)
     if format is Format.table:

@@ -9,7 +9,7 @@ from glue_diag.cli import exits, output
 from glue_diag.errors import counted, for_shell
 from glue_diag.predict.batches import BATCH_SIZE
 from glue_diag.predict.files import predict_to_file, sidecar_of
-from glue_diag.predict.labelling import Request
+from glue_diag.predict.labelling import ModelSetup
 from glue_diag.readers.decoding import to_utf8
 from glue_diag.readers.files import expand_home, read_bytes
 from glue_diag.suites.load import load_suite
@@ -74,11 +74,11 @@ def predict(
     loaded, out = load_suite(suite), expand_home(out)
     # Scores leave unlabelled rows out, but a model answers them.
     output.findings(found for found in loaded.findings if found.code != "unlabelled-rows")
-    request = Request(
+    setup = ModelSetup(
         model, labels, template, two_way, revision, device, batch_size, trust_remote_code
     )
     try:
-        done = predict_to_file(request, loaded, out, submission=submission)
+        done = predict_to_file(setup, loaded, out, submission=submission)
     except KeyboardInterrupt:
         output.tell("Interrupted.", "bold", "Repeat the command to resume.")
         raise Exit(exits.INTERRUPTED) from None

@@ -7,15 +7,16 @@ from typer import Option
 
 from glue_diag.analysis.public import results_of
 from glue_diag.cli import output
-from glue_diag.cli.options import Files, Scoring, with_scoring
+from glue_diag.cli.options import Files, analyze_files, with_options
 from glue_diag.render import terminal
 from glue_diag.render.report import write_report
+from glue_diag.runs.options import Options
 
 
-@with_scoring()
+@with_options()
 def report(
     files: Files,
-    scoring: Scoring,
+    options: Options,
     folder: Annotated[
         str | None,
         Option(
@@ -36,7 +37,7 @@ def report(
       glue-diag report model_a.tsv model_b.tsv --open
       glue-diag report bert=AX.tsv --suite my_suite.csv -o out/
     """
-    analysis = scoring.analyze(files)
+    analysis = analyze_files(files, options)
     page = write_report(analysis, folder, figures=not no_figures)
     results = results_of(analysis, shortcuts=True)
     output.show(terminal.short_view(results), results.signature, f"Report: {page}")

@@ -7,10 +7,11 @@ from typer import Option
 
 from glue_diag.analysis.public import each_suite
 from glue_diag.cli import output
-from glue_diag.cli.options import Files, Scoring, with_scoring
+from glue_diag.cli.options import Files, analyze_files, with_options
 from glue_diag.errors import GlueDiagError, listing
 from glue_diag.render import data, markdown, terminal
 from glue_diag.render.latex.scores import to_latex
+from glue_diag.runs.options import Options
 
 
 class Format(StrEnum):
@@ -21,10 +22,10 @@ class Format(StrEnum):
     latex = "latex"
 
 
-@with_scoring()
+@with_options()
 def score(
     files: Files,
-    scoring: Scoring,
+    options: Options,
     format: Annotated[Format, Option("--format", "-f", help="How to print them.")] = Format.table,
     slices: Annotated[
         list[str] | None,
@@ -59,7 +60,7 @@ def score(
             f"Only a LaTeX table takes {listing(given)}, and the format is {format}.",
             f"Add --format latex, or leave out {listing(given)}.",
         )
-    analysis = scoring.analyze(files)
+    analysis = analyze_files(files, options)
     each = each_suite(analysis)
     if format is Format.latex:
         shape = {"like_paper": like_paper, "transpose": transpose, "published": published}

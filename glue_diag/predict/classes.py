@@ -19,10 +19,9 @@ from glue_diag.readers.labels import (
     nli_label,
 )
 from glue_diag.readers.probabilities import softmax
+from glue_diag.runs.options import Order
 from glue_diag.stats.arrays import Floats
 from glue_diag.suites.suite import Suite
-
-Order = str | Sequence[str]
 
 
 @dataclass(frozen=True)

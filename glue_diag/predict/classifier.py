@@ -7,8 +7,9 @@ import numpy as np
 from glue_diag.errors import GlueDiagError
 from glue_diag.findings import Finding
 from glue_diag.predict.checkpoint import Checkpoint, enough_memory
-from glue_diag.predict.classes import Order, classifier_classes
+from glue_diag.predict.classes import classifier_classes
 from glue_diag.predict.scorer import Encoded, Example
+from glue_diag.runs.options import Order
 from glue_diag.stats.arrays import Floats
 from glue_diag.suites.suite import Suite
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from glue_diag.atomic import write_files
 from glue_diag.errors import GlueDiagError
-from glue_diag.predict.labelling import Labelled, Request, run_model
+from glue_diag.predict.labelling import Labelled, ModelSetup, run_model
 from glue_diag.readers.files import expand_home
 from glue_diag.suites.suite import Suite
 
@@ -15,7 +15,7 @@ _OTHER_FORMATS = (".csv", ".json", ".jsonl", ".parquet", ".xlsx", ".npy", ".zip"
 _NEEDS_QUOTES = re.compile('["\t\r\n]')
 
 
-def predict_to_file(request: Request, suite: Suite, path: Path, *, submission: bool) -> Labelled:
+def predict_to_file(setup: ModelSetup, suite: Suite, path: Path, *, submission: bool) -> Labelled:
     """Run the model, or finish an interrupted run of it, and write `path` and its sidecar."""
     if path.is_dir() or path.suffix.lower() in _OTHER_FORMATS:
         raise GlueDiagError(
@@ -24,7 +24,7 @@ def predict_to_file(request: Request, suite: Suite, path: Path, *, submission: b
         )
     journal = path.with_name(f"{path.name}.partial")
     spare_suite(suite, path, sidecar_of(path))
-    done = run_model(request, suite, journal)
+    done = run_model(setup, suite, journal)
     columns = {"index": done.ids, "prediction": done.answers}
     if not submission:
         # Significant digits, not decimals: calibration must not see a small probability as 0.

@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,14 +16,15 @@ from glue_diag.errors import GlueDiagError, counted, listing, option
 from glue_diag.findings import Finding, notice, warning
 from glue_diag.predict.batches import BATCH_SIZE, score_rows
 from glue_diag.predict.checkpoint import Checkpoint, choose_device, quietly, require_extra
-from glue_diag.predict.classes import Order, answer_classes
+from glue_diag.predict.classes import answer_classes
 from glue_diag.predict.classifier import Classifier
 from glue_diag.predict.journal import Journal
 from glue_diag.predict.language_model import LanguageModel
 from glue_diag.predict.prompts import check_template, choose_prompt
 from glue_diag.predict.scorer import Encoded, Scorer
 from glue_diag.readers.labels import TWO_WAY
-from glue_diag.runs.options import as_order
+from glue_diag.runs.label_orders import as_order
+from glue_diag.runs.options import Labels, Order
 from glue_diag.stats.arrays import Floats
 from glue_diag.suites.load import SuiteSource, load_suite
 from glue_diag.suites.suite import Suite
@@ -36,7 +37,7 @@ FORMAT_VERSION = 1
 
 
 @dataclass(frozen=True)
-class Request:
+class ModelSetup:
     """A model, and how to run it."""
 
     model: str
@@ -66,7 +67,7 @@ def predict_labels(
     model: str | os.PathLike[str],
     suite: SuiteSource = "glue",
     *,
-    labels: Order | Mapping[Any, Any] | None = None,
+    labels: Labels = None,
     prompt: str | None = None,
     two_way: bool = False,
     revision: str | None = None,
@@ -85,45 +86,45 @@ def predict_labels(
     import pandas as pd
 
     order = as_order(labels)
-    request = Request(
+    setup = ModelSetup(
         os.fspath(model), order, prompt, two_way, revision, device, batch_size, trust_remote_code
     )
-    done = run_model(request, load_suite(suite))
+    done = run_model(setup, load_suite(suite))
     frame = pd.DataFrame({"index": done.ids, "prediction": done.answers, **done.probabilities})
     frame.attrs.update(done.record)
     return frame
 
 
-def run_model(request: Request, suite: Suite, journal: Path | None = None) -> Labelled:
+def run_model(setup: ModelSetup, suite: Suite, journal: Path | None = None) -> Labelled:
     """With a `journal`, keep each batch there, and take up those that it already holds."""
     roles = _roles(suite)
-    if request.batch_size < 1:
-        raise GlueDiagError(f"{option('batch_size')} is {request.batch_size}.", "Give 1 or more.")
-    if request.prompt is not None:
-        check_template(request.prompt, roles)
+    if setup.batch_size < 1:
+        raise GlueDiagError(f"{option('batch_size')} is {setup.batch_size}.", "Give 1 or more.")
+    if setup.prompt is not None:
+        check_template(setup.prompt, roles)
     asked = suite
-    if request.two_way:
+    if setup.two_way:
         asked = suite.two_way() if suite.labels else replace(suite, labels=TWO_WAY)
-    return label_suite(load_scorer(request, asked), suite, request.batch_size, journal)
+    return label_suite(load_scorer(setup, asked), suite, setup.batch_size, journal)
 
 
-def load_scorer(request: Request, suite: Suite) -> Scorer:
+def load_scorer(setup: ModelSetup, suite: Suite) -> Scorer:
     require_extra()
     progress.advance("Loading the model", 0, None)
     scorer: Scorer
     with quietly():
-        device = choose_device(request.device)
-        checkpoint = Checkpoint(request.model, request.revision, request.trust_remote_code)
+        device = choose_device(setup.device)
+        checkpoint = Checkpoint(setup.model, setup.revision, setup.trust_remote_code)
         if checkpoint.kind != "classifier":
-            classes = answer_classes(request.model, suite, request.labels)
-            prompt = choose_prompt(request.prompt, _roles(suite), classes)
+            classes = answer_classes(setup.model, suite, setup.labels)
+            prompt = choose_prompt(setup.prompt, _roles(suite), classes)
             scorer = LanguageModel(checkpoint, classes, prompt, device)
             scorer.findings = prompt.doubts(_roles(suite))
-        elif request.prompt is None:
-            scorer = Classifier(checkpoint, suite, request.labels, device)
+        elif setup.prompt is None:
+            scorer = Classifier(checkpoint, suite, setup.labels, device)
         else:
             raise GlueDiagError(
-                f"{request.model} is a classifier, which takes no prompt.",
+                f"{setup.model} is a classifier, which takes no prompt.",
                 f"Leave {option('prompt')} out.",
             )
     progress.advance("Loading the model", 1, 1)

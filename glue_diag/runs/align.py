@@ -11,7 +11,7 @@ from glue_diag.errors import GlueDiagError, counted, listing, offer, offered, op
 from glue_diag.findings import Finding, notice, warning
 from glue_diag.readers.ids import id_key, numbers_in
 from glue_diag.readers.table import Table
-from glue_diag.runs.options import Reading
+from glue_diag.runs.options import Options
 from glue_diag.stats.arrays import Ints
 from glue_diag.suites.suite import UNLABELLED, Suite
 
@@ -19,17 +19,17 @@ _UNKNOWN = -1
 
 
 class Misaligned(GlueDiagError):
-    """A file whose rows are not the suite's."""
+    """A file whose rows are not the suite's. The benchmark gives it its own remedy."""
 
 
 def align(
-    table: Table, ids: Sequence[str] | None, suite: Suite, reading: Reading
+    table: Table, ids: Sequence[str] | None, suite: Suite, options: Options
 ) -> tuple[Ints, list[Finding]]:
     """The suite's row for each of the table's. A row may be answered more than once."""
     if ids is None:
-        rows, findings = _by_order(table, suite, reading)
+        rows, findings = _by_order(table, suite, options)
     else:
-        among_labelled = None if reading.partial else _among_labelled(table, ids, suite)
+        among_labelled = None if options.partial else _among_labelled(table, ids, suite)
         rows, findings = among_labelled or _by_id(table, ids, suite)
     missing = suite.gold != UNLABELLED
     needed = int(missing.sum())
@@ -40,23 +40,18 @@ def align(
     which = _ranges(suite, np.flatnonzero(missing))
     if ids is not None:
         _refuse_restarting_ids(table, rows)
-    if not reading.partial or count == needed:
-        in_order = len(table) in (needed, len(suite))
+    if not options.partial or count == needed:
+        remedy = "Predict the missing rows"
+        remedy += offer(", or add {} to score only those answered", "partial", True) + "."
+        if len(table) in (needed, len(suite)):
+            by_order = option("by_order", True)
+            remedy += f" If the rows are in the suite's order, {by_order} ignores the ids."
         if ids is not None and rows_if_one_based(ids, suite) is not None:
             which += ". If its ids start from 1, the missing rows are others"
         raise Misaligned(
             f"{table.source} has {counted(count, 'id')} missing, of the {needed:,} in the suite "
             f"{suite.name}: {which}.",
-            "Predict the missing rows"
-            + offer(", or add {} to score only those answered", "partial", True)
-            + "."
-            + (
-                offer(
-                    " If the rows are in the suite's order, {} ignores the ids.", "by_order", True
-                )
-                if in_order
-                else ""
-            ),
+            remedy,
         )
     message = (
         f"{table.source} answers {needed - count:,} of {needed:,} rows (missing: {which}). Its "
@@ -87,7 +82,8 @@ def refuse_conflicts(
     earlier = first[rows]
     if len(conflicts := np.flatnonzero(answers != answers[earlier])):
         again = conflicts[0]
-        more = f", as do {len(set(rows[conflicts])) - 1:,} more" * (len(set(rows[conflicts])) > 1)
+        others = len(set(rows[conflicts])) - 1
+        more = f", as do {others:,} more" if others else ""
         raise GlueDiagError(
             f"{table.source}: id {suite.ids[rows[again]]} has two different answers, on "
             f"{table.line(earlier[again])} and {table.line(again)}{more}.",
@@ -101,14 +97,14 @@ def refuse_conflicts(
     return [notice("repeated-ids", message)] if repeats else []
 
 
-def _by_order(table: Table, suite: Suite, reading: Reading) -> tuple[Ints, list[Finding]]:
+def _by_order(table: Table, suite: Suite, options: Options) -> tuple[Ints, list[Finding]]:
     labelled = np.flatnonzero(suite.gold != UNLABELLED)
     excess = len(table) - len(suite)
     if excess < 0 and len(table) != len(labelled):
         _refuse_blank_answers(table, len(suite))
     if excess and len(table) == len(labelled):
         rows, which = labelled, "the suite's labelled rows"
-    elif excess == 0 or (excess < 0 and reading.by_order and reading.partial):
+    elif excess == 0 or (excess < 0 and options.by_order and options.partial):
         rows, which = np.arange(len(table)), "the suite"
     else:
         cut = ""
@@ -127,7 +123,7 @@ def _by_order(table: Table, suite: Suite, reading: Reading) -> tuple[Ints, list[
             f"{len(suite):,}.",
             f"Write an id beside each answer, or check {option('suite')}.{cut}",
         )
-    why = "its ids were ignored" if reading.by_order else "it has no ids"
+    why = "its ids were ignored" if options.by_order else "it has no ids"
     message = f"{table.source} was matched to {which} by order, as {why}."
     return rows, [notice("matched-by-order", message)]
 
@@ -175,14 +171,14 @@ def _by_id(table: Table, ids: Sequence[str], suite: Suite) -> tuple[Ints, list[F
             findings.insert(0, notice("affixed-ids", message))
         return rows, findings
     example = quoted(ids[unknown[0]])
-    raise Misaligned(
-        f"{table.place(unknown[0])}: the id {example} is not in the suite {suite.name}"
-        + f", nor are those of {counted(len(unknown) - 1, 'more row')}" * (len(unknown) > 1)
-        + f". Its ids run from {quoted(suite.ids[0])} to {quoted(suite.ids[-1])}.",
-        f"Check {option('suite')}, or remove the rows that do not belong."
-        + f" If the rows are in the suite's order, add {option('by_order', True)}."
-        * (len(ids) == len(suite)),
-    )
+    cause = f"{table.place(unknown[0])}: the id {example} is not in the suite {suite.name}"
+    if len(unknown) > 1:
+        cause += f", nor are those of {counted(len(unknown) - 1, 'more row')}"
+    cause += f". Its ids run from {quoted(suite.ids[0])} to {quoted(suite.ids[-1])}."
+    remedy = f"Check {option('suite')}, or remove the rows that do not belong."
+    if len(ids) == len(suite):
+        remedy += f" If the rows are in the suite's order, add {option('by_order', True)}."
+    raise Misaligned(cause, remedy)
 
 
 def _look_up(ids: Sequence[str], suite: Suite) -> Ints:
@@ -221,18 +217,16 @@ def _refuse_restarting_ids(table: Table, rows: Ints) -> None:
         raise Misaligned(
             f"{table.source}: the ids restart every {counted(period, 'row')}, first on "
             f"{table.line(period)}. They look like positions within a batch.",
-            offer(
-                "If the rows are in the suite's order, add {}. Otherwise write each "
-                "example's own id.",
-                "by_order",
-                True,
-            )
-            or "Write each example's own id.",
+            f"If the rows are in the suite's order, add {option('by_order', True)}. Otherwise "
+            "write each example's own id.",
         )
 
 
 def _ranges(suite: Suite, rows: Ints) -> str:
     """The ids of these rows, with neighbours as `1088 to 1103`."""
-    runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1)[:5] + 1)
-    shown = [suite.ids[run[0]] + f" to {suite.ids[run[-1]]}" * (len(run) > 1) for run in runs[:5]]
-    return listing([*shown, "others"] if len(runs) > 5 else shown)
+    stretches = np.split(rows, np.flatnonzero(np.diff(rows) > 1)[:5] + 1)
+    shown = []
+    for stretch in stretches[:5]:
+        first, last = suite.ids[stretch[0]], suite.ids[stretch[-1]]
+        shown.append(f"{first} to {last}" if len(stretch) > 1 else first)
+    return listing([*shown, "others"] if len(stretches) > 5 else shown)

@@ -46,7 +46,8 @@ class Decoder:
 
     def __init__(self, file: Predictions, rows: Ints, suite: Suite, reading: Reading) -> None:
         self.findings: list[Finding] = []
-        self._file, self._rows, self._suite, self._reading = file, rows, suite, reading
+        self._file, self._rows, self._suite = file, rows, suite
+        self._order, self._extract = reading.labels, reading.options.extract
         self._source = file.table.source
         self._cells = file.answers if file.answers is not None else self._top_classes()
         self._meanings = self._choose_order()
@@ -65,19 +66,19 @@ class Decoder:
         numbered = (
             bool(numbers) and sum(map(numbers.__contains__, self._cells)) > len(self._cells) / 2
         )
-        if numbered and self._reading.labels is None:
+        if numbered and self._order is None:
             raise order_needed(
                 self._file.table, self._cells, self._rows, self._class_count(), self._suite
             )
-        if not (self._reading.extract or all(self._label(self._cells[row]) for row in unfinished)):
+        if not (self._extract or all(self._label(self._cells[row]) for row in unfinished)):
             raise unfinished_replies(self._file.table, unfinished)
         # Under --extract, C among A and B would be read as contradiction.
         coded = all(len(cell) == 1 or class_number(cell) is not None for cell in labels)
-        if unknown and (coded or not self._reading.extract):
+        if unknown and (coded or not self._extract):
             raise unknown_answer(
                 self._file.table, self._cells, unknown, self._suite, self._meanings
             )
-        if self._reading.extract:
+        if self._extract:
             labels = self._extracted(labels, finished)
         for cell, label in labels.items():
             if self._too_coarse(label):
@@ -101,7 +102,7 @@ class Decoder:
         if unfinished:
             given, answers = answers, np.full(len(self._cells), len(self._suite.labels))
             answers[np.delete(np.arange(len(answers)), list(unfinished))] = given
-        if self._reading.extract or unfinished:
+        if self._extract or unfinished:
             self.findings.append(self._extraction_rate(answers, unfinished))
         return answers
 
@@ -143,7 +144,7 @@ class Decoder:
     def _unfinished(self) -> dict[int, Ending]:
         """The rows whose replies are no answers, because they were cut off or never came."""
         endings = self._file.endings
-        if not endings and not self._reading.extract:
+        if not endings and not self._extract:
             return {}
         reader = ReplyReader(self._suite.vocabulary, self._meanings)
         if complete := complete_at_limit(self._cells, endings, reader):
@@ -194,23 +195,20 @@ class Decoder:
         )
 
     def _choose_order(self) -> Mapping[str, str]:
-        if self._reading.labels is None:
+        if self._order is None:
             return {}
-        orders = self._suite.vocabulary.orders(self._reading.labels)
+        orders = self._suite.vocabulary.orders(self._order)
         wanted = max(self._class_count(), len(self._suite.labels))
         order = next((order for order in orders if len(order) == wanted), orders[0])
         classes = self._file.scores.classes if self._file.scores else ()
         if self._file.answers is None and set(classes) < set(filter(str.isdigit, order)):
-            two_way = self._suite.vocabulary.nli and len(classes) == 2
+            remedy = "Name one label for each score."
+            if self._suite.vocabulary.nli and len(classes) == 2:
+                remedy += offer(" For a two-way model, name two and add {}.", "two_way", True)
             raise GlueDiagError(
                 f"{self._source} has scores for {len(classes)} classes, and {option('labels')} "
                 f"names {len(order)}.",
-                "Name one label for each score."
-                + (
-                    offer(" For a two-way model, name two and add {}.", "two_way", True)
-                    if two_way
-                    else ""
-                ),
+                remedy,
             )
         return order
 

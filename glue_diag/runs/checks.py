@@ -111,14 +111,14 @@ def _likeliest_fault(source: str, answers: Ints, suite: Suite) -> Finding | None
         if value > needed and kept >= 0.9 * n:
             best, needed = repair, value
     # HANS, AX-g and MED hold sound models at chance or below it.
-    adversarial = " On a suite built to mislead models, a sound one may score this." * (labels == 2)
+    adversarial = ""
+    if labels == 2 and (best is None or best.code == "label-order"):
+        adversarial = " On a suite built to mislead models, a sound one may score this."
     if best:
         return warning(
             best.code,
             f"{source} scores {title} {100 * score:.1f}, and would score {100 * needed:.1f} if "
-            f"{best.change}. It was scored as it is. {best.remedy}"
-            + adversarial
-            * (best.code == "label-order"),
+            f"{best.change}. It was scored as it is. {best.remedy}{adversarial}",
         )
     luck = 3 * _standard_error(n, labels)
     if n >= FEWEST_ROWS and score < min(luck, 0.1, WEAK - luck):

@@ -119,7 +119,7 @@ def _load_columns(
 ) -> tuple[list[Run], list[Finding]]:
     """A run for each of the model's columns in one file."""
     table = with_header(table, suite.vocabulary, source.columns)
-    columns = seed_columns(table, source.columns, suite.vocabulary, reading)
+    columns = seed_columns(table, source.columns, suite.vocabulary, reading.options)
     if len(columns) < 2:
         column = columns[0] if columns else reading.column
         run, findings = load_run(table, suite, replace(reading, column=column), origin)
@@ -142,7 +142,7 @@ def load_run(
 ) -> tuple[Run, list[Finding]]:
     """Read one run. `name` is what the checks call it, if the file's name would not tell."""
     if isinstance(suite.target, Written):
-        return load_written(table, suite, suite.target, reading)
+        return load_written(table, suite, suite.target, reading.options)
     scored_class = named_class(reading.labels, suite.vocabulary)
     # A file in the suite's own order never needs the index of all ids, which is slow to build.
     first_ids = set(suite.ids[:1000])
@@ -151,16 +151,16 @@ def load_run(
         suite.vocabulary,
         lambda key: key in first_ids or key in suite.row_of,
         suite_id_column=suite.id_column,
-        id_column=reading.id_column,
+        id_column=reading.options.id_column,
         column=reading.column,
-        by_order=reading.by_order,
-        extract=reading.extract,
+        by_order=reading.options.by_order,
+        extract=reading.options.extract,
         model_columns=reading.model_columns,
         scored_class=scored_class,
     )
     if scored_class and file.scores and scored_class in file.scores.classes:
         reading = replace(reading, labels=None)
-    rows, aligned = align(file.table, file.ids, suite, reading)
+    rows, aligned = align(file.table, file.ids, suite, reading.options)
     decoder = Decoder(file, rows, suite, reading)
     given = decoder.answers()
     given_probabilities = decoder.probabilities(given)

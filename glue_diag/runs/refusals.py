@@ -93,12 +93,10 @@ def unknown_answer(
     else:
         words = [value for value in unknown if 0 < len(value) <= _LONGEST_WORD]
         pairs = option("labels", ",".join(f"{value}:LABEL" for value in words[:4]))
-        wrong = (
-            offer("add {} to count it as wrong, ", "extract", True)
-            if affected < len(cells) / 4
-            else ""
-        )
-        remedy += f"Correct it, {wrong}or give each answer's meaning, as in {pairs}"
+        remedy += "Correct it, "
+        if affected < len(cells) / 4:
+            remedy += offer("add {} to count it as wrong, ", "extract", True)
+        remedy += f"or give each answer's meaning, as in {pairs}"
     return GlueDiagError(f"{table.place(cells.index(cell))}: {what}.{others}", remedy)
 
 

@@ -12,10 +12,7 @@ import numpy as np
 
 from glue_diag.errors import GlueDiagError, listing, option, quoted, suggestion
 from glue_diag.readers.files import STDIN, expand_home
-from glue_diag.readers.labels import TOOLCHAINS
 from glue_diag.readers.memory import has_extra_outputs, is_trainer_output
-from glue_diag.readers.table import name_key
-from glue_diag.runs.options import as_order, is_class_map
 from glue_diag.runs.run import Attribute
 
 EVERY_MODEL = "*"
@@ -69,24 +66,6 @@ def with_distinct_names(sources: Sequence[Source]) -> list[Source]:
         taken.add(name)
         renamed[position] = replace(source, name=name)
     return renamed
-
-
-def orders_for(labels: Any, names: Sequence[str]) -> dict[str, Any]:
-    """Each model's `--labels`, from one order, an `id2label` or a mapping from models' names."""
-    if is_class_map(labels) and not _names_models(labels, names):
-        labels = as_order(labels)
-    orders = for_each_model(labels, names, "labels")
-    return {name: as_order(order) for name, order in orders.items()}
-
-
-def _names_models(labels: Mapping[Any, Any], names: Sequence[str]) -> bool:
-    """Whether a mapping gives orders to models that are named by numbers, as checkpoints are."""
-    values = list(map(str, labels.values()))
-    toolchains = set(map(name_key, TOOLCHAINS))
-    if any("," in value or name_key(value) in toolchains for value in values):
-        return all(isinstance(key, str) for key in labels)
-    # An id2label has two labels at least.
-    return len(set(values)) == 1 and all(key in names for key in labels)
 
 
 def for_each_model(value: Any, names: Sequence[str], keyword: str) -> dict[str, Any]:

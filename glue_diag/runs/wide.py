@@ -13,7 +13,7 @@ from glue_diag.readers.labels import Vocabulary
 from glue_diag.readers.predictions import HEADER_NAMES, TEXT_NAMES
 from glue_diag.readers.scores import find_scores
 from glue_diag.readers.table import ROW_NUMBERS, Table, name_key
-from glue_diag.runs.options import Reading
+from glue_diag.runs.options import Options
 from glue_diag.runs.sources import Source, checked_name, with_distinct_names
 
 _USUAL = {name_key(name) for name in HEADER_NAMES}
@@ -67,7 +67,7 @@ def _is_column(table: Table, name: str) -> bool:
 
 
 def seed_columns(
-    table: Table, patterns: Sequence[str], vocabulary: Vocabulary, reading: Reading
+    table: Table, patterns: Sequence[str], vocabulary: Vocabulary, options: Options
 ) -> list[str]:
     """The `--column` of each seed that these names and patterns stand for, in the file's order."""
     seeds = []
@@ -77,7 +77,7 @@ def seed_columns(
             continue
         texts = (name for names in TEXT_NAMES.values() for name in names)
         known = table.find((*ID_NAMES, *texts, "text", "sentence", "label", "labels"))
-        others = {*known, ROW_NUMBERS, *table.named(reading.id_column or ROW_NUMBERS)}
+        others = {*known, ROW_NUMBERS, *table.named(options.id_column or ROW_NUMBERS)}
         matches = [
             column for column in table.columns if column not in others and _matches(column, pattern)
         ]

@@ -8,7 +8,7 @@ from glue_diag.findings import Finding, warning
 from glue_diag.readers.table import Table
 from glue_diag.runs.align import align, refuse_conflicts
 from glue_diag.runs.checks import FEWEST_ROWS
-from glue_diag.runs.options import Reading
+from glue_diag.runs.options import Options
 from glue_diag.runs.run import UNANSWERED, Run
 from glue_diag.stats.metrics import METRICS
 from glue_diag.suites.suite import UNLABELLED, Suite
@@ -16,11 +16,11 @@ from glue_diag.suites.targets import Cut, Written
 
 
 def load_written(
-    table: Table, suite: Suite, target: Written, reading: Reading
+    table: Table, suite: Suite, target: Written, options: Options
 ) -> tuple[Run, list[Finding]]:
     """Read a table with the column `prediction` and, if it has ids, `id`."""
     cells = table.text("prediction")
-    rows, aligned = align(table, table.columns.get("id"), suite, reading)
+    rows, aligned = align(table, table.columns.get("id"), suite, options)
     read = target.read(table, cells, rows)
     repeats = refuse_conflicts(table, rows, np.array(cells, object), suite)
     in_file = Run(read.codes, files=(table.source,), values=read.values, replies=cells)

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from glue_diag import GlueDiagError, load_suite
-from glue_diag.predict.labelling import Request, load_scorer, predict_labels
+from glue_diag.predict.labelling import ModelSetup, load_scorer, predict_labels
 
 from made import LABELS, write_rows
 
@@ -141,7 +141,7 @@ def test_a_model_with_no_chat_template_gets_its_start_token_and_no_end_token(tin
 
 @pytest.mark.parametrize(("chat", "end"), [(None, "Answer :"), (CHAT, "Answer : </s> <bot>")])
 def test_truncation_spares_the_question_and_the_templates_end(tiny, pairs, chat, end):
-    scorer = load_scorer(Request(str(tiny("LlamaForCausalLM", chat=chat))), pairs)
+    scorer = load_scorer(ModelSetup(str(tiny("LlamaForCausalLM", chat=chat))), pairs)
     (item,) = scorer.encode([{"premise": "cats " * 500, "hypothesis": "purr"}])
     text = " ".join(WORDS[token] for token in item.tokens["context"])
     assert (item.truncated, item.length) == (True, 40)
@@ -176,7 +176,7 @@ def test_a_classifier_truncates_to_the_positions_that_it_has(run, tiny, tmp_path
 
 
 def test_a_special_token_in_a_sentence_is_only_text(tiny, pairs):
-    scorer = load_scorer(Request(str(tiny("RobertaForSequenceClassification"))), pairs)
+    scorer = load_scorer(ModelSetup(str(tiny("RobertaForSequenceClassification"))), pairs)
     (item,) = scorer.encode([{"premise": "cats </s> purr", "hypothesis": "cats"}])
     assert item.tokens["input_ids"].count(WORDS.index("</s>")) == 2
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 import glue_diag
 from glue_diag.runs.load import Tables, load_model
-from glue_diag.runs.options import Reading
+from glue_diag.runs.options import Options, Reading
 from glue_diag.runs.sources import gather
 
 from made import LABELS, write_rows
@@ -97,7 +97,8 @@ def as_file(content, folder):
 def load(value, suite, **options):
     """The last run, and the codes of the warnings."""
     [source] = gather({"m": value})
-    model, findings = load_model(source, Tables([]), suite, Reading(**options))
+    reading = Reading(Options(**options), options.get("labels"), options.get("column"))
+    model, findings = load_model(source, Tables([]), suite, reading)
     return model.runs[-1], [f.code for f in findings if f.severity == "warning"]
 
 

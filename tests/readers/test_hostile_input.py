@@ -23,7 +23,7 @@ from glue_diag.readers.files import parse_table, read_table
 from glue_diag.readers.memory import from_memory
 from glue_diag.readers.predictions import HEADER_NAMES
 from glue_diag.runs.load import load_run
-from glue_diag.runs.options import Reading
+from glue_diag.runs.options import Options, Reading
 
 from made import LABELS, write_rows
 
@@ -31,7 +31,11 @@ CODES = [0, 2, 1, 1, 0, 2, 2, 0, 1, 0, 0, 1]
 SCORES = np.eye(3)[CODES] * 0.625 + 0.125
 FRAME = pd.DataFrame({"id": range(12), "prediction": [LABELS[code] for code in CODES]})
 WIDE = FRAME.join(pd.DataFrame(SCORES, columns=LABELS)).assign(label=[0, 1, 2] * 4)
-READINGS = [Reading(), Reading("hf-datasets", extract=True), Reading(by_order=True, partial=True)]
+READINGS = [
+    Reading(),
+    Reading(Options(extract=True), "hf-datasets"),
+    Reading(Options(by_order=True, partial=True)),
+]
 ROUNDS = int(os.environ.get("GLUE_DIAG_FUZZ", "1"))
 """Set it higher for a longer search."""
 
