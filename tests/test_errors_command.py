@@ -70,7 +70,7 @@ def test_csv_has_gold_tags_and_answers_and_runs_no_formula(errors):
 def test_a_row_that_a_partial_run_lacks_is_not_its_error(errors):
     assert "long" not in ids(errors("-f", "csv", "--partial", files=["a-part.tsv"]))
     shown = errors("--partial", "--ids", "long", files=["a-part.tsv", "b.tsv"]).out
-    assert "Missing    (no answer): a-part" in shown
+    assert "Missing (no answer): a-part" in " ".join(shown.split())
 
 
 def test_the_terminal_shows_text_as_it_is_within_80_columns(errors):

@@ -5,6 +5,8 @@ import io
 import json
 
 EXACT = 1e-12
+# An interval's ends follow from a quantile of t, which SciPy's versions give to about ten digits.
+EXACT_END = 1e-9
 PROSE = {"summary", "reasons", "message", "remedy", "cause", "undefined", "no_interval", "skipped"}
 IDENTITY = (
     "model",
@@ -74,7 +76,8 @@ class Match:
             elif field in PROSE:
                 yield from self.kind(old, today[field], where)
             elif self.same_draws or ".bins[" in path:
-                yield from self.value(old, today[field], where)
+                slack = EXACT_END if field in INTERVALS else EXACT
+                yield from self.value(old, today[field], where, slack)
             elif field in VERDICTS:
                 yield from self.kind(old, today[field], where)
             else:

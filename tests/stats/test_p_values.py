@@ -29,6 +29,8 @@ def test_a_small_case_agrees_with_exact_enumeration(metric, plain, families):
     assert p_value(metric, *data) == textbook.enumerated_p(plain, *data)
 
 
+# SciPy 1.13 overflows when it counts the permutations, and then samples them as it should.
+@pytest.mark.filterwarnings("ignore:overflow:RuntimeWarning:scipy.stats")
 @pytest.mark.parametrize(("families", "right"), [(30, 0.6), (200, 0.66), (1500, 0.68)])
 def test_a_large_case_agrees_with_scipy(families, right):
     gold, family, a, b = made_slice(families, [0.7, right])
