@@ -1,5 +1,6 @@
 """Fixtures for every test: no network, a private cache, and the command line in this process."""
 
+import functools
 import io
 import json
 import os
@@ -8,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+import typer.main
 from hypothesis import HealthCheck, settings
 
 import glue_diag
@@ -49,6 +51,8 @@ def _isolated(tmp_path_factory):
         patch.setenv("COLUMNS", "80")
         for name in ("NO_COLOR", "FORCE_COLOR", "TTY_COMPATIBLE"):
             patch.delenv(name, raising=False)
+        # Typer builds every command's parser on each call, which adds up over the tests.
+        patch.setattr(typer.main, "get_command", functools.cache(typer.main.get_command))
         yield
 
 
