@@ -14,6 +14,7 @@ from glue_diag.stats.arrays import Floats
 _MOST_CHOICES = 26
 
 Aligned = Sequence[Item | None]
+"""One run's own record of each of the suite's items, if it has one."""
 
 
 def scores_of(run: Aligned, metric: str) -> Floats:
@@ -35,7 +36,7 @@ def choice_labels(items: Sequence[Item]) -> tuple[str, ...]:
 
 
 def labelled_run(items: Sequence[Item], run: Aligned, metric: str, labels: int) -> Run | None:
-    """None unless the choices made give exactly the harness's scores."""
+    """A run of the choices made, or None unless they give exactly the harness's scores."""
     choices: list[int] = []
     likelihoods: list[float] = []
     replies = [""] * len(run)
@@ -74,7 +75,7 @@ def labelled_run(items: Sequence[Item], run: Aligned, metric: str, labels: int) 
 
 
 def graded_run(run: Aligned, metric: str, middle: float) -> Run:
-    """An answer is right if it scores above the middle of the metric's range."""
+    """A run with no labels, in which an answer is right if it scores above `middle`."""
     scores = scores_of(run, metric)
     answers = np.where(np.isnan(scores), UNANSWERED, scores <= middle).astype(np.int64)
     replies = [

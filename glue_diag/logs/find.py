@@ -3,14 +3,13 @@
 import os
 import re
 import zlib
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from glue_diag.errors import GlueDiagError, listing
 from glue_diag.findings import Finding, notice, warning
-from glue_diag.logs.folders import contents_of
 from glue_diag.logs.items import HELM, INSPECT, LM_EVAL
 from glue_diag.readers.decoding import to_utf8
 from glue_diag.readers.files import expand_home, source_name
@@ -33,6 +32,7 @@ _SIGNS = {
     INSPECT: (rb'\A\s*\{\s*"(version|status|eval)"', rb'"eval"\s*:\s*\{', rb'"run_id"\s*:'),
     _SUMMARY: (rb'\A\s*\{\s*"results"\s*:\s*\{', rb'"(alias|configs)"\s*:'),
 }
+"""For each kind of JSON file, the patterns that its first `_HEAD` bytes all match."""
 
 Found = tuple[str, Path]
 """A harness, and a file with the scores of one task."""
@@ -80,7 +80,7 @@ def find_logs(name: str) -> Search:
     if kind == _SUMMARY:
         return _search_beside(path)
     # Whoever reads an unreadable file as predictions will say what is wrong.
-    return Search([(kind, path)] if kind in (LM_EVAL, INSPECT, HELM) else [], [])
+    return Search([(kind, path)] if kind and kind != _UNREADABLE else [], [])
 
 
 def _search_beside(totals: Path) -> Search:
@@ -95,19 +95,46 @@ def _search_beside(totals: Path) -> Search:
 
 
 def _search_folder(folder: Path) -> Search:
-    files, unreadable = contents_of(folder)
-    left_out = {
-        path: _Reason(f"cannot be opened: {why}.", "Any logs in it are missing from the scores.")
-        for path, why in unreadable.items()
-        if path.suffix != ".log"  # Weights & Biases leaves links to its debugging output.
-    }
-    search = _search_files(folder, files, left_out)
+    search = _search_files(folder, *_contents(folder))
     if search.findings and not search.logs:
         raise GlueDiagError(
             f"{source_name(folder)} has no log that can be scored.",
             "\n".join(finding.message for finding in search.findings),
         )
     return search
+
+
+def _contents(root: Path) -> tuple[list[Path], dict[Path, _Reason]]:
+    """Each file under a folder once, hidden or not, and the places that could not be opened.
+
+    Links wait until last, so that a file keeps its own path: HELM links `latest` to a run's folder.
+    """
+    files: list[Path] = []
+    left_out: dict[Path, _Reason] = {}
+    # A link to a folder above the root would take in everything beside it.
+    seen = set(root.resolve().parents)
+    waiting = deque([root])
+    while waiting:
+        path = waiting.popleft()
+        try:
+            path.stat()
+            target = path.resolve()
+            if target in seen:
+                continue
+            seen.add(target)
+            if path.is_file():
+                files.append(path)
+            elif path.is_dir():
+                for child in sorted(path.iterdir()):
+                    if child.is_symlink():
+                        waiting.append(child)
+                    else:
+                        waiting.appendleft(child)
+        except OSError as error:
+            if path.suffix != ".log":  # Weights & Biases leaves links to its debugging output.
+                remedy = "Any logs in it are missing from the scores."
+                left_out[path] = _Reason(f"cannot be opened: {error.strerror}.", remedy)
+    return sorted(files), left_out
 
 
 def _search_files(root: Path, files: Sequence[Path], left_out: dict[Path, _Reason]) -> Search:
@@ -174,6 +201,7 @@ def _findings(left_out: Mapping[Path, _Reason]) -> list[Finding]:
 
 
 def _kind(file: Path) -> str | None:
+    """The harness whose log this is, `_SUMMARY` or `_UNREADABLE`; None for any other file."""
     if file.name == HELM_SCORES:
         return HELM
     if file.suffix.lower() == ".eval":

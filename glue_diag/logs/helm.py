@@ -2,28 +2,24 @@
 
 import math
 import re
-import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from glue_diag.errors import GlueDiagError, listing, option, quoted
 from glue_diag.findings import notice
 from glue_diag.logs.documents import content_key, read_document, written_by
-from glue_diag.logs.items import HELM, Answer, Item, TaskLog
+from glue_diag.logs.items import HELM, Answer, Item, Record, TaskLog
 from glue_diag.readers.files import source_name
-from glue_diag.suites.manifest import annotations_folder
-
-Record = Mapping[str, Any]
+from glue_diag.suites.manifest import read_annotation
 
 _NOT_SCORES = re.compile(
     r"(num|finish_reason|training|inference)_.*|batch_size|prompt_truncated|max_prob|logprob|"
     r"predicted_index|edit_similarity|longest_common_prefix_length|absolute_value_difference|"
     r"(.*_)?(toxic|toxicity|perplexity|bits_per|distance|error_rate|wer|mer|cer)(_.*)?"
 )
-"""Bookkeeping, and what is better when it is lower."""
+"""The statistics that are bookkeeping, or are better when they are lower."""
 
 
 def read(path: Path, split: str | None) -> list[TaskLog]:
@@ -55,7 +51,9 @@ def read(path: Path, split: str | None) -> list[TaskLog]:
             logs[0].recorded = {
                 stat["name"]["name"]: stat["mean"]
                 for stat in _beside(path, "stats.json", [])
-                if _is_plain(stat) and stat["name"].get("split") == chosen
+                if _is_plain(stat)
+                and stat["name"].get("split") == chosen
+                and not stat["name"].get("sub_split")
             }
         if len(sizes) > 1 and not split:
             others = listing(sorted(sizes.keys() - {chosen}))
@@ -76,9 +74,8 @@ def _main_metrics(path: Path, spec: Record) -> list[str]:
     groups = [*spec.get("groups", ()), spec.get("name", "").partition(":")[0]]
     summarized = _summarized(path.absolute().parent.parent / "schema.json")
     names = [summarized[group] for group in groups if group in summarized]
-    for group in groups:
-        names += [name for name, members in _scenarios_by_metric().items() if group in members]
-    return names
+    listed = read_annotation("helm.toml")
+    return names + [name for group in groups for name in listed if group in listed[name]]
 
 
 def _summarized(schema: Path) -> dict[str, str]:
@@ -91,13 +88,8 @@ def _summarized(schema: Path) -> dict[str, str]:
     return {group: name for group, name in named.items() if name}
 
 
-@cache
-def _scenarios_by_metric() -> dict[str, list[str]]:
-    return tomllib.loads((annotations_folder() / "helm.toml").read_text(encoding="utf-8"))
-
-
 def _arguments(spec: Record) -> Record:
-    """The scenario's own. `commonsense` has none, and only the run's name says which set it is."""
+    """The scenario's arguments. Only the run's name says which set a `commonsense` run is on."""
     named = re.findall(r"[:,](dataset)=([^,]*)", spec.get("name", ""))
     return spec.get("scenario_spec", {}).get("args") or dict(named)
 
@@ -105,24 +97,24 @@ def _arguments(spec: Record) -> Record:
 def _task(spec: Record) -> str:
     """The scenario with its arguments. The rest of a run's name is about the model."""
     details = ",".join(f"{key}={value}" for key, value in sorted(_arguments(spec).items()))
-    return str(spec.get("name", "").partition(":")[0] + f":{details}" * bool(details))
+    scenario: str = spec.get("name", "").partition(":")[0]
+    return f"{scenario}:{details}" if details else scenario
 
 
 def _is_plain(stat: Record) -> bool:
+    """Whether a statistic has a value, and is not of perturbed copies."""
     name = stat["name"]
-    measured = stat.get("count") and math.isfinite(stat["mean"])
-    return bool(measured) and not name.get("perturbation") and not name.get("sub_split")
+    return bool(stat.get("count")) and math.isfinite(stat["mean"]) and not name.get("perturbation")
 
 
 def _by_instance(entries: list[Record]) -> dict[tuple[str, int, str], dict[str, float]]:
-    """An instance has an entry for each of the run's metric classes."""
+    """The statistics of each split, trial and instance, which has an entry per metric class."""
     stats: dict[tuple[str, int, str], dict[str, float]] = defaultdict(dict)
     for entry in entries:
         for stat in () if entry.get("perturbation") else entry["stats"]:
-            name = stat["name"]
-            if stat.get("count") and math.isfinite(stat["mean"]) and not name.get("perturbation"):
-                key = name["split"], entry["train_trial_index"], entry["instance_id"]
-                stats[key][name["name"]] = stat["mean"]
+            if _is_plain(stat):
+                key = stat["name"]["split"], entry["train_trial_index"], entry["instance_id"]
+                stats[key][stat["name"]["name"]] = stat["mean"]
     return stats
 
 

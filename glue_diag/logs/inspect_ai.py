@@ -16,12 +16,10 @@ from glue_diag.errors import counted, listing
 from glue_diag.findings import Finding, notice, warning
 from glue_diag.logs.documents import content_key, parse, read_document, written_by
 from glue_diag.logs.inspect_summary import Summary
-from glue_diag.logs.items import INSPECT, Answer, Attempt, Item, TaskLog, lettered
+from glue_diag.logs.items import INSPECT, Answer, Attempt, Item, Record, TaskLog, lettered
 from glue_diag.readers import limits
 from glue_diag.readers.binary import unreadable_as
 from glue_diag.readers.files import read_bytes, source_name
-
-Record = Mapping[str, Any]
 
 _GRADES = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
 _WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
@@ -51,6 +49,8 @@ def read(path: Path) -> list[TaskLog]:
             for item in items.values():
                 item.content = item.content, item.id
         spec, summary = log["eval"], Summary(log)
+        started = datetime.fromisoformat(spec["created"]).timestamp() if "created" in spec else 0.0
+        status = log.get("status", "success")
         task = TaskLog(
             INSPECT,
             source_name(path),
@@ -60,7 +60,7 @@ def read(path: Path) -> list[TaskLog]:
             expected=len(spec["dataset"].get("sample_ids") or ()) or None,
             available=spec["dataset"].get("samples"),
             main=summary.main,
-            attempt=_attempt(log, invalidated=bool(invalid)),
+            attempt=Attempt(spec.get("task_id", ""), started, status, invalidated=bool(invalid)),
         )
         if (most := max(map(len, epochs.values()), default=0)) > 1:
             _reduce(items, log, summary.reducer, set(invalid))
@@ -70,12 +70,6 @@ def read(path: Path) -> list[TaskLog]:
         else:
             task.recorded = summary.figures()
         return [task]
-
-
-def _attempt(log: Record, *, invalidated: bool) -> Attempt:
-    spec = log["eval"]
-    started = datetime.fromisoformat(spec["created"]).timestamp() if "created" in spec else 0.0
-    return Attempt(spec.get("task_id", ""), started, log.get("status", "success"), invalidated)
 
 
 def _read_zip(path: Path) -> Record:
@@ -119,7 +113,7 @@ def _slim(sample: Record) -> Record:
 
 
 def _number(value: Any) -> float | None:
-    """As Inspect's `value_to_float`, but for what it would count as 0 for want of a meaning."""
+    """A score as Inspect's `value_to_float` reads it; None where that would fall back on 0."""
     if isinstance(value, str):
         value = _GRADES.get(value, _WORDS.get(value.lower(), value))
     with suppress(TypeError, ValueError):
@@ -128,8 +122,10 @@ def _number(value: Any) -> float | None:
 
 
 def _named(scorer: str, value: Any) -> Iterable[tuple[str, Any]]:
-    parts = {f"{scorer}:{k}": v for k, v in value.items()} if isinstance(value, dict) else {}
-    return (parts or {scorer: value}).items()
+    """A score under its scorer's name, or each of its parts under `scorer:part`."""
+    if isinstance(value, dict) and value:
+        return [(f"{scorer}:{key}", part) for key, part in value.items()]
+    return [(scorer, value)]
 
 
 def _parts(sample: Record) -> Iterator[tuple[str, Any]]:

@@ -2,10 +2,8 @@
 
 import math
 import re
-from collections.abc import Mapping
-from typing import Any
 
-Record = Mapping[str, Any]
+from glue_diag.logs.items import Record
 
 _MEANS = ("accuracy", "mean")
 _NOT_A_FIGURE = re.compile(r"(.*_)?(stderr|std|var|ci|frequency|krippendorff)(_.*)?")

@@ -3,12 +3,16 @@
 import re
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 from glue_diag.findings import Finding
 
 LM_EVAL, INSPECT, HELM = "lm-evaluation-harness", "Inspect AI", "HELM"
+
+Record = Mapping[str, Any]
+"""A JSON object in a log."""
 
 _LETTER = re.compile(r"\s*\(?([A-Z])\)?\.?\s*")
 
@@ -32,7 +36,8 @@ class Item:
     gold: int | None
     """The right choice, if there is exactly one."""
     target: str
-    fields: Mapping[str, Any]
+    """The right answer, as it is shown."""
+    fields: Record
     values: dict[str, float]
     """The harness's scores, by metric."""
     answers: dict[str, Answer]
@@ -42,13 +47,13 @@ class Item:
 
 
 class Attempt(NamedTuple):
-    """A run that its harness may have tried more than once."""
+    """One try at a run. The defaults suit a harness that writes nothing until it has finished."""
 
-    id: str
+    id: str = ""
     """Equal for a run and its retries."""
-    started: float
-    status: str
-    invalidated: bool
+    started: float = 0.0
+    status: str = "success"
+    invalidated: bool = False
 
     @property
     def finished(self) -> bool:
@@ -72,17 +77,14 @@ class TaskLog:
     expected: int | None = None
     """How many items the harness was to score."""
     available: int | None = None
-    """How many the data set has."""
+    """How many items the data set has."""
     main: Sequence[str] = ()
     """The metric that the harness leads with; several if that depends on which the run has."""
-    attempt: Attempt | None = None
+    attempt: Attempt = field(default_factory=Attempt)
     findings: list[Finding] = field(default_factory=list)
 
-    def scored(self, metrics: Sequence[str]) -> list[Item]:
-        items = self.items
-        for name in metrics:
-            items = [item for item in items if name in item.values]
-        return items
+
+Row = tuple[TaskLog, Item]
 
 
 def lettered(text: str, choices: Sequence[str]) -> int | None:
@@ -98,3 +100,9 @@ def lettered(text: str, choices: Sequence[str]) -> int | None:
 
 def letter(position: int) -> str:
     return ascii_uppercase[position] if position < len(ascii_uppercase) else str(position + 1)
+
+
+def shared_start(texts: Sequence[list[str]]) -> list[str]:
+    """The words that every one of several texts starts with."""
+    columns = takewhile(lambda words: len(set(words)) == 1, zip(*texts, strict=False))
+    return [words[0] for words in columns]

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from itertools import chain
 
 from glue_diag.errors import GlueDiagError, counted, listing, offered, option, quoted
 from glue_diag.findings import Finding
-from glue_diag.logs.items import Item, TaskLog
+from glue_diag.logs.items import Item, Row, TaskLog
 from glue_diag.logs.models import Logged
-from glue_diag.logs.topics import Row
 
 Keyed = dict[Hashable, Row]
 
@@ -20,9 +20,9 @@ def join(
     anonymous = any(not log.task for model in models for log in model.logs)
     keyed = [[_keyed(seed, metrics, anonymous) for seed in model.seeds] for model in models]
     every: Keyed = {}
-    for seeds in keyed:
-        for rows in seeds:
-            every = every | rows | every  # The first run's order, and its records.
+    for rows in chain.from_iterable(keyed):
+        for key, row in rows.items():
+            every.setdefault(key, row)
     findings = []
     for model, seeds in zip(models, keyed, strict=True):
         if any(len(own) < len(every) for own in seeds):
@@ -40,14 +40,16 @@ def join(
                 )
             message = f"{difference} Its scores do not compare with those on all the items."
             findings.append(Finding(model.name, "warning", "partial", message))
-    aligned = [
-        [[row and row[1] for row in map(own.get, every)] for own in seeds] for seeds in keyed
-    ]
+    aligned = [[_aligned(own, every) for own in seeds] for seeds in keyed]
     return list(every.values()), aligned, findings
 
 
+def _aligned(own: Keyed, every: Keyed) -> list[Item | None]:
+    return [row[1] if row else None for row in map(own.get, every)]
+
+
 def _keyed(logs: Sequence[TaskLog], metrics: Sequence[str], anonymous: bool) -> Keyed:
-    """Data sets repeat some items, and the n-th copy in one run goes with the n-th in another."""
+    """A run's scored items by content. The n-th copy of one goes with the n-th in another run."""
     rows: Keyed = {}
     copies: Counter[Hashable] = Counter()
     for log in logs:
@@ -57,9 +59,8 @@ def _keyed(logs: Sequence[TaskLog], metrics: Sequence[str], anonymous: bool) -> 
             if rows.setdefault(key, row) is not row:
                 copies[key] += 1
                 rows[key, copies[key]] = row
-    if all(len(log.scored(metrics)) == len(log.items) for log in logs):
-        return rows
-    return {key: row for key, row in rows.items() if row[1].values.keys() >= set(metrics)}
+    wanted = set(metrics)
+    return {key: row for key, row in rows.items() if row[1].values.keys() >= wanted}
 
 
 def _difference(model: Logged, lacking: Sequence[Row], total: int) -> str:
@@ -69,10 +70,8 @@ def _difference(model: Logged, lacking: Sequence[Row], total: int) -> str:
     if absent and all(tasks):
         return f"{start}, and has not run {listing(absent, 5)}."
     log, item = lacking[0]
-    same_id = (
-        i for own in model.logs if own.task == log.task for i in own.items if i.id == item.id
-    )
-    other = next(same_id, None)
+    own_items = (each for own in model.logs if own.task == log.task for each in own.items)
+    other = next((each for each in own_items if each.id == item.id), None)
     instead = ""
     if other and other.content != item.content:
         what = "other content" if other.question == item.question else quoted(other.question)

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -13,16 +13,13 @@ from glue_diag.findings import notice
 from glue_diag.logs import lm_eval_items
 from glue_diag.logs.documents import read_document, read_records, written_by
 from glue_diag.logs.find import STAMP
-from glue_diag.logs.items import LM_EVAL, Item, TaskLog
+from glue_diag.logs.items import LM_EVAL, Item, Record, TaskLog
 from glue_diag.readers.files import source_name
 
 _NOT_METRICS = frozenset({"doc_id", "target", "filter"})
 _NOT_MEANS = frozenset({"perplexity", "word_perplexity", "byte_perplexity", "bypass"})
 _FILE_NAME = re.compile(rf"samples_(.+?)(?:_{STAMP.pattern})?\.jsonl?(?:\.gz)?")
-
 _NUMBER = (int, float)
-
-Record = Mapping[str, Any]
 
 
 class Reader:
@@ -70,7 +67,7 @@ def task_of(path: Path) -> str:
 
 
 def _task_among(tasks: Sequence[str], path: Path) -> str:
-    """Early versions name a file after the model's arguments, and end it with the task."""
+    """A file's task in early versions, whose names start with the model's arguments."""
     named = [task for task in tasks if path.stem.endswith(f"_{task}") or len(tasks) == 1]
     return max(named, key=len, default="")
 
@@ -108,7 +105,7 @@ def _with_filters(records: Iterator[Record], config: Record) -> Iterator[Record]
 def _add_items(
     log: TaskLog, records: Iterator[Record], left_out: set[str], config: Record
 ) -> dict[str, str]:
-    """Make one item of a document's records, one per filter. Return the metrics' names here."""
+    """Make an item of each document's records, and return our name for each `metric,filter`."""
     if (first := next(records, None)) is None:
         raise GlueDiagError(f"{log.file} is empty.", "Let the harness finish, or remove the file.")
     layout = lm_eval_items.Layout(first, config)
@@ -122,7 +119,8 @@ def _add_items(
     for record in records:
         doc_id, through = record["doc_id"], record.get("filter", "none")
         main = main or through
-        item = items.get(doc_id) or items.setdefault(doc_id, layout.item(record))
+        if (item := items.get(doc_id)) is None:
+            item = items[doc_id] = layout.item(record)
         for metric in record.get("metrics") or [key for key in record if key not in _NOT_METRICS]:
             if metric in left_out or not _is_score(value := record.get(metric, math.nan)):
                 continue

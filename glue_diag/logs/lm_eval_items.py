@@ -2,15 +2,14 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
-from itertools import takewhile
 from typing import Any
 
 import numpy as np
 
 from glue_diag.logs.documents import content_key
-from glue_diag.logs.items import Answer, Item, lettered
+from glue_diag.logs.items import Answer, Item, Record, lettered, shared_start
 from glue_diag.readers.probabilities import softmax
 
 _CONTEXTS = ("passage", "context", "article", "premise", "sentence1")
@@ -28,8 +27,6 @@ _FLAGS = ("True", "False")
 _LETTERS = (["A", "B"], ["(A)", "(B)"], ["a", "b"], ["(a)", "(b)"])
 _POSITIONS = re.compile(r"\[\d+(, \d+)*\]")
 
-Record = Mapping[str, Any]
-
 
 class Layout:
     """Where a task keeps things, as its first record and its configuration show."""
@@ -41,6 +38,7 @@ class Layout:
         self._question = contexts + question if question else []
         self._delimiter = config.get("target_delimiter", " ")
         self.ranked = _is_likelihood(first["filtered_resps"][0])
+        """Whether the model scored given continuations, and did not write its own."""
         # The harness takes a number for a position and text for a choice, and logs both as text.
         self._text_target = isinstance(target, str) and isinstance(doc.get(target), str)
         self._no_target = not self.ranked and isinstance(target, int)
@@ -183,7 +181,7 @@ def _arguments(record: Record, position: int) -> list[Any]:
 
 @cache
 def _request_keys(count: int) -> list[str]:
-    """A log that was saved again may have them in another order, or padded with empty ones."""
+    """The requests' keys in order. A log that was saved again may reorder or pad them."""
     return [f"gen_args_{at}" for at in range(count)]
 
 
@@ -194,27 +192,23 @@ def _listed_choices(doc: Record) -> list[str]:
 
 
 def _end_of_prompt(record: Record, question: str) -> str:
-    """From the question on, which takes in choices that only the prompt lists."""
+    """The prompt from the question on, which takes in choices that only the prompt lists."""
     prompt = str(_arguments(record, 0)[0])
     if not question:
-        return "…" * (len(prompt) > _PROMPT_END) + prompt[-_PROMPT_END:]
+        return f"…{prompt[-_PROMPT_END:]}" if len(prompt) > _PROMPT_END else prompt
     return prompt[start:] if (start := prompt.rfind(question)) >= 0 else question
 
 
 def _varied_contexts(record: Record) -> tuple[list[str], list[int]]:
-    """As in WinoGrande, the contexts differ and the target is only their common ending.
+    """The choices and the right one where, as in WinoGrande, only the contexts differ.
 
     The log does not say which is right, but the score does: the likeliest, or the other of two.
     """
     words = [context.split() for context in _arguments(record, 0)]
-    shared = min(_shared_start(words), min(map(len, words)) - 1)
+    shared = min(len(shared_start(words)), min(map(len, words)) - 1)
     choices = [" ".join(own[shared:]) for own in words]
     scores = [float(response[0]) for response in record["filtered_resps"][: len(choices)]]
     best = scores.index(max(scores))
     if record.get("acc") == 1:
         return choices, [best]
     return choices, [1 - best] if record.get("acc") == 0 and len(choices) == 2 else []
-
-
-def _shared_start(rows: Sequence[Sequence[str]]) -> int:
-    return len(list(takewhile(lambda column: len(set(column)) == 1, zip(*rows, strict=False))))

@@ -1,8 +1,8 @@
 """Several models' logs to one Suite and their Models."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
@@ -10,16 +10,16 @@ import numpy as np
 from glue_diag.errors import GlueDiagError, listing, option
 from glue_diag.findings import Finding, notice, warning
 from glue_diag.logs.answers import Aligned, choice_labels, graded_run, labelled_run, scores_of
-from glue_diag.logs.items import Item, letter
+from glue_diag.logs.items import Item, Row, letter, shared_start
 from glue_diag.logs.join import join
 from glue_diag.logs.metrics import check_logs, choose_metrics
 from glue_diag.logs.models import Logged
-from glue_diag.logs.topics import Row, slice_items
+from glue_diag.logs.topics import slice_items
 from glue_diag.runs.load import Inputs
 from glue_diag.runs.run import Model, Run
 from glue_diag.stats.means import round_range
 from glue_diag.stats.metrics import Metric, mean_metric
-from glue_diag.suites.suite import Suite
+from glue_diag.suites.suite import Slice, Suite
 from glue_diag.suites.targets import Graded
 
 _TITLES = {"acc": "Accuracy", "choice": "Accuracy"}
@@ -67,12 +67,12 @@ def load_logs(
     )
     models = [Model(m.name, tuple(next(complete) for _ in m.seeds)) for m in logged]
     slices, sliced = slice_items(rows, slice_by, table)
-    suite = replace(_suite(rows, labels), slices=slices, metrics=tuple(names))
+    suite = _suite(rows, labels, slices, names)
     return Inputs(suite, models, metrics, [*findings, *joined, *_same_items(rows, suite), *sliced])
 
 
 def _same_items(rows: Sequence[Row], suite: Suite) -> list[Finding]:
-    """Variants of a task, such as TruthfulQA's mc1 and mc2, ask its questions again."""
+    """A warning if one task asks another's questions again, as TruthfulQA's mc1 and mc2 do."""
     tasks, task_of = np.unique([log.task for log, _ in rows], return_inverse=True)
     first_rows = np.unique(suite.families, return_index=True)[1]
     asked_first = task_of[first_rows[suite.families]]
@@ -100,6 +100,7 @@ def _graded(metric: Metric) -> Finding:
 def _answers(
     items: Sequence[Item], runs: Sequence[Aligned], metric: Metric
 ) -> tuple[tuple[str, ...], list[Run]]:
+    """The labels and each run's choices among them, or else no labels and right or wrong."""
     if labels := choice_labels(items):
         labelled = []
         for run in runs:
@@ -111,7 +112,9 @@ def _answers(
     return (), [graded_run(run, metric.name, metric.middle) for run in runs]
 
 
-def _suite(rows: Sequence[Row], labels: tuple[str, ...]) -> Suite:
+def _suite(
+    rows: Sequence[Row], labels: tuple[str, ...], slices: tuple[Slice, ...], metrics: list[str]
+) -> Suite:
     tasks, items = sorted({log.task for log, _ in rows}), [item for _, item in rows]
     texts = {
         "context": [item.context for item in items],
@@ -129,8 +132,8 @@ def _suite(rows: Sequence[Row], labels: tuple[str, ...]) -> Suite:
         labels=labels,
         gold=np.array([item.gold if labels else 0 for item in items]),
         texts={role: column for role, column in texts.items() if any(column)},
-        slices=(),
-        metrics=(),
+        slices=slices,
+        metrics=tuple(metrics),
         family_names=[families.setdefault(item.content, str(len(families))) for item in items],
         target=Graded(rows[0][0].harness, () if labels else [item.target for item in items]),
         unhashed=("context",),
@@ -138,12 +141,12 @@ def _suite(rows: Sequence[Row], labels: tuple[str, ...]) -> Suite:
 
 
 def _distinct(ids: list[str]) -> list[str]:
-    """Under --partial, two runs may have one id for different items."""
-    uses: dict[str, int] = {}
+    """The ids, with any repeats numbered. Two partial runs may use one id for different items."""
+    uses: Counter[str] = Counter()
     for position, id in enumerate(ids):
-        if (count := uses.setdefault(id, 0) + 1) > 1:
-            ids[position] = f"{id} ({count})"
-        uses[id] = count
+        uses[id] += 1
+        if uses[id] > 1:
+            ids[position] = f"{id} ({uses[id]})"
     return ids
 
 
@@ -153,7 +156,7 @@ def _name(tasks: Sequence[str]) -> str:
     >>> _name(["mmlu_anatomy", "mmlu_astronomy"]), _name(["arc", "boolq"])
     ('mmlu', 'arc+boolq')
     """
-    words = [task.replace(":", "_").split("_") for task in tasks]
-    shared = takewhile(lambda word: len(set(word)) == 1, zip(*words, strict=False))
-    common = "_".join(word[0] for word in shared) if tasks[1:] else tasks[0]
-    return common or ("+".join(tasks) if len(tasks) < 4 else f"{len(tasks)} tasks") or "logs"
+    if len(tasks) == 1:
+        return tasks[0] or "logs"
+    common = "_".join(shared_start([task.replace(":", "_").split("_") for task in tasks]))
+    return common or ("+".join(tasks) if len(tasks) < 4 else f"{len(tasks)} tasks")

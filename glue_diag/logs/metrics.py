@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from statistics import fmean
 
 from glue_diag.errors import GlueDiagError, counted, listing, option, quoted, suggestion
@@ -11,11 +11,14 @@ from glue_diag.logs.items import TaskLog
 
 _RIGHT_OR_WRONG = re.compile(r"(.*_)?(acc|accuracy|exact_match|choice)(:.*)?")
 
+Had = Sequence[Collection[str]]
+"""For each log, the metrics that it has."""
+
 
 def choose_metrics(
     logs: Sequence[TaskLog], wanted: str | Sequence[str] | None
 ) -> tuple[list[str], list[Finding]]:
-    """Those asked for, or else the default, among the metrics that every task has."""
+    """The metrics asked for, or else the default, among the metrics that every task has."""
     had = [dict.fromkeys(name for item in log.items for name in item.values) for log in logs]
     shared = [name for name in had[0] if all(name in names for names in had)]
     if not shared:
@@ -35,21 +38,12 @@ def choose_metrics(
         names = [usual if n in ("acc", "accuracy") and n not in shared else n for n in names]
     for name in names:
         if name not in shared:
-            lacking = sorted(
-                {log.task for log, own in zip(logs, had, strict=True) if name not in own}
-            )
-            some = any(name in own for own in had)
-            raise GlueDiagError(
-                f"{quoted(name)} is not a score for each item "
-                + (f"of {listing(lacking, 4)}." if some else "in these logs, with higher better."),
-                f"{suggestion(name, shared)}Choose {listing(shared, 20, 'or')}"
-                + (f", or choose tasks with {option('task')}." if some else "."),
-            )
+            raise _not_shared(name, logs, had, shared)
     return list(dict.fromkeys(names)), []
 
 
 def _default_metric(
-    logs: Sequence[TaskLog], had: Sequence[Container[str]], shared: Sequence[str], usual: str
+    logs: Sequence[TaskLog], had: Had, shared: Sequence[str], usual: str
 ) -> tuple[list[str], list[Finding]]:
     """The metric that the harness leads with in every log, or else `usual`."""
     leading: dict[str, str] = {}
@@ -77,7 +71,18 @@ def _default_metric(
     return [chosen], findings
 
 
-def _nothing_shared(logs: Sequence[TaskLog], had: Sequence[dict[str, None]]) -> GlueDiagError:
+def _not_shared(name: str, logs: Sequence[TaskLog], had: Had, shared: list[str]) -> GlueDiagError:
+    cause = f"{quoted(name)} is not a score for each item"
+    remedy = f"{suggestion(name, shared)}Choose {listing(shared, 20, 'or')}"
+    if not any(name in own for own in had):
+        return GlueDiagError(f"{cause} in these logs, with higher better.", f"{remedy}.")
+    lacking = sorted({log.task for log, own in zip(logs, had, strict=True) if name not in own})
+    return GlueDiagError(
+        f"{cause} of {listing(lacking, 4)}.", f"{remedy}, or choose tasks with {option('task')}."
+    )
+
+
+def _nothing_shared(logs: Sequence[TaskLog], had: Had) -> GlueDiagError:
     tasks: dict[str, dict[str, None]] = {}
     for log, names in zip(logs, had, strict=True):
         if not names:
@@ -98,14 +103,14 @@ def _nothing_shared(logs: Sequence[TaskLog], had: Sequence[dict[str, None]]) -> 
 
 def check_logs(logs: Sequence[TaskLog], metrics: Sequence[str]) -> Iterator[Finding]:
     """Say where one model's logs are not the whole run, or do not give the harness's figure."""
-    short, differing = [], []
+    short, differing, wanted = [], [], set(metrics)
     for log in logs:
         yield from log.findings
-        scored = log.scored(metrics)
+        scored = [item for item in log.items if item.values.keys() >= wanted]
         if len(scored) < max(log.expected or 0, len(log.items)):
             short.append(f"{log.file} ({len(scored):,} of {log.expected or len(log.items):,})")
             continue
-        for name in log.recorded.keys() & metrics:
+        for name in sorted(log.recorded.keys() & wanted):
             ours = fmean(item.values[name] for item in scored)
             if not math.isclose(ours, log.recorded[name], rel_tol=1e-6, abs_tol=1e-9):
                 differing.append(f"{log.file} ({name} {ours:.4f}, not {log.recorded[name]:.4f})")
@@ -122,11 +127,8 @@ def check_logs(logs: Sequence[TaskLog], metrics: Sequence[str]) -> Iterator[Find
             f"{listing(differing, 3)}. The task may aggregate otherwise, or the log was edited.",
         )
     if limited := [log for log in logs if log.expected and log.expected < (log.available or 0)]:
-        run, available = (
-            sum(getattr(log, n) for log in limited) for n in ("expected", "available")
-        )
-        yield notice(
-            "limited-run",
-            f"{limited[0].file}{' and the logs beside it' * (len(limited) > 1)}: the harness was "
-            f"limited to {run:,} of {counted(available, 'item')}.",
-        )
+        run = sum(log.expected or 0 for log in limited)
+        available = counted(sum(log.available or 0 for log in limited), "item")
+        others = " and the logs beside it" if len(limited) > 1 else ""
+        message = f"{limited[0].file}{others}: the harness was limited to {run:,} of {available}."
+        yield notice("limited-run", message)

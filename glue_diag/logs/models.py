@@ -1,16 +1,18 @@
 """Which logs make which model, and which are its seeds."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import partial
+from pathlib import Path
 
 from glue_diag import progress
 from glue_diag.errors import GlueDiagError, counted, listing, option, quoted
 from glue_diag.findings import Finding, notice
 from glue_diag.logs import helm, inspect_ai, lm_eval
 from glue_diag.logs.find import Found
-from glue_diag.logs.items import HELM, LM_EVAL, TaskLog
+from glue_diag.logs.items import HELM, INSPECT, LM_EVAL, TaskLog
 from glue_diag.logs.retries import last_attempts
 from glue_diag.readers.files import source_name
 
@@ -66,17 +68,18 @@ def _read(found: Sequence[Found], tasks: Sequence[str], split: str | None) -> li
     def is_wanted(task: str) -> bool:
         return not tasks or any(fnmatchcase(task, pattern) for pattern in tasks)
 
-    samples, logs, seen = lm_eval.Reader(), [], set()
+    readers: dict[str, Callable[[Path], list[TaskLog]]] = {
+        LM_EVAL: lm_eval.Reader().read,
+        INSPECT: inspect_ai.read,
+        HELM: partial(helm.read, split=split),
+    }
+    logs, seen = [], set()
     for harness, path in progress.track(found, "Reading logs"):
-        if harness == HELM:
-            read = helm.read(path, split)
-        elif harness != LM_EVAL:
-            read = inspect_ai.read(path)
-        elif (task := lm_eval.task_of(path)) and not is_wanted(task):
+        # A file whose name gives its task can be passed over unread.
+        if harness == LM_EVAL and (task := lm_eval.task_of(path)) and not is_wanted(task):
             seen.add(task)
             continue
-        else:
-            read = samples.read(path)
+        read = readers[harness](path)
         seen.update(log.task for log in read)
         logs += [log for log in read if is_wanted(log.task)]
     if not logs:
@@ -89,6 +92,7 @@ def _read(found: Sequence[Found], tasks: Sequence[str], split: str | None) -> li
 
 
 def _seeds(paths: Sequence[Sequence[TaskLog]]) -> list[list[TaskLog]]:
+    """A model's logs by seed: the n-th seed has the n-th pass over each task."""
     passes: dict[str, list[TaskLog]] = defaultdict(list)
     for logs in paths:
         first: dict[tuple[str, int], TaskLog] = {}

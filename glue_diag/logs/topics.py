@@ -1,9 +1,8 @@
 """The slices of a harness's items: MMLU's subjects, TruthfulQA's categories, tasks and fields."""
 
 import re
-import tomllib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,26 +12,24 @@ import numpy as np
 
 from glue_diag.errors import GlueDiagError, counted, listing, option, quoted, suggestion
 from glue_diag.findings import Finding, notice, warning
-from glue_diag.logs.items import LM_EVAL, Item, TaskLog
+from glue_diag.logs.items import Record, Row, TaskLog
 from glue_diag.readers import limits
 from glue_diag.readers.files import read_table
 from glue_diag.readers.table import cell_text, name_key
-from glue_diag.suites.manifest import annotations_folder
-from glue_diag.suites.suite import OVERALL, Slice, SliceKey
+from glue_diag.suites.manifest import read_annotation
+from glue_diag.suites.suite import LEVELS, OVERALL, Slice, SliceKey
 
-Row = tuple[TaskLog, Item]
-Fields = Mapping[str, Any]
 Topic = tuple[str | None, str | None]
 """A category, and a subject in it."""
 
 _MMLU = re.compile(r"(?<![a-z])m?mmlu(?![a-z])(?![_-]prox?(?![a-z]))", re.I)
-"""Not MMLU-Pro, CMMLU and the like, which have subjects of their own and a few of its names."""
+"""MMLU in a task's name, but not MMLU-Pro, CMMLU and the like, whose subjects are their own."""
 
 
 def slice_items(
     rows: Sequence[Row], slice_by: Sequence[str], table: str | Path | None
 ) -> tuple[tuple[Slice, ...], list[Finding]]:
-    """`table` has more fields for the items, and is joined on their question."""
+    """The items' slices. `table` has more fields for them, and is joined on their question."""
     fields, findings = _joined(rows, table) if table else ([item.fields for _, item in rows], [])
     tasks = {log.task: log for log, _ in rows}
     groups = {log.group for log in tasks.values()}
@@ -55,13 +52,12 @@ def slice_items(
     limits.enforce(rows[0][0].file, "slices", len(members), limits.SLICES)
     if not members:
         findings += _advice(rows[0][0], fields)
-    levels = ("category", "phenomenon", "attribute")
-    keys = sorted(members, key=lambda key: (levels.index(key.level), key.name.casefold()))
+    keys = sorted(members, key=lambda key: (LEVELS.index(key.level), key.name.casefold()))
     slices = (Slice(*key, np.unique(members[key])) for key in keys)
     return (Slice(*OVERALL, np.arange(len(rows))), *slices), findings
 
 
-def _known_topic(harness: str, task: str, fields: Fields) -> Topic:
+def _known_topic(harness: str, task: str, fields: Record) -> Topic:
     subject = fields.get("subject")
     if found := _mmlu_topic(harness, task, subject if isinstance(subject, str) else ""):
         return found
@@ -75,26 +71,21 @@ def _known_topic(harness: str, task: str, fields: Fields) -> Topic:
 def _mmlu_topic(harness: str, task: str, subject: str) -> tuple[str, str] | None:
     if task and not _MMLU.search(task):
         return None
-    categories = _mmlu_categories(harness)
+    listed = read_annotation("mmlu.toml")
+    categories = {name: group for group, names in listed["subjects"].items() for name in names}
+    categories |= listed.get(harness, {})
     named = [name for name in categories if name == subject] or [
         name for name in categories if re.search(rf"(?<![a-z]){name}(?![a-z])", task)
     ]
     return (categories[best], best) if (best := max(named, key=len, default=None)) else None
 
 
-@cache
-def _mmlu_categories(harness: str) -> dict[str, str]:
-    listed = tomllib.loads((annotations_folder() / "mmlu.toml").read_text(encoding="utf-8"))
-    usual = {name: category for category, names in listed["subjects"].items() for name in names}
-    return usual | (listed[LM_EVAL] if harness == LM_EVAL else {})
-
-
-def _flat(fields: Fields) -> dict[str, Any]:
+def _flat(fields: Record) -> dict[str, Any]:
     inner = ((k, v) for k, v in fields.items() if isinstance(v, dict))
     return {**fields, **{f"{k}.{name}": value for k, v in inner for name, value in v.items()}}
 
 
-def _by_field(fields: Sequence[Fields], wanted: str) -> Iterator[tuple[SliceKey, int]]:
+def _by_field(fields: Sequence[Record], wanted: str) -> Iterator[tuple[SliceKey, int]]:
     flat = list(map(_flat, fields))
     known = dict.fromkeys(name for own in flat for name in own)
     alike = (name for name in known if name_key(name) == name_key(wanted))
@@ -111,7 +102,7 @@ def _by_field(fields: Sequence[Fields], wanted: str) -> Iterator[tuple[SliceKey,
                 yield SliceKey("attribute", None, f"{name}={' '.join(text.split())}"), position
 
 
-def _advice(log: TaskLog, fields: Sequence[Fields]) -> list[Finding]:
+def _advice(log: TaskLog, fields: Sequence[Record]) -> list[Finding]:
     if "truthful" in log.task.lower():
         message = (
             f"{log.file} lacks TruthfulQA's categories. Add {option('suite', 'TruthfulQA.csv')} "
@@ -125,14 +116,14 @@ def _advice(log: TaskLog, fields: Sequence[Fields]) -> list[Finding]:
     message = (
         f"The items have no slices. {option('slice_by')} can take {listing(usable, joint='or')}."
     )
-    return [notice("no-slices", message)] * bool(usable)
+    return [notice("no-slices", message)] if usable else []
 
 
 def _wording(question: str) -> str:
     return normalize("NFC", " ".join(question.split()))
 
 
-def _joined(rows: Sequence[Row], path: str | Path) -> tuple[list[Fields], list[Finding]]:
+def _joined(rows: Sequence[Row], path: str | Path) -> tuple[list[Record], list[Finding]]:
     table = read_table(path, ["question"])
     if not (column := table.find(["question"])):
         raise GlueDiagError(
@@ -152,7 +143,7 @@ def _joined(rows: Sequence[Row], path: str | Path) -> tuple[list[Fields], list[F
             f"{quoted(missing[0])}.",
             "Check that it is the table for this task.",
         )
-    fields: list[Fields] = [
+    fields: list[Record] = [
         item.fields
         if line is None
         else {**{name: cells[line] for name, cells in table.columns.items()}, **item.fields}
@@ -164,4 +155,5 @@ def _joined(rows: Sequence[Row], path: str | Path) -> tuple[list[Fields], list[F
         f"{table.source} lacks {counted(len(missing), 'question')} of the {len(rows):,}, such as "
         f"{quoted(missing[0])}. They count overall, but in none of its slices. Check its release."
     )
-    return fields, [(warning if len(missing) > len(rows) / 20 else notice)("unjoined", message)]
+    finding = warning if len(missing) > len(rows) / 20 else notice
+    return fields, [finding("unjoined", message)]

@@ -7,7 +7,7 @@ import numpy as np
 
 from glue_diag.readers.table import Table
 from glue_diag.suites.manifest import Columns, Manifest, annotations_folder
-from glue_diag.suites.suite import Slice, Suite
+from glue_diag.suites.suite import LEVELS, Slice, Suite
 from glue_diag.suites.tags import read_slices
 from glue_diag.suites.taxonomy import read_taxonomy
 
@@ -15,7 +15,7 @@ TAGS, EVIDENCE = "auto_phenomena", "auto_evidence"
 SEPARATOR = ";"
 ALL_AUTOMATIC, SOME_AUTOMATIC = "automatic tags", "some tags automatic"
 CATEGORY = "Automatic tags"
-"""Where they go in a suite that has tags of its own, so that no slice mixes the two kinds."""
+"""The automatic tags' category in a suite with tags of its own, so that no slice mixes the two."""
 
 _TAG_LEVELS = ("category", "phenomenon")
 
@@ -34,9 +34,8 @@ def with_automatic_tags(suite: Suite, table: Table) -> Suite:
     (_, *found), findings = read_slices(table, Columns(tags=column), manifest, {})
     mixed = any(part.level in _TAG_LEVELS for part in suite.slices)
     if found and mixed:
-        found = _apart(found)
-    levels = ("overall", *_TAG_LEVELS, "attribute", "cue")
-    slices = sorted([*suite.slices, *found], key=lambda part: levels.index(part.level))
+        found = _in_own_category(found)
+    slices = sorted([*suite.slices, *found], key=lambda part: LEVELS.index(part.level))
     caveat, note = suite.about.caveat, SOME_AUTOMATIC if mixed else ALL_AUTOMATIC
     if not caveat.endswith(note):
         caveat = f"{caveat}; {note}" if caveat else note
@@ -56,7 +55,7 @@ def automatic_slices(suite: Suite) -> list[Slice]:
     return tags if suite.about.caveat.endswith(ALL_AUTOMATIC) else []
 
 
-def _apart(found: Sequence[Slice]) -> list[Slice]:
+def _in_own_category(found: Sequence[Slice]) -> list[Slice]:
     phenomena = [replace(part, category=CATEGORY) for part in found if part.level == "phenomenon"]
     rows = np.unique(np.concatenate([part.rows for part in phenomena]))
     definition = "Phenomena that glue-diag suggested from a parse. Some are wrong."

@@ -9,7 +9,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from glue_diag.readers import limits
-from glue_diag.readers.table import cell_text, name_key, plain_number
+from glue_diag.readers.labels import label_key
+from glue_diag.readers.table import cell_text, is_number, name_key, plain_number
 from glue_diag.suites.columns import USUAL_NAMES
 
 MISSING = frozenset({"", "-", "nan", "na", "n/a", "#n/a", "<na>", "null"})
@@ -28,7 +29,7 @@ _LONGEST_LITERAL = 10_000
 class Tag(NamedTuple):
     name: str
     category: str | None = None
-    """Known only where the cell is an object that gives both."""
+    """The tag's category, where the cell is an object that gives it."""
 
 
 def tick(cell: str) -> bool | None:
@@ -50,6 +51,10 @@ def read_tags(cell: str, separator: str | None) -> list[Tag]:
 def is_plain(cell: str) -> bool:
     """Whether a cell is bare text, and not a list or an object."""
     return _literal(cell) is cell
+
+
+def is_fraction(cell: str) -> bool:
+    return is_number(cell) and not label_key(cell).lstrip("+-").isdigit()
 
 
 def _literal(cell: str) -> Any:

@@ -28,7 +28,7 @@ USUAL_NAMES = {
 
 _GROUPING = USUAL_NAMES["tags"] + USUAL_NAMES["category"]
 _NESTED = re.compile(r"([^\W\d][\w -]*)\.(\S.*)", re.S)
-"""`tags.Logic` is nested; `1.2 Negation` and `Sg. vs pl.` are not."""
+"""A nested column's name, such as `tags.Logic`; `1.2 Negation` and `Sg. vs pl.` are not."""
 
 
 def header_names(wanted: Columns) -> list[str]:
@@ -99,6 +99,7 @@ def _excludes(named: str, role: str) -> bool:
 
 
 def _usual(table: Table, role: str, names: tuple[str, ...]) -> list[str]:
+    """The columns that have one of a role's usual names."""
     if role == "tags":
         return list(dict.fromkeys(table.find(names) + _inside(table, _GROUPING)))
     if role in (*SEVERAL, "category"):

@@ -24,9 +24,9 @@ from glue_diag.readers.labels import (
     label_key,
     nli_label,
 )
-from glue_diag.readers.table import Table, is_number, plain_number
+from glue_diag.readers.table import Table, plain_number
 from glue_diag.stats.arrays import Ints
-from glue_diag.suites.cells import MISSING
+from glue_diag.suites.cells import MISSING, is_fraction
 from glue_diag.suites.manifest import Columns, Manifest
 from glue_diag.suites.suite import UNLABELLED
 
@@ -35,6 +35,7 @@ _GAPS = ("-100", "–", "—", "?")
 """PyTorch's index to ignore, and what people type for no label."""
 _RARE = 3
 """A label on fewer rows than this may be a slip."""
+_FILL_IN = "Fill it in, or write - there to leave the row out."
 
 
 class Gold(NamedTuple):
@@ -55,10 +56,10 @@ def read_gold(table: Table, columns: Columns, manifest: Manifest) -> Gold:
     place = f"{table.source}: the column {quoted(columns.label)}"
     limits.enforce(place, "labels", len(counts), 4 * limits.LABELS)
     spellings = spelling_meanings(manifest.labels or (), manifest.spellings)
-    absent = {"", *NO_LABEL} - set(map(label_key, manifest.labels or ()))
+    no_label = {"", *NO_LABEL} - set(map(label_key, manifest.labels or ()))
     respelt = {cell: name for cell in counts if (name := spellings.get(cell)) is not None}
     meant = {cell: respelt.get(cell, cell) for cell in counts}
-    meant = {cell: name for cell, name in meant.items() if label_key(name) not in absent}
+    meant = {cell: name for cell, name in meant.items() if label_key(name) not in no_label}
     if meant:
         _refuse_non_labels(table, cells, [cell for cell in counts if cell not in respelt])
 
@@ -89,12 +90,12 @@ def read_gold(table: Table, columns: Columns, manifest: Manifest) -> Gold:
     words = (c for c, _ in reversed(counts.most_common()) if meant.get(c) == c and len(c) > 1)
     called = dict(enumerate(labels)) | {codes[c]: c for c in words if is_nli(labels)}
     names = {cell: called[codes[cell]] for cell in meant}
-    findings = _notices(table, labels, gold) if meant else []
+    findings = _count_notices(table, labels, gold) if meant else []
     if not manifest.labels:
         findings += _doubts(table, labels, pairs)
         if not is_nli(labels):
             findings += _merged(table, frequencies)
-    return Gold(labels, gold, names, _spellings(manifest, vocabulary, absent), findings)
+    return Gold(labels, gold, names, _spellings(manifest, vocabulary, no_label), findings)
 
 
 def spelling_meanings(labels: Collection[str], spellings: Mapping[str, str]) -> Meanings:
@@ -120,10 +121,7 @@ def _merged(table: Table, names: Collection[str]) -> list[Finding]:
 def _refuse_non_labels(table: Table, cells: list[str], distinct: Collection[str]) -> None:
     for cell in distinct:
         if not label_key(cell):
-            raise GlueDiagError(
-                f"{table.place(cells.index(cell))} has no gold label.",
-                "Fill it in, or write - there to leave the row out.",
-            )
+            raise GlueDiagError(f"{table.place(cells.index(cell))} has no gold label.", _FILL_IN)
         if _LIST.fullmatch(cell):
             raise GlueDiagError(
                 f"{table.place(cells.index(cell))}: the gold label is a list, {quoted(cell)}.",
@@ -138,19 +136,19 @@ def _remedy(name: str, labels: tuple[str, ...]) -> str:
         other = '", "'.join(TWO_WAY if len(labels) == 3 else THREE_WAY)
         return f'Use one set of labels throughout. In a manifest: labels = ["{other}"]'
     if label_key(name) in MISSING:
-        return "Fill it in, or write - there to leave the row out."
+        return _FILL_IN
     return (
         f"{suggestion(name, labels)}Correct it or, in a manifest, list it under `labels` or say "
         "what it means under [spellings]."
     )
 
 
-def _spellings(manifest: Manifest, vocabulary: Vocabulary, absent: set[str]) -> dict[str, str]:
+def _spellings(manifest: Manifest, vocabulary: Vocabulary, no_label: set[str]) -> dict[str, str]:
     spellings = {}
     for spelling, name in manifest.spellings.items():
         if label := vocabulary.get(name):
             spellings[spelling] = label
-        elif manifest.labels and label_key(name) not in absent:
+        elif manifest.labels and label_key(name) not in no_label:
             raise GlueDiagError(
                 f"{manifest.path}: spellings.{spelling} is {quoted(name)}.",
                 f"It must be one of {listing(vocabulary.labels)}, or - to leave such rows out.",
@@ -182,9 +180,12 @@ def _infer(frequencies: Counter[str], pairs: bool) -> tuple[str, ...]:
     spelled: dict[str, str] = {}
     for name in sorted(frequencies, key=lambda name: (-frequencies[name], name)):
         spelled.setdefault(label_key(name), plain_number(name))
-    return tuple(
-        sorted(spelled.values(), key=lambda name: name.casefold().zfill(9 * name.isdigit()))
-    )
+    return tuple(sorted(spelled.values(), key=_natural_order))
+
+
+def _natural_order(label: str) -> str:
+    """A key that sorts labels by the alphabet, and 2 before 10."""
+    return label.zfill(9) if label.isdigit() else label.casefold()
 
 
 def _doubts(table: Table, labels: tuple[str, ...], pairs: bool) -> list[Finding]:
@@ -202,7 +203,7 @@ def _doubts(table: Table, labels: tuple[str, ...], pairs: bool) -> list[Finding]
         if label_key(label) in (*MISSING, *_GAPS)
         or (";" in label and any(part.strip() in labels for part in label.split(";")))
         or (nli and not nli_label(label))
-        or (is_number(label) and not label.lstrip("+-").isdigit())
+        or is_fraction(label)
     ]
     message = (
         f"{table.source}: the classes scored include {listing(map(quoted, doubtful))}. To leave a "
@@ -211,18 +212,17 @@ def _doubts(table: Table, labels: tuple[str, ...], pairs: bool) -> list[Finding]
     return [notice("doubtful-label", message)] if doubtful else []
 
 
-def _notices(table: Table, labels: tuple[str, ...], gold: Ints) -> list[Finding]:
+def _count_notices(table: Table, labels: tuple[str, ...], gold: Ints) -> list[Finding]:
+    """Notices of rows with no label, and of labels with no rows or suspiciously few."""
     findings = []
     left_out = np.flatnonzero(gold == UNLABELLED)
     if len(left_out):
-        findings.append(
-            notice(
-                "unlabelled-rows",
-                f"{table.source}: left out {counted(len(left_out), 'row')} whose gold label is "
-                f"- or -1, the first at {table.line(left_out[0])}. If -1 is a class, list it "
-                "under `labels` in a manifest.",
-            )
+        message = (
+            f"{table.source}: left out {counted(len(left_out), 'row')} whose gold label is - or "
+            f"-1, the first at {table.line(left_out[0])}. If -1 is a class, list it under "
+            "`labels` in a manifest."
         )
+        findings.append(notice("unlabelled-rows", message))
     counts = dict(zip(labels, np.bincount(gold + 1, minlength=len(labels) + 1)[1:], strict=True))
     if absent := [label for label, count in counts.items() if not count]:
         advice = ""
@@ -233,11 +233,9 @@ def _notices(table: Table, labels: tuple[str, ...], gold: Ints) -> list[Finding]
     for label, count in counts.items():
         common = [other for other in labels if counts[other] >= max(5 * count, 5)]
         if 0 < count < _RARE and (meant := closest(label, common, 0.85)):
-            findings.append(
-                notice(
-                    "doubtful-label",
-                    f"{table.source}: {quoted(label)} labels only {counted(count, 'row')}, and is "
-                    f"scored as a class of its own. Is it a misspelling of {quoted(meant)}?",
-                )
+            message = (
+                f"{table.source}: {quoted(label)} labels only {counted(count, 'row')}, and is "
+                f"scored as a class of its own. Is it a misspelling of {quoted(meant)}?"
             )
+            findings.append(notice("doubtful-label", message))
     return findings

@@ -20,9 +20,7 @@ def read_with_header(parse: Callable[[Collection[str]], Table], wanted: Columns)
     """
     usual, named = header_names(wanted), list(filter(None, wanted.named()))
     table = parse(usual)
-    if table.headed and table.find([*_ESSENTIAL, *named]):
-        return table
-    if table.headed and not _is_a_row(table, usual):
+    if table.headed and (table.find([*_ESSENTIAL, *named]) or not _is_a_row(table, usual)):
         return table
     bare = parse(named) if table.headed else table
     if bare.headed:
@@ -52,7 +50,8 @@ def no_known_columns(table: Table, manifest: Manifest | None) -> GlueDiagError:
         names = {column: table.text(column, 1)[0] for column in table.columns}
     texts = [c for c in names if c not in classes[:1] and holds_sentences(table, c)]
     roles = dict(zip(("premise", "hypothesis") if texts[1:] else ("text",), texts, strict=False))
-    roles |= dict(zip(("label",), classes, strict=False))
+    if classes:
+        roles["label"] = classes[0]
 
     cause = (
         f"{table.source} has no column of gold labels or of text; its columns are "

@@ -64,9 +64,9 @@ def read_data(manifest: Manifest) -> Table:
 
 
 def suite_from(table: Table, manifest: Manifest) -> Suite:
-    return (manifest.path is None and _as_builtin(table, manifest.file)) or build_suite(
-        table, manifest
-    )
+    """The suite in a table. A bare data file with a built-in suite's content is that suite."""
+    builtin = None if manifest.path else _as_builtin(table, manifest.file)
+    return builtin or build_suite(table, manifest)
 
 
 def find_manifest(source: str | os.PathLike[str]) -> Manifest:
@@ -100,9 +100,10 @@ def build_suite(table: Table, manifest: Manifest) -> Suite:
     elif manifest.adjacent_pairs:
         groups = adjacent_pairs(table, gold.codes, unused_columns(table, columns))
     paired = groups is not None
-    metrics = (
-        metric_named(name, len(gold.labels), paired=paired).name for name in manifest.metrics or ()
-    )
+    metrics = default_metrics(len(gold.labels), paired=paired)
+    if gold.labels and manifest.metrics:
+        named = (metric_named(name, len(gold.labels), paired=paired) for name in manifest.metrics)
+        metrics = tuple(dict.fromkeys(metric.name for metric in named))
     suite = Suite(
         name=manifest.name,
         source=table.source,
@@ -111,8 +112,7 @@ def build_suite(table: Table, manifest: Manifest) -> Suite:
         gold=gold.codes,
         texts={role: table.text(column) for role, column in roles.items() if column},
         slices=slices,
-        metrics=tuple(dict.fromkeys(metrics if gold.labels else ()))
-        or default_metrics(len(gold.labels), paired=paired),
+        metrics=metrics,
         about=manifest.about,
         builtin=manifest.builtin,
         family_names=group_names(table, columns.family) if columns.family else None,

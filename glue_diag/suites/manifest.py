@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from functools import cache
@@ -43,6 +44,7 @@ class Columns:
     cross: tuple[str, ...] | None = None
 
     def named(self) -> list[str]:
+        """Every column that has a role."""
         values = [getattr(self, role.name) or () for role in fields(self)]
         return [name for value in values for name in ([value] if isinstance(value, str) else value)]
 
@@ -94,6 +96,12 @@ def annotations_folder() -> Path:
     package = Path(__file__).resolve().parents[1]
     inside = package / "annotations"
     return inside if inside.is_dir() else package.parent / "annotations"
+
+
+@cache
+def read_annotation(name: str) -> dict[str, Any]:
+    """One of the package's own TOML files. Every caller gets the same dictionary."""
+    return tomllib.loads((annotations_folder() / name).read_text(encoding="utf-8"))
 
 
 @cache
@@ -172,7 +180,7 @@ def _read_versioned(path: Path) -> Section:
 
 
 def _inherited(name: str, own: dict[str, Any]) -> dict[str, Any]:
-    """A built-in manifest's keys, but for those about its own file, under the user's."""
+    """A built-in manifest's keys, but for those about its own file, overridden by the user's."""
     path = annotations_folder() / "suites" / f"{builtin_manifest(name).name}.toml"
     base = read_toml(path).values
     for key in ("name", "title", "file", "language", "download", "identity"):

@@ -17,9 +17,9 @@ from glue_diag.readers.answer_column import (
 )
 from glue_diag.readers.labels import label_key, nli_label
 from glue_diag.readers.predictions import TEXT_NAMES
-from glue_diag.readers.table import ROW_NUMBERS, Table, is_number, name_words
+from glue_diag.readers.table import ROW_NUMBERS, Table, name_words
 from glue_diag.suites.automatic import automatic_columns
-from glue_diag.suites.cells import is_plain, read_tags
+from glue_diag.suites.cells import is_fraction, is_plain, read_tags
 from glue_diag.suites.columns import GLUE_CATEGORIES, names_category, resolve_columns
 from glue_diag.suites.manifest import TEXT_ROLES, Columns, builtin_manifest
 from glue_diag.suites.taxonomy import tag_key
@@ -95,13 +95,9 @@ def holds_classes(table: Table, column: str) -> bool:
     values = set(table.text(column))
     if not 1 < len(values) <= limits.LABELS or "" in values:
         return False
-    if any(not is_plain(value) or _is_fraction(value) for value in values):
+    if any(not is_plain(value) or is_fraction(value) for value in values):
         return False
     return len(values) <= len(table) * 2 / 3 or all(map(nli_label, values))
-
-
-def _is_fraction(cell: str) -> bool:
-    return is_number(cell) and not label_key(cell).lstrip("+-").isdigit()
 
 
 def unused_columns(table: Table, columns: Columns) -> list[str]:

@@ -1,13 +1,10 @@
 """Scores that papers have printed for a built-in suite, from annotations/published/."""
 
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
 
 from glue_diag.stats.metrics import METRICS
-from glue_diag.suites.manifest import annotations_folder, builtin_manifest
+from glue_diag.suites.manifest import annotations_folder, builtin_manifest, read_annotation
 from glue_diag.suites.suite import Suite
 
 
@@ -19,15 +16,18 @@ class Published:
     values: Mapping[str, float]
     """By slice name, on the JSON's scale."""
     landmark: bool
-    """One of the few that place a new score at a glance."""
+    """Whether it is one of the few scores that place a new one at a glance."""
     digits: int
     """The decimals that the source prints; showing more would invent precision."""
 
 
 def published_scores(suite: Suite, metric_name: str) -> tuple[Published, ...]:
-    """Nothing unless these are the very rows, labels and metric that the papers scored."""
-    document = _document(suite.name) if suite.builtin else {}
-    if document.get("metric") != metric_name:
+    """The papers' scores, if these are the very rows, labels and metric that they scored."""
+    file = f"published/{suite.name}.toml"
+    if not suite.builtin or not (annotations_folder() / file).is_file():
+        return ()
+    document = read_annotation(file)
+    if document["metric"] != metric_name:
         return ()
     if suite.fingerprint != builtin_manifest(suite.name).identity.fingerprint:
         return ()
@@ -48,10 +48,4 @@ def published_scores(suite: Suite, metric_name: str) -> tuple[Published, ...]:
 
 def paper_columns() -> dict[str, str]:
     """The headings of the GLUE paper's table, each with the name of its slice."""
-    return dict(_document("glue")["columns"])
-
-
-@cache
-def _document(name: str) -> dict[str, Any]:
-    path = annotations_folder() / "published" / f"{name}.toml"
-    return tomllib.loads(path.read_text(encoding="utf-8")) if path.is_file() else {}
+    return dict(read_annotation("published/glue.toml")["columns"])

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 from unicodedata import normalize
 
 import numpy as np
@@ -37,6 +37,7 @@ Level = Literal[
     "diagnostic",
 ]
 """The last four are the levels of a benchmark's rows."""
+LEVELS: tuple[Level, ...] = get_args(Level)
 
 UNLABELLED = -1
 
@@ -118,7 +119,7 @@ class Suite:
     @property
     def full_name(self) -> str:
         """The name, with whatever must be said beside it."""
-        return self.name + f" ({self.about.caveat})" * bool(self.about.caveat)
+        return f"{self.name} ({self.about.caveat})" if self.about.caveat else self.name
 
     @property
     def has_two_sentences(self) -> bool:

@@ -1,7 +1,7 @@
 """A suite's tag and attribute columns to its slices."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import count, product
 
 import numpy as np
@@ -16,7 +16,7 @@ from glue_diag.suites.cells import MISSING, Tag, read_tags, tick
 from glue_diag.suites.columns import holds_tags, names_category, titles_of
 from glue_diag.suites.manifest import Columns, Manifest
 from glue_diag.suites.separators import split_column
-from glue_diag.suites.suite import OVERALL, Level, Slice, SliceKey
+from glue_diag.suites.suite import LEVELS, OVERALL, Level, Slice, SliceKey
 from glue_diag.suites.taxonomy import Term, tag_key
 
 Tagged = tuple[SliceKey, Ints]
@@ -31,19 +31,9 @@ def read_slices(
 
     `gold_names` says what each cell of the label column is called in a slice's name.
     """
-    reader = _Reader(table, columns, manifest)
+    reader = _ColumnReader(table, columns, manifest)
     tagged = [*reader.phenomena(), *reader.attributes(gold_names)]
-    spelling = _Spellings(tagged, manifest.taxonomy)
-    # Labels such as mW and MW keep apart the slices that are named after them.
-    labels = set(gold_names.values())
-    alike = len(set(map(tag_key, labels))) < len(labels)
-    parts: dict[SliceKey, list[Ints]] = defaultdict(list)
-    for key, rows in tagged:
-        parts[key].append(rows)
-    merged: dict[SliceKey, list[Ints]] = defaultdict(list)
-    for key, pieces in parts.items():
-        as_written = alike and key.level == "attribute"
-        merged[key if as_written else spelling.of(key)] += pieces
+    merged = _merge_spellings(tagged, manifest.taxonomy, set(gold_names.values()))
     limits.enforce(table.source, "slices", len(merged), limits.SLICES)
 
     declared = [term.name for term in manifest.taxonomy if term.category is None]
@@ -52,9 +42,11 @@ def read_slices(
 
     def position(key: SliceKey) -> tuple[int, int, str, str]:
         category = key.name if key.level == "category" else key.category
-        rank = declared.index(category) if category in declared else len(declared) + (not category)
-        level = ("category", "phenomenon", "attribute").index(key.level)
-        return level, rank, (category or "").casefold(), key.name.casefold()
+        if category in declared:
+            rank = declared.index(category)
+        else:
+            rank = len(declared) if category else len(declared) + 1
+        return LEVELS.index(key.level), rank, (category or "").casefold(), key.name.casefold()
 
     slices = [Slice(*OVERALL, np.arange(len(table)))]
     for key in sorted(merged, key=position):
@@ -90,7 +82,7 @@ def _similar(source: str, slices: Sequence[Slice]) -> Iterator[Finding]:
         yield notice("similar-tags", f"{message} If one is a misspelling, correct it.")
 
 
-class _Reader:
+class _ColumnReader:
     """Reads a table's slicing columns, parsing each distinct cell only once."""
 
     def __init__(self, table: Table, columns: Columns, manifest: Manifest) -> None:
@@ -118,12 +110,12 @@ class _Reader:
                 entries += self._category(column)
                 continue
             for (category, cell), rows in self._groups(grouping, column):
-                tags = (
-                    [Tag(self.titles[column])] * ticks[cell] if ticks else self._tags(column)[cell]
-                )
-                entries.append(
-                    (rows, categories[category], [t.name for t in tags if not t.category])
-                )
+                if ticks:
+                    tags = [Tag(self.titles[column])] if ticks[cell] else []
+                else:
+                    tags = self._tags(column)[cell]
+                loose = [tag.name for tag in tags if not tag.category]
+                entries.append((rows, categories[category], loose))
                 entries += [(rows, [t.category], [t.name]) for t in tags if t.category]
         return _with_parents(entries, self._manifest.taxonomy)
 
@@ -147,7 +139,7 @@ class _Reader:
                     yield SliceKey("attribute", None, " / ".join(names)), rows
 
     def _category(self, column: str) -> Iterator[Entry]:
-        """A column that stands for a category, and holds its phenomena or ticks."""
+        """The entries of a column that stands for a category, and holds its phenomena or ticks."""
         ticks = self._ticks(column)
         for (cell,), rows in self._groups(column):
             tags = [] if ticks else [tag.name for tag in self._tags(column)[cell]]
@@ -169,7 +161,8 @@ class _Reader:
         order = np.lexsort([codes for codes, _ in coded])
         changes = np.any([np.diff(codes[order]) for codes, _ in coded], axis=0)
         for rows in np.split(order, np.flatnonzero(changes) + 1):
-            yield [at[c[rows[0]]] for at, (c, _) in zip(cells, coded, strict=True)], rows
+            firsts = (codes[rows[0]] for codes, _ in coded)
+            yield [cell_at[row] for cell_at, row in zip(cells, firsts, strict=True)], rows
 
     def _ticks(self, column: str) -> dict[str, bool] | None:
         """Whether each cell of a 0/1 column is ticked, or None if the column holds names."""
@@ -229,20 +222,27 @@ def _with_parents(entries: Sequence[Entry], taxonomy: Sequence[Term]) -> Iterato
                 yield SliceKey("phenomenon", parent or None, tag), rows
 
 
-class _Spellings:
-    """One spelling for each tag: the taxonomy's, or else the commonest."""
-
-    def __init__(self, tagged: Sequence[Tagged], taxonomy: Sequence[Term]) -> None:
-        uses: Counter[tuple[Level, str]] = Counter()
-        for key, rows in tagged:
-            uses[key.level, key.name] += len(rows)
-        self._names: dict[tuple[Level, str], str] = {
-            ("phenomenon" if term.category else "category", tag_key(term.name)): term.name
-            for term in taxonomy
-        }
-        for level, name in sorted(uses, key=lambda use: (-uses[use], use)):
-            self._names.setdefault((level, tag_key(name)), name)
-
-    def of(self, key: SliceKey) -> SliceKey:
-        category = key.category and self._names["category", tag_key(key.category)]
-        return SliceKey(key.level, category, self._names[key.level, tag_key(key.name)])
+def _merge_spellings(
+    tagged: Sequence[Tagged], taxonomy: Sequence[Term], labels: Collection[str]
+) -> dict[SliceKey, list[Ints]]:
+    """The rows of each slice, under one spelling of its name: the taxonomy's, or the commonest."""
+    parts: dict[SliceKey, list[Ints]] = defaultdict(list)
+    uses: Counter[tuple[Level, str]] = Counter()
+    for key, rows in tagged:
+        parts[key].append(rows)
+        uses[key.level, key.name] += len(rows)
+    names: dict[tuple[Level, str], str] = {
+        ("phenomenon" if term.category else "category", tag_key(term.name)): term.name
+        for term in taxonomy
+    }
+    for level, name in sorted(uses, key=lambda use: (-uses[use], use)):
+        names.setdefault((level, tag_key(name)), name)
+    # Labels such as mW and MW keep apart the slices that are named after them.
+    alike = len(set(map(tag_key, labels))) < len(labels)
+    merged: dict[SliceKey, list[Ints]] = defaultdict(list)
+    for (level, category, name), pieces in parts.items():
+        if not (alike and level == "attribute"):
+            category = category and names["category", tag_key(category)]
+            name = names[level, tag_key(name)]
+        merged[SliceKey(level, category, name)] += pieces
+    return merged

@@ -2,11 +2,13 @@
 
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from glue_diag.errors import GlueDiagError, listing, quoted, suggestion
 from glue_diag.readers.decoding import to_utf8
 from glue_diag.readers.files import read_bytes
+
+T = TypeVar("T")
 
 
 class Section:
@@ -16,11 +18,10 @@ class Section:
         self.path = path
         self.values = values
         self._prefix = prefix
-        self._asked: list[str] = []
+        self._asked: dict[str, None] = {}
 
-    def _get(self, key: str, kind: type, expected: str) -> Any:
-        if key not in self._asked:
-            self._asked.append(key)
+    def _get(self, key: str, kind: type[T], expected: str) -> T | None:
+        self._asked[key] = None
         value = self.values.get(key)
         if value is not None and type(value) is not kind:
             raise self.wrong(key, expected)
@@ -33,12 +34,10 @@ class Section:
         )
 
     def text(self, key: str) -> str | None:
-        value: str | None = self._get(key, str, "text in quotes")
-        return value
+        return self._get(key, str, "text in quotes")
 
     def integer(self, key: str) -> int | None:
-        value: int | None = self._get(key, int, "a whole number")
-        return value
+        return self._get(key, int, "a whole number")
 
     def flag(self, key: str) -> bool:
         return bool(self._get(key, bool, "true or false"))
@@ -46,7 +45,7 @@ class Section:
     def texts(self, key: str) -> tuple[str, ...] | None:
         """A list of names, where one name alone may stand for a list."""
         if isinstance(self.values.get(key), str):
-            return (self._get(key, str, ""),)
+            return (self.text(key) or "",)
         expected = 'a list of names, such as ["a", "b"]'
         items = self._get(key, list, expected)
         if items is not None and not all(type(item) in (str, int) for item in items):
