@@ -94,7 +94,7 @@ PARTS = {
     "77-labels": lambda: fits(measure("score", ROWS, 77)),
     "500-labels": lambda: tenfold("score", ROWS),
     "small-slices": lambda: tenfold("score", 3000),
-    "seeds": lambda: all([fits(measure("score", rows, 77, 60)) for rows in (3000, ROWS)]),
+    "seeds": lambda: fits(measure("score", 3000, 77, 60)) & fits(measure("score", ROWS, 77, 60)),
     "audit": lambda: tenfold("audit", ROWS),
     "coverage": coverage,
 }
