@@ -12,6 +12,7 @@ from glue_diag.analysis.shortcuts import find_shortcuts
 from glue_diag.linguistics.cues import cue_slices
 from glue_diag.linguistics.cues_matching import match_cues
 from glue_diag.runs.run import Model, Run
+from glue_diag.stats.association import ErrorModel
 
 from made import noisy, write_answers, write_rows
 
@@ -118,6 +119,18 @@ def test_a_planted_shortcut_is_found_without_the_cues_that_echo_it(run, tmp_path
     path = write_answers(tmp_path / "m.tsv", companion, answers)
     printed = run("report", path, "--no-figures", "--resamples", 100).out
     assert "only one sentence has a negation word, m is wrong on 100%" in " ".join(printed.split())
+
+
+def test_the_excess_is_that_of_a_regression_with_a_column_for_each_label():
+    random = np.random.default_rng(0)
+    gold = 2 * random.integers(40, size=2000)
+    known = random.random(2000) < gold / 100
+    cue = random.random(2000) < 0.1 + 0.3 * known + gold / 200
+    errors = random.random(2000) < 0.2 * known + 0.1 * cue + gold / 200
+    design = np.column_stack([cue, known, gold[:, None] == np.unique(gold)]).astype(float)
+    expected = np.linalg.lstsq(design, errors.astype(float))[0][0]
+    fitted = ErrorModel(errors, gold, [known], np.arange(2000))
+    assert fitted.excess(cue, 0.95).value == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("by_family", [False, True])

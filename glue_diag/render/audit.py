@@ -23,7 +23,7 @@ _MOST_LABEL_COLUMNS = 4
 
 
 def audit_json(audit: Audit) -> str:
-    suite, agreement = audit.suite, audit.agreement
+    suite = audit.suite
 
     def remark(found: DetailedFinding) -> dict[str, Any]:
         ids = [[suite.ids[row] for row in rows] for rows in found.rows]
@@ -44,16 +44,20 @@ def audit_json(audit: Audit) -> str:
             "observations": list(map(remark, audit.observations)),
             "slices": list(map(asdict, audit.balance)),
             "hypothesis_only": asdict(audit.hypothesis_only),
-            "agreement": agreement
-            and asdict(agreement)
-            | {
-                "disputed": [
-                    {"id": suite.ids[r], "votes": v} for r, v in agreement.disputed.items()
-                ]
-            },
+            "agreement": _agreement_json(audit),
             "findings": list(map(asdict, audit.findings)),
         }
     )
+
+
+def _agreement_json(audit: Audit) -> dict[str, Any] | None:
+    if not (agreement := audit.agreement):
+        return None
+    disputed = [
+        {"id": audit.suite.ids[row], "votes": [votes[at] for at in range(len(agreement.labels))]}
+        for row, votes in agreement.disputed.items()
+    ]
+    return vars(agreement) | {"disputed": disputed}
 
 
 def audit_view(audit: Audit) -> Iterator[RenderableType]:
@@ -90,13 +94,14 @@ def _balance_table(audit: Audit) -> TextTable:
     rest.sort(key=lambda count: groups.index(p) if (p := parents[count]) in groups else len(groups))
     rows = []
     for count in (first, *rest):
-        spread = [sum(map(bool, count.gold)), max(count.gold)] if wide else count.gold
+        spread = [sum(n > 0 for n in count.gold), max(count.gold)] if wide else count.gold
         numbers = (f"{number:,}" for number in (count.n, count.families, *spread))
         rows.append([count.slice, *numbers, "" if count.testable else "*"])
     header = ["Slice", "n", "Families", *(["Labels", "Commonest"] if wide else labels), ""]
     keys = [SliceKey(count.level, count.category, count.slice) for count in (first, *rest)]
-    marked = not all(count.testable for count in audit.balance)
-    notes = ["* A comparison of two models cannot be significant on this slice alone."] * marked
+    notes = []
+    if not all(count.testable for count in audit.balance):
+        notes.append("* A comparison of two models cannot be significant on this slice alone.")
     return TextTable("", header, rows, keys=keys, notes=notes)
 
 
@@ -125,12 +130,12 @@ def _kappa(agreement: Agreement) -> str:
 def _disputed_table(audit: Audit, agreement: Agreement) -> TextTable:
     suite, rows = audit.suite, []
     for row, votes in list(agreement.disputed.items())[:_LISTED]:
-        ranked = sorted(zip(votes, agreement.labels, strict=True), key=lambda vote: -vote[0])
+        ranked = sorted(votes, key=lambda label: (-votes[label], label))
         gold = "" if suite.gold[row] == UNLABELLED else suite.labels[suite.gold[row]]
-        tally = ", ".join(f"{count} {label}" for count, label in ranked if count)
+        tally = ", ".join(f"{votes[label]} {agreement.labels[label]}" for label in ranked)
         rows.append([_row_name(audit, row), gold, tally])
     more = len(agreement.disputed) - len(rows)
-    notes = [f"And {more:,} more, which --format json lists."] * bool(more)
+    notes = [f"And {more:,} more, which --format json lists."] if more else []
     return TextTable("Disputed rows", ["Row", "Gold", "Votes"], rows, words=(0, 1, 2), notes=notes)
 
 
@@ -150,5 +155,5 @@ def _line(audit: Audit, remark: DetailedFinding) -> str:
     joint = "; " if any(len(group) > 1 for group in groups) else ", "
     more = len(remark.slices or remark.rows) - _LISTED
     listed = joint.join(listing(group) for group in groups[:_LISTED])
-    rest = f"{joint}and {more:,} more in --format json" * (more > 0)
+    rest = f"{joint}and {more:,} more in --format json" if more > 0 else ""
     return f"{line} {'Slices' if remark.slices else 'Rows'}: {listed}{rest}."

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glue_diag.stats.arrays import Floats, Ints, Mask
+from glue_diag.stats.arrays import Floats, Ints, Mask, ratio
 
 FEWEST_FAMILIES = 6
 """With the property, and without it among the rows that it is compared with."""
@@ -28,13 +28,13 @@ class ErrorModel:
     def __init__(self, errors: Mask, gold: Ints, known: list[Mask], families: Ints) -> None:
         codes = gold << len(known) | sum(own.astype(int) << i for i, own in enumerate(known))
         _, first, self._cells = np.unique(codes, return_index=True, return_inverse=True)
-        labels = gold[first, None] == np.unique(gold)
-        self._design = np.column_stack([labels, *(own[first] for own in known)]).astype(np.float64)
+        self._labels = np.unique(gold[first], return_inverse=True)[1]
+        self._known = np.array([own[first] for own in known], np.float64).reshape(-1, len(first))
         self._errors, self._families = errors, families
         self._sizes = np.bincount(self._cells)
         wrong = np.bincount(self._cells, errors).astype(np.float64)
         # With the gold label alone, the fit is each label's error rate.
-        self._rates = _fit(self._design, wrong, self._sizes) if known else wrong / self._sizes
+        self._rates = self._fitted_rates(wrong) if known else wrong / self._sizes
         self._spread = self._rates * (1 - self._rates)
         self._row_spread = self._spread[self._cells]
         self._surprise = errors - self._rates[self._cells]
@@ -73,18 +73,34 @@ class ErrorModel:
         return int(min(map(np.count_nonzero, sides)))
 
     def _unexplained(self, column: Mask, weights: Floats) -> Floats:
-        """The residuals of a weighted least-squares fit of the column on the design."""
-        root = np.sqrt(weights * self._sizes)
+        """The residuals of a weighted least-squares fit on the gold label and the known properties.
+
+        Subtracting each label's mean does what a column for each label would, at less cost.
+        """
+        weights = weights * self._sizes
+        label_weights = np.bincount(self._labels, weights)
+
+        def centred(values: Floats) -> Floats:
+            sums = np.asarray(np.bincount(self._labels, weights * values), np.float64)
+            return np.asarray(values - ratio(sums, label_weights)[self._labels])
+
         means = np.bincount(self._cells, column) / self._sizes
-        slopes = np.linalg.lstsq(self._design * root[:, None], means * root)[0]
-        return np.asarray(column - (self._design @ slopes)[self._cells])
+        residuals = centred(means)
+        if len(self._known):
+            design, root = np.column_stack(list(map(centred, self._known))), np.sqrt(weights)
+            residuals -= design @ np.linalg.lstsq(design * root[:, None], residuals * root)[0]
+        return np.asarray(column - (means - residuals)[self._cells])
 
+    def _fitted_rates(self, wrong: Floats) -> Floats:
+        """Each cell's error rate by the regression, given its number of errors."""
+        from scipy import sparse
+        from sklearn.linear_model import LogisticRegression
 
-def _fit(design: Floats, wrong: Floats, sizes: Ints) -> Floats:
-    from sklearn.linear_model import LogisticRegression
-
-    # The penalty only keeps a cell with no errors, or only errors, from an infinite weight.
-    model = LogisticRegression(C=1e3, fit_intercept=False, solver="newton-cholesky", tol=1e-8)
-    outcomes = np.repeat([True, False], len(design))
-    model.fit(np.vstack([design, design]), outcomes, np.concatenate([wrong, sizes - wrong]))
-    return np.asarray(model.predict_proba(design)[:, 1])
+        cells = len(wrong)
+        labels = sparse.csr_array((np.ones(cells), (np.arange(cells), self._labels)))
+        design = sparse.hstack([labels, sparse.csr_array(self._known.T)], format="csr")
+        # The penalty only keeps a cell with no errors, or only errors, from an infinite weight.
+        model = LogisticRegression(C=1e3, fit_intercept=False, solver="newton-cholesky", tol=1e-8)
+        outcomes, counts = np.repeat([True, False], cells), np.append(wrong, self._sizes - wrong)
+        model.fit(sparse.vstack([design, design]), outcomes, counts)
+        return np.asarray(model.predict_proba(design)[:, 1])

@@ -1,22 +1,27 @@
 """Agreement between labellers, beyond chance."""
 
-import numpy as np
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from statistics import fmean
 
-from glue_diag.stats.arrays import Ints
 
-
-def fleiss_kappa(votes: Ints) -> float | None:
-    """Fleiss' kappa of a table with a row per item and the number of votes for each label.
+def fleiss_kappa(items: Sequence[Counter[int]]) -> float | None:
+    """Fleiss' kappa of items that each have a number of votes for some labels.
 
     Items may have different numbers of votes, at least two, and each then counts equally. With
     no item, or only one label in use, kappa is undefined.
 
-    >>> fleiss_kappa(np.array([[2, 0], [0, 2], [1, 1], [1, 1]]))
+    >>> fleiss_kappa([Counter(votes) for votes in ([0, 0], [1, 1], [0, 1], [0, 1])])
     0.0
     """
-    if np.count_nonzero(votes.sum(axis=0)) < 2:
+    agreements = []
+    shares: dict[int, float] = defaultdict(float)
+    for votes in items:
+        size = votes.total()
+        agreements.append(sum(n * (n - 1) for n in votes.values()) / (size * (size - 1)))
+        for label, count in votes.items():
+            shares[label] += count / size
+    if len(shares) < 2:
         return None
-    sizes = votes.sum(axis=1)
-    observed = ((votes * (votes - 1)).sum(axis=1) / (sizes * (sizes - 1))).mean()
-    expected = np.square((votes / sizes[:, None]).mean(axis=0)).sum()
-    return float((observed - expected) / (1 - expected))
+    expected = sum((share / len(items)) ** 2 for share in shares.values())
+    return (fmean(agreements) - expected) / (1 - expected)

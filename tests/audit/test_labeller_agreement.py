@@ -1,6 +1,7 @@
 """Fleiss' kappa and the disputed rows."""
 
 import json
+from collections import Counter
 from itertools import permutations
 
 import numpy as np
@@ -38,7 +39,7 @@ def test_kappa_is_its_definition_with_equal_and_unequal_numbers_of_votes(sizes):
         np.where(random.random(size) < 0.6, i % 3, random.integers(0, 4, size))
         for i, size in enumerate(random.integers(*sizes, 30))
     ]
-    votes = np.array([np.bincount(item, minlength=4) for item in items])
+    votes = [Counter(item.tolist()) for item in items]
     assert fleiss_kappa(votes) == pytest.approx(by_definition(items))
 
 

@@ -13,7 +13,7 @@ from glue_diag.analysis.numbers import shown
 from glue_diag.analysis.settings import Settings
 from glue_diag.errors import listing, quoted
 from glue_diag.findings import DetailedFinding
-from glue_diag.stats.arrays import Ints
+from glue_diag.stats.arrays import Floats, Ints, ratio
 from glue_diag.stats.counts import LabelTally
 from glue_diag.stats.draws import Draws
 from glue_diag.stats.estimates import estimate_score
@@ -23,6 +23,8 @@ from glue_diag.suites.suite import UNLABELLED, Suite
 
 FOLDS = 5
 MOST_ROWS = 20_000
+MOST_WEIGHTS = 1_200_000
+"""Labels times terms. The fit takes some 300 bytes for each."""
 GIVEAWAY = 0.15
 """A correlation from which the hypothesis alone explains a good part of a weak model's score."""
 
@@ -46,11 +48,11 @@ def guess_from_hypotheses(suite: Suite) -> HypothesisOnly:
     if features is None:
         return HypothesisOnly(skipped="the hypotheses have no words")
     with threadpool_limits(1):
-        guesses, weights = _cross_validated(features, gold, families, len(suite.labels))
+        guesses, used, weights = _cross_validated(features, gold, families, len(suite.labels))
     metric = metric_named("mcc", len(suite.labels))
     sample = Sample(metric, [LabelTally(gold, guesses, families, len(suite.labels))], len(rows))
     estimate = estimate_score(sample, Draws(settings.resamples, settings.seed), settings.confidence)
-    best = np.argsort(-weights, axis=1, kind="stable")[:, :_WORDS_SHOWN]
+    best = used[np.argsort(-weights, axis=1, kind="stable")[:, :_WORDS_SHOWN]]
     return HypothesisOnly(
         metric.name,
         estimate.value,
@@ -106,20 +108,42 @@ def _features(texts: list[str]) -> tuple[Any, Any]:
         return None, None
 
 
-def _cross_validated(features: Any, gold: Ints, families: Ints, labels: int) -> tuple[Ints, Any]:
-    """Each row's guess, and each label's weight on each feature, summed over the folds."""
+def _cross_validated(
+    features: Any, gold: Ints, families: Ints, labels: int
+) -> tuple[Ints, Ints, Floats]:
+    """Each row's guess, the terms that any fold used, and each label's summed weights on them."""
     from sklearn.linear_model import LogisticRegression
     from sklearn.model_selection import GroupKFold
 
-    guesses, weights = np.empty_like(gold), np.zeros((labels, features.shape[1]))
-    folds = list(GroupKFold(FOLDS).split(features, gold, families))
-    for train, test in progress.track(folds, "Guessing from hypotheses"):
+    folds = [
+        (train, test, _strongest_terms(features[train], gold[train], MOST_WEIGHTS // labels))
+        for train, test in GroupKFold(FOLDS).split(features, gold, families)
+    ]
+    used = np.unique(np.concatenate([terms for _, _, terms in folds]))
+    guesses, weights = np.empty_like(gold), np.zeros((labels, len(used)))
+    for train, test, terms in progress.track(folds, "Guessing from hypotheses"):
         if len(seen := np.unique(gold[train])) == 1:
             guesses[test] = seen[0]
             continue
+        chosen = features[:, terms]
         # A fit that stops short of the optimum, or has many rare classes, still classifies.
         with warnings.catch_warnings(action="ignore"):
-            model = LogisticRegression(max_iter=300).fit(features[train], gold[train])
-        guesses[test] = model.predict(features[test])
-        weights[seen] += model.coef_ if len(seen) > 2 else [-model.coef_[0], model.coef_[0]]
-    return guesses, weights
+            model = LogisticRegression(max_iter=300).fit(chosen[train], gold[train])
+        guesses[test] = model.predict(chosen[test])
+        fitted = model.coef_ if len(seen) > 2 else [-model.coef_[0], model.coef_[0]]
+        weights[np.ix_(seen, np.searchsorted(used, terms))] += fitted
+    return guesses, used, weights
+
+
+def _strongest_terms(features: Any, gold: Ints, most: int) -> Ints:
+    """All the terms or, of too many, those with the highest chi-squared against the labels."""
+    from scipy.sparse import csr_array
+
+    if features.shape[1] <= most:
+        return np.arange(features.shape[1])
+    # scikit-learn's chi2 makes this table of labels by terms dense, which is the cost to avoid.
+    counts = csr_array((np.ones(len(gold)), (gold, np.arange(len(gold))))) @ csr_array(features)
+    totals, rows = counts.sum(axis=0), np.bincount(gold).astype(np.float64)
+    squares = ratio(np.full(len(rows), len(gold)), rows) @ counts.power(2)
+    chi_squared = ratio(squares, totals) - totals
+    return np.sort(np.argsort(-chi_squared, kind="stable")[:most])

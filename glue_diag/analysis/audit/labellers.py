@@ -1,5 +1,6 @@
 """Several labellers' columns: how far they agree, and on which rows they do not."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -40,35 +41,42 @@ def measure_agreement(
         if label_key(vote.cell) not in blank
     ]
     labels, codes = _read(suite, table, manifest, votes)
-    tally = np.zeros((len(table), len(labels)), np.int64)
-    np.add.at(tally, (np.array([vote.row for vote in votes], np.int64), codes), 1)
-    sizes, top = tally.sum(axis=1), tally.max(axis=1, initial=0)
-    if not (sizes > 1).any():
+    by_row: dict[int, Counter[int]] = defaultdict(Counter)
+    for vote, code in zip(votes, codes.tolist(), strict=True):
+        by_row[vote.row][code] += 1
+    tallies = {row: by_row[row] for row in sorted(by_row) if by_row[row].total() > 1}
+    if not tallies:
         raise GlueDiagError(
             f"No row of {table.source} has two labels in {listing(map(quoted, columns))}.",
             "Repeat --labeller for each labeller's column, or name a column of lists.",
         )
-    disputed = sorted(np.flatnonzero(top < sizes).tolist(), key=lambda row: top[row] / sizes[row])
+    divided = [row for row, tally in tallies.items() if len(tally) > 1]
+    divided.sort(key=lambda row: max(tallies[row].values()) / tallies[row].total())
     agreement = Agreement(
         columns=tuple(columns),
-        n=int((sizes > 1).sum()),
-        kappa=fleiss_kappa(tally[sizes > 1]),
+        n=len(tallies),
+        kappa=fleiss_kappa(list(tallies.values())),
         labels=labels,
-        disputed={row: tuple(tally[row].tolist()) for row in disputed},
+        disputed={row: tallies[row] for row in divided},
     )
-    return agreement, [remark for remark in _remarks(suite, tally, disputed) if remark.rows]
+    outvoted = [row for row, tally in tallies.items() if _outvotes(tally, suite.gold[row])]
+    return agreement, list(_remarks(divided, outvoted))
 
 
-def _remarks(suite: Suite, tally: Ints, disputed: Sequence[int]) -> Iterator[DetailedFinding]:
-    message = f"{counted(len(disputed), 'row')} on which the labellers disagree."
-    rows = tuple((row,) for row in disputed)
-    yield DetailedFinding(OBSERVATION, "disputed-rows", message, rows=rows)
-    sizes = tally.sum(axis=1)
-    majority = (sizes > 1) & (2 * tally.max(axis=1) > sizes)
-    against = majority & (suite.gold != UNLABELLED) & (tally.argmax(axis=1) != suite.gold)
-    rows = tuple((row,) for row in np.flatnonzero(against).tolist())
-    message = f"{counted(len(rows), 'row')} on which most labellers agree, against the gold label."
-    yield DetailedFinding(OBSERVATION, "outvoted-gold", message, rows=rows)
+def _outvotes(tally: Counter[int], gold: int) -> bool:
+    """Whether more than half of a row's votes go to one label that is not its gold."""
+    ((label, count),) = tally.most_common(1)
+    return 2 * count > tally.total() and gold not in (label, UNLABELLED)
+
+
+def _remarks(disputed: Sequence[int], outvoted: Sequence[int]) -> Iterator[DetailedFinding]:
+    for code, rows, what in (
+        ("disputed-rows", disputed, "the labellers disagree"),
+        ("outvoted-gold", outvoted, "most labellers agree, against the gold label"),
+    ):
+        if rows:
+            message = f"{counted(len(rows), 'row')} on which {what}."
+            yield DetailedFinding(OBSERVATION, code, message, rows=tuple((row,) for row in rows))
 
 
 def _columns(table: Table, names: Sequence[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """What an audit finds. The fields are those of its JSON."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from glue_diag.findings import DetailedFinding, Finding, Severity
@@ -48,8 +49,8 @@ class Agreement:
     """The rows with two or more votes."""
     kappa: float | None
     labels: tuple[str, ...]
-    disputed: dict[int, tuple[int, ...]]
-    """For each row without unanimity, the votes for each label; the most divided first."""
+    disputed: dict[int, Counter[int]]
+    """For each row without unanimity, the votes by label's position; the most divided first."""
 
 
 @dataclass(frozen=True)

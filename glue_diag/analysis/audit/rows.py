@@ -63,7 +63,7 @@ def _repeats(suite: Suite) -> Iterator[DetailedFinding]:
 
 
 def _loosely(text: str) -> str:
-    """Commas stay: a pair may differ in them on purpose."""
+    """A text without what near duplicates differ in. Commas stay: they may be what is tested."""
     return "".join(normalize("NFKC", text).casefold().translate(_QUOTES).split()).rstrip(".")
 
 
@@ -85,13 +85,8 @@ def _gaps(suite: Suite) -> Iterator[DetailedFinding]:
     yield _remark(FAULT, "empty-text", "with an empty sentence", "Fill it in.", _each(empty))
     if suite.labels:
         unlabelled = _each(suite.gold == UNLABELLED)
-        yield _remark(
-            OBSERVATION,
-            "unlabelled-rows",
-            "with no gold label",
-            "Scores leave these out.",
-            unlabelled,
-        )
+        advice = "Scores leave these out."
+        yield _remark(OBSERVATION, "unlabelled-rows", "with no gold label", advice, unlabelled)
 
 
 def _untagged(suite: Suite) -> Iterator[DetailedFinding]:

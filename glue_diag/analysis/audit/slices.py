@@ -49,7 +49,8 @@ def count_slices(suite: Suite) -> tuple[Balance, ...]:
         count = len(np.unique(families[rows]))
         gold = np.bincount(suite.gold[rows] + 1, minlength=len(suite.labels) + 1)[1:]
         testable = count > 0 and _SETTINGS.can_test(count, per_level[part.level])
-        testable &= not (_is_correlation(suite) and np.count_nonzero(gold) == 1)
+        if _is_correlation(suite) and np.count_nonzero(gold) == 1:
+            testable = False
         balance.append(Balance(*part.key, len(rows), count, tuple(gold.tolist()), bool(testable)))
     return tuple(balance)
 
