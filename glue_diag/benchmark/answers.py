@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from glue_diag.benchmark.gold import Gold
+from glue_diag.benchmark.gold import TaskGold
 from glue_diag.benchmark.items import predicted_items
 from glue_diag.benchmark.tasks import TaskFile
 from glue_diag.errors import GlueDiagError, counted, listing, offering, option
@@ -29,15 +29,14 @@ class ForTheTestSet(GlueDiagError):
 
 
 def load_task(
-    source: Source, file: TaskFile, gold: Gold, reading: Reading
+    source: Source, file: TaskFile, gold: TaskGold, reading: Reading
 ) -> tuple[Model, list[Finding]]:
     """Read a model whose seeds are tables."""
     seeds = tuple(_flattened(table, file) for table in source.seeds)
+    flat = replace(source, seeds=seeds)
     try:
         with offering(["labels"]):
-            model, findings = load_model(
-                replace(source, seeds=seeds), Tables(()), gold.suite, reading
-            )
+            model, findings = load_model(flat, Tables(()), gold.suite, reading)
     except Misaligned as error:
         reasons = (_wrong_size(table, file, gold) for table in seeds)
         whose = "the row's position in that file, from 0" if file.by_position else "the gold's own"
@@ -76,7 +75,7 @@ def _flattened(table: Table, file: TaskFile) -> Table:
     return replace(items.table, columns=ids | {"prediction": items.cells}, headed=True)
 
 
-def _wrong_size(table: Table, file: TaskFile, gold: Gold) -> GlueDiagError | None:
+def _wrong_size(table: Table, file: TaskFile, gold: TaskGold) -> GlueDiagError | None:
     """The error for a number of rows that tells what the predictions are for."""
     expected = gold.size
     size = len(set(table.text(ids[0]))) if (ids := id_columns(table, file.id_name)) else len(table)

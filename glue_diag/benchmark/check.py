@@ -36,22 +36,22 @@ class Checked:
 def check_submission(path: str | os.PathLike[str]) -> Checked:
     label, members = source_name(os.fspath(path)), list_members(path)
     benchmark, claims = claim_files(label, [m for m in members if not m.hidden], naming.TEST)
-    files = {file: rivals[0] for file, rivals in claims.items()}
-    files |= _elsewhere(benchmark, [m for m in members if m not in files.values()], files)
-    problems = list(_layout(benchmark, members, files, claims))
+    chosen = {file: rivals[0] for file, rivals in claims.items()}
+    chosen |= _elsewhere(benchmark, [m for m in members if m not in chosen.values()], chosen)
+    problems = list(_layout(benchmark, members, chosen, claims))
     rows = {}
     for file in progress.track(benchmark.files, "Checking files"):
-        if file not in files:
+        if file not in chosen:
             needed = "The server wants every file, even for a task that you did not train on."
             problems.append(
                 DetailedFinding("error", "missing-file", "It is missing.", needed, file.filename)
             )
             continue
-        if (name := files[file].path.name) != file.filename:
+        if (name := chosen[file].path.name) != file.filename:
             remedy = f"Name it {file.filename}, with exactly these capitals."
             cause = f"It is named {quoted(name)}."
             problems.append(DetailedFinding("error", "file-name", cause, remedy, file.filename))
-        rows[file], found = check_file(file, files[file])
+        rows[file], found = check_file(file, chosen[file])
         problems += found
     if any(problem.code == "dev-set" for problem in problems):
         cause = "Its dev and test sets have the same number of rows, and other files are for dev."
@@ -65,10 +65,10 @@ def check_submission(path: str | os.PathLike[str]) -> Checked:
 
 
 def _elsewhere(
-    benchmark: Benchmark, others: Sequence[Member], files: dict[TaskFile, Member]
+    benchmark: Benchmark, others: Sequence[Member], chosen: dict[TaskFile, Member]
 ) -> dict[TaskFile, Member]:
     """For the files that were not found, those that are misspelt or in a folder of their own."""
-    lacking = {file.name: file for file in benchmark.files if file not in files}
+    lacking = {file.name: file for file in benchmark.files if file not in chosen}
     found = {}
     for member in others:
         stem = data_stem(member.path) or member.path.stem
@@ -80,13 +80,13 @@ def _elsewhere(
 def _layout(
     benchmark: Benchmark,
     members: Sequence[Member],
-    files: dict[TaskFile, Member],
+    chosen: dict[TaskFile, Member],
     claims: dict[TaskFile, list[Member]],
 ) -> Iterator[DetailedFinding]:
     zipped = members[0].entry is not None
     command = f"zip submission.zip *{benchmark.extension}"
     # What lies beside the files in a folder need not go into the zip.
-    packed = members if zipped else list(files.values())
+    packed = members if zipped else list(chosen.values())
     folders = sorted({f"{m.path.parts[0]}/" for m in packed if len(m.path.parts) > 1})
     if folders:
         yield DetailedFinding(
@@ -97,13 +97,13 @@ def _layout(
         )
     # Only one file of a name is checked, and the server might read another.
     candidates = members if zipped else [rival for rivals in claims.values() for rival in rivals]
-    names = {member.path.name for member in files.values()}
+    names = {member.path.name for member in chosen.values()}
     copies = Counter(m.path.name for m in candidates if m.path.name in names and not m.hidden)
     if twice := [name for name, count in copies.items() if count > 1]:
         cause = f"It holds {listing(twice)} more than once."
         remedy = f"Keep one of each, and make a new zip: {command}"
         yield DetailedFinding("error", "repeated-file", cause, remedy)
-    used = {member.path for member in files.values()}
+    used = {member.path for member in chosen.values()}
     places = {PurePosixPath(), *(path.parent for path in used)}
     others = [member for member in members if member.path not in used]
     if zipped:

@@ -68,26 +68,25 @@ def _form(file: TaskFile, data: bytes) -> Iterator[DetailedFinding]:
         )
         bad = [n for n, line in enumerate(lines[1:], 2) if not _ROW.fullmatch(line)]
     else:
-        inside = '"passage": {"questions": […]}' if file.kind == "options" else '"label": …'
-        remedy = f'Write one JSON object on each line, as in {{"idx": 0, {inside}}}.'
-        bad = [n for n, line in enumerate(lines, 1) if not _is_record(file, line)]
+        key, value = ("passage", '{"questions": […]}') if file.kind == "options" else ("label", "…")
+        remedy = f'Write one JSON object on each line, as in {{"idx": 0, "{key}": {value}}}.'
+        bad = [n for n, line in enumerate(lines, 1) if not _is_record(line, key)]
     if bad:
         first = quoted(lines[bad[0] - 1]) if lines[bad[0] - 1].strip() else "blank"
         yield _error("format", f"Line {bad[0]} is {first}{_more(len(bad), 'line')}.", remedy)
 
 
-def _is_record(file: TaskFile, line: str) -> bool:
+def _is_record(line: str, key: str) -> bool:
     try:
         record = json.loads(line)
     except (ValueError, RecursionError):
         return False
-    answer = "passage" if file.kind == "options" else "label"
     # Real submissions have the idx as text too.
-    return isinstance(record, dict) and answer in record and type(record.get("idx")) in (int, str)
+    return isinstance(record, dict) and key in record and type(record.get("idx")) in (int, str)
 
 
 def _more(count: int, noun: str) -> str:
-    return f"; the same goes for {counted(count - 1, f'more {noun}')}" * (count > 1)
+    return f"; the same goes for {counted(count - 1, f'more {noun}')}" if count > 1 else ""
 
 
 def _size(file: TaskFile, rows: int) -> Iterator[DetailedFinding]:
@@ -126,16 +125,15 @@ def _ids(file: TaskFile, items: Items) -> Iterator[DetailedFinding]:
         cause = f"{_line(items, again)} repeats the {name} {quoted(repeated[0])}"
         cause += f"{_more(len(repeated), 'id')}."
         yield _error("repeated-ids", cause, "Write each example once, with its own number.")
-    if file.kind == "options":
+    if items.questions:  # An option's id is three numbers, which count nothing off.
         return
     wanted = list(map(str, range(len(counts))))
     remedy = f"The {name} counts the test set's rows, from 0 to {file.test - 1:,}."
     if counts.keys() == set(wanted):
         if not repeated and ids != wanted:
             cause = f"The rows are not in the order of their {name}."
-            yield DetailedFinding(
-                "warning", "id-order", cause, "Sort them, in case the server does not."
-            )
+            remedy = "Sort them, in case the server does not."
+            yield DetailedFinding("warning", "id-order", cause, remedy)
     elif counts.keys() == {*wanted[1:], str(len(wanted))}:
         yield _error("ids", f"The {name} counts from 1.", remedy)
     else:
@@ -157,13 +155,7 @@ def _answers(file: TaskFile, items: Items) -> Iterator[DetailedFinding]:
     if file.kind == "similarity":
         yield from _similarities(items, texts)
     elif file.kind == "entities":
-        if bad := [
-            row for row, cell in enumerate(items.cells) if not (cell and isinstance(cell, str))
-        ]:
-            cause = _cell(
-                items, bad, json.dumps(items.cells[bad[0]])[:60], "is not an entity's text"
-            )
-            yield _error("label", cause, "Write the entity as the passage has it.")
+        yield from _entities(items)
     else:
         yield from _labels(file, items, texts)
     if len(set(texts)) == 1 < len(texts):
@@ -182,16 +174,13 @@ def _labels(file: TaskFile, items: Items, texts: Sequence[str]) -> Iterator[Deta
         yield _error("label", cause, _label_remedy(file, wrong))
     if file.by_position:
         return
-    kind: Any = int if file.labels[0].isdigit() else str
-    typed = zip(items.cells, texts, strict=True)
-    if bad := [
-        row for row, (c, text) in enumerate(typed) if text in file.labels and type(c) is not kind
-    ]:
-        fault = "is not a whole number" if kind is int else "is not a string"
-        written = listing((json.dumps(kind(label)) for label in file.labels), joint="or")
-        yield _error(
-            "label", _cell(items, bad, json.dumps(items.cells[bad[0]]), fault), f"Write {written}."
-        )
+    wanted: Any = int if file.labels[0].isdigit() else str
+    spelt_right = (row for row, text in enumerate(texts) if text in file.labels)
+    if bad := [row for row in spelt_right if type(items.cells[row]) is not wanted]:
+        fault = "is not a whole number" if wanted is int else "is not a string"
+        cause = _cell(items, bad, json.dumps(items.cells[bad[0]]), fault)
+        written = listing((json.dumps(wanted(label)) for label in file.labels), joint="or")
+        yield _error("label", cause, f"Write {written}.")
 
 
 def _label_remedy(file: TaskFile, wrong: Sequence[str]) -> str:
@@ -211,6 +200,12 @@ def _label_remedy(file: TaskFile, wrong: Sequence[str]) -> str:
     if number_in(wrong[0]) is not None and class_number(wrong[0]) is None:
         return f"Write the label, and not its score: {labels}."
     return f"{suggestion(wrong[0], file.labels)}Write {labels}."
+
+
+def _entities(items: Items) -> Iterator[DetailedFinding]:
+    if bad := [row for row, cell in enumerate(items.cells) if not (cell and isinstance(cell, str))]:
+        cause = _cell(items, bad, json.dumps(items.cells[bad[0]])[:60], "is not an entity's text")
+        yield _error("label", cause, "Write the entity as the passage has it.")
 
 
 def _similarities(items: Items, texts: Sequence[str]) -> Iterator[DetailedFinding]:

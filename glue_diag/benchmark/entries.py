@@ -7,7 +7,7 @@ from functools import cached_property
 
 from glue_diag.benchmark.answers import ForTheTestSet, load_task
 from glue_diag.benchmark.diagnostics import diagnostic_suite
-from glue_diag.benchmark.gold import Gold, PrivateLabels, read_gold
+from glue_diag.benchmark.gold import PrivateLabels, TaskGold, read_task_gold
 from glue_diag.benchmark.gold_files import GoldFiles
 from glue_diag.benchmark.submission import Submission, open_seeds
 from glue_diag.benchmark.tasks import Benchmark, TaskFile
@@ -30,7 +30,7 @@ class Entry:
     benchmark: Benchmark
     models: Mapping[TaskFile, Model]
     findings_on: Mapping[TaskFile | None, Sequence[Finding]]
-    """Under None are those about the whole submission."""
+    """The findings on each file, and under None those on the whole submission."""
 
     @property
     def findings(self) -> list[Finding]:
@@ -61,7 +61,7 @@ class Marker:
             Vocabulary(THREE_WAY).orders(order)  # A misspelt one is refused once, and not by file.
         paths = [expand_home(seed) for s in sources for seed in s.seeds if isinstance(seed, str)]
         self._files = GoldFiles(gold, [os.path.realpath(path) for path in paths])
-        self.golds: dict[TaskFile, Gold] = {}
+        self.golds: dict[TaskFile, TaskGold] = {}
         self._faults: dict[TaskFile, GlueDiagError] = {}
         self._no_suite: dict[TaskFile, Finding] = {}
 
@@ -118,8 +118,8 @@ class Marker:
         yield from self._no_suite.values()
         yield from (finding for entry in entries for finding in entry.findings)
 
-    def _gold(self, file: TaskFile) -> Gold | None:
-        """None if there is no file for it."""
+    def _gold(self, file: TaskFile) -> TaskGold | None:
+        """A task file's gold, or None if the user holds none."""
         if file in self._faults:
             raise self._faults[file]
         if file in self.golds or file in self._no_suite:
@@ -127,9 +127,9 @@ class Marker:
         try:
             if file.suite:
                 suite = diagnostic_suite(file, self._files.every(file))
-                self.golds[file] = Gold(suite, suite.fingerprint)
+                self.golds[file] = TaskGold(suite, suite.fingerprint)
             elif copies := self._files.of(file):
-                self.golds[file] = read_gold(file, copies)
+                self.golds[file] = read_task_gold(file, copies)
         except GlueDiagError as error:
             if not file.suite:
                 self._faults[file] = error

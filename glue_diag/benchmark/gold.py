@@ -7,16 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from glue_diag.benchmark.items import COLUMN_NAMES, GOLD_NAMES, Items, gold_items
+from glue_diag.benchmark.items import COLUMN_NAMES, GOLD_COLUMNS, Items, gold_items
 from glue_diag.benchmark.tasks import TaskFile
 from glue_diag.errors import GlueDiagError, counted, listing, option, quoted
 from glue_diag.findings import Finding, notice, warning
 from glue_diag.readers.bundles import Member
 from glue_diag.readers.cells import read_numbers, refusal
-from glue_diag.readers.ids import id_key
+from glue_diag.readers.ids import refuse_repeats
 from glue_diag.readers.labels import NO_LABEL, class_number, label_key
 from glue_diag.readers.table import Table
 from glue_diag.stats.arrays import Ints
+from glue_diag.suites.families import codes_of
 from glue_diag.suites.suite import OVERALL, UNLABELLED, Slice, Suite
 from glue_diag.suites.targets import Classes, Number, Options, Span
 
@@ -26,7 +27,7 @@ class PrivateLabels(GlueDiagError):
 
 
 @dataclass(frozen=True, eq=False)
-class Gold:
+class TaskGold:
     """A task as a suite that has every row of its file."""
 
     suite: Suite
@@ -43,7 +44,7 @@ class Gold:
         return int((self.suite.gold != UNLABELLED).sum())
 
 
-def read_gold(file: TaskFile, copies: Sequence[Sequence[Member]]) -> Gold:
+def read_task_gold(file: TaskFile, copies: Sequence[Sequence[Member]]) -> TaskGold:
     """Read the task's file. Where several could be meant, they must agree."""
     first, *others = (_gold(file, _joined(shards)) for shards in copies)
     for other in others:
@@ -66,13 +67,13 @@ def _joined(shards: Sequence[Member]) -> Table:
     return replace(first, columns=columns, lines=range(1, sum(map(len, tables)) + 1), unit="row")
 
 
-def _gold(file: TaskFile, table: Table) -> Gold:
+def _gold(file: TaskFile, table: Table) -> TaskGold:
     items = gold_items(table, file)
     texts = items.text()
     blank = {text for text in set(texts) if not text or label_key(text) in NO_LABEL}
     rows = [row for row, text in enumerate(texts) if text not in blank]
     if not rows:
-        raise _unlabelled(file, table, hidden=any(blank))
+        raise _unlabelled(file, table, hidden=any(blank), nested=bool(items.passages))
     labelled = replace(items.table, lines=[items.table.lines[row] for row in rows])
     given = [texts[row] for row in rows]
     codes = np.full(len(items), UNLABELLED)
@@ -91,7 +92,8 @@ def _gold(file: TaskFile, table: Table) -> Gold:
         target = Options(_numbered(items.questions)) if items.questions else Classes()
         codes[rows], findings = _label_codes(file, labelled, given)
         hashed = codes[rows].tolist()
-    ids = _ids(items)
+    ids = items.ids or list(map(str, range(len(items))))
+    refuse_repeats(items.table, ids, "Use the gold file as published, with each example once.")
     families = items.passages or ids
     suite = Suite(
         file.name,
@@ -108,7 +110,7 @@ def _gold(file: TaskFile, table: Table) -> Gold:
         target=target,
     )
     content = repr((file.name, hashed, _numbered([families[row] for row in rows]).tolist()))
-    return Gold(suite, hashlib.sha256(content.encode()).hexdigest()[:12])
+    return TaskGold(suite, hashlib.sha256(content.encode()).hexdigest()[:12])
 
 
 def _label_codes(file: TaskFile, table: Table, texts: list[str]) -> tuple[Ints, list[Finding]]:
@@ -127,27 +129,14 @@ def _label_codes(file: TaskFile, table: Table, texts: list[str]) -> tuple[Ints, 
     return np.fromiter(map(codes.__getitem__, texts), np.int64, len(texts)), findings
 
 
-def _ids(items: Items) -> list[str]:
-    if items.ids is None:
-        return list(map(str, range(len(items))))
-    first: dict[str, int] = {}
-    for row, key in enumerate(map(id_key, items.ids)):
-        if first.setdefault(key, row) != row:
-            raise GlueDiagError(
-                f"{items.table.place(row)} repeats the idx {quoted(key)} of "
-                f"{items.table.line(first[key])}.",
-                "Use the gold file as it was published, with each example once.",
-            )
-    return items.ids
-
-
 def _numbered(names: Sequence[str]) -> Ints:
-    numbers: dict[str, int] = {}
-    return np.array([numbers.setdefault(name, len(numbers)) for name in names])
+    """A number from 0 for each name, in the order in which they first occur."""
+    return np.unique(codes_of(names)[0], return_inverse=True)[1]
 
 
-def _unlabelled(file: TaskFile, table: Table, *, hidden: bool) -> GlueDiagError:
-    if hidden or file.kind in ("options", "entities") or "test" in table.source.casefold()[-40:]:
+def _unlabelled(file: TaskFile, table: Table, *, hidden: bool, nested: bool) -> GlueDiagError:
+    """`hidden` labels are -1. A `nested` file has no column that could be misnamed."""
+    if hidden or nested or "test" in table.source.casefold()[-40:]:
         what = "has -1 for every label" if hidden else "has no labels"
         return PrivateLabels(
             f"{table.source} {what}: the test labels of {file.benchmark} are private.",
@@ -157,7 +146,7 @@ def _unlabelled(file: TaskFile, table: Table, *, hidden: bool) -> GlueDiagError:
     return GlueDiagError(
         f"{table.source} has no column of gold labels; its columns are "
         f"{listing(map(quoted, table.columns))}.",
-        f"Call it {listing(GOLD_NAMES[:2], joint='or')}. If this is the test set, its labels are "
+        f"Call it {listing(GOLD_COLUMNS[:2], joint='or')}. If this is the test set, its labels are "
         "private: use the dev (validation) set.",
     )
 

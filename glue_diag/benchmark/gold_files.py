@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from enum import IntEnum
 from pathlib import Path, PurePosixPath
 
 from glue_diag.benchmark import naming
@@ -23,13 +24,18 @@ _PLAIN = (
 _SHARD = re.compile(r"(\d{5})-of-(\d{5})")
 
 
+class _Split(IntEnum):
+    """The split that a file's name gives, the likeliest gold first."""
+
+    DEV, UNSAID, TEST = range(3)
+
+
 @dataclass(frozen=True)
 class _Candidate:
     member: Member
     home: PurePosixPath
     """The folder that holds the task's folder or file, and perhaps those of other tasks."""
-    split: int
-    """0 for dev, 1 where the name does not say, 2 for test."""
+    split: _Split
     other_words: int
     flat: bool
     """Whether the file's own name gives the task, as the names of predictions do."""
@@ -70,8 +76,11 @@ class GoldFiles:
         return [candidate.member for candidate in self._found[file]]
 
     def _belonging(self, file: TaskFile, candidate: _Candidate) -> int:
+        """1 if the candidate seems to be this benchmark's, -1 if the other's, and 0 if either's."""
         own, other = self._votes(file, candidate)
-        return (own > other) - (own < other)
+        if own == other:
+            return 0
+        return 1 if own > other else -1
 
     def _is_foreign(self, file: TaskFile, candidate: _Candidate) -> bool:
         own, other = self._votes(file, candidate)
@@ -82,10 +91,10 @@ class GoldFiles:
         if file.name != "RTE":
             return 0, 0
         named = set(naming.words_of(candidate.home.name))
-        votes = {b.name: 10 * (b.name.casefold() in named) for b in benchmarks()}
+        votes = {b.name: 10 if b.name.casefold() in named else 0 for b in benchmarks()}
         for other, found in self._found.items():
-            if other.name != file.name:
-                votes[other.benchmark] += any(c.home == candidate.home for c in found)
+            if other.name != file.name and any(c.home == candidate.home for c in found):
+                votes[other.benchmark] += 1
         return votes.pop(file.benchmark), max(votes.values())
 
 
@@ -108,9 +117,11 @@ def _recognise(
             above = naming.words_of(home.name)
             if naming.SPLITS.issuperset(above) and not every & naming.SPLITS:
                 every.update(above)  # validation/cola.jsonl
-            split = 0 if every & naming.DEV else 2 if every & naming.TEST else 1
+            split = _Split.TEST if every & naming.TEST else _Split.UNSAID
+            if every & naming.DEV:
+                split = _Split.DEV
             strange = [word for word in seen if not (word in _PLAIN or word.isdigit())]
-            if not every & naming.TRAIN and (split != 1 or not strange):
+            if not every & naming.TRAIN and (split != _Split.UNSAID or not strange):
                 # MNLI/mnli_dev_matched.tsv is at home beside MNLI/, not in it.
                 home = home.parent if own & set(naming.words_of(home.name)) else home
                 yield file, _Candidate(member, home, split, len(others) + len(strange), not seen)
@@ -142,8 +153,11 @@ def _whole(shards: list[Member]) -> list[Member]:
 
 
 def _is_predictions(found: _Candidate, every: Collection[str], under: Collection[str]) -> bool:
-    """Of `every` submission, those not `under` the gold's folder may hold gold files too."""
+    """Whether a file belongs to a submission.
+
+    `every` has the submissions' paths, and `under` those that do not contain the gold's folder.
+    """
     on_disk = found.member.file
     paths = [os.path.realpath(path) for path in (on_disk, *on_disk.parents)]
-    beside = found.split == 1 and any(path in every for path in paths[:2])
+    beside = found.split == _Split.UNSAID and any(path in every for path in paths[:2])
     return beside or (found.flat and any(path in under for path in paths))

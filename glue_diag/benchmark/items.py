@@ -11,8 +11,8 @@ from glue_diag.readers.labels import is_nli
 from glue_diag.readers.predictions import ANSWER_NAMES, EITHER_NAMES, HEADER_NAMES, id_columns
 from glue_diag.readers.table import ROW_NUMBERS, Table, cell_text, from_repr, plain_number
 
-GOLD_NAMES = ("gold_label", "label", "labels", "Quality", "is_duplicate", "score", "answer")
-COLUMN_NAMES = (*HEADER_NAMES, *GOLD_NAMES, "sentence", "question", "prediction_text")
+GOLD_COLUMNS = ("gold_label", "label", "labels", "Quality", "is_duplicate", "score", "answer")
+COLUMN_NAMES = (*HEADER_NAMES, *GOLD_COLUMNS, "sentence", "question", "prediction_text")
 """Any of these marks a row as the header."""
 
 _SHOWN = (
@@ -47,7 +47,7 @@ def gold_items(table: Table, file: TaskFile) -> Items:
     if file.kind == "entities":
         return _queries(table, file)
     if table.headed:
-        column = next(iter(table.find(GOLD_NAMES)), None)
+        column = next(iter(table.find(GOLD_COLUMNS)), None)
     else:  # CoLA has no header, and its label second.
         column = "column 2" if file.name == "CoLA" and "column 2" in table.columns else None
     named = [] if file.by_position else table.find(ID_NAMES)

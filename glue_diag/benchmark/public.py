@@ -43,7 +43,7 @@ class BenchmarkScores:
 
     @property
     def comparisons(self) -> "pd.DataFrame":
-        """The same rows for each pair of submissions, with tests."""
+        """A row for each pair of submissions and each row of `scores`, with its test."""
         import pandas as pd
 
         return pd.DataFrame(self._standings.comparison_rows(), columns=COMPARISON_FIELDS)
@@ -101,5 +101,5 @@ def score_benchmark(
 
 
 def standings_of(scores: BenchmarkScores) -> Standings:
-    """The way in for the rest of the package."""
+    """The standings inside a result, for the renderers."""
     return scores._standings

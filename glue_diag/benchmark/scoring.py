@@ -32,10 +32,9 @@ class Scored:
         self._draws = Draws(settings.resamples, settings.seed)
         self._scorers: dict[TaskFile, Scorer] = {}
         self._results: dict[TaskFile, Results] = {}
-        task_files = [
-            p for b in benchmarks() for p in b.files if any(p in e.models for e in entries)
-        ]
-        for file in progress.track(task_files, "Scoring tasks"):
+        answered = {file for entry in entries for file in entry.models}
+        given = [file for benchmark in benchmarks() for file in benchmark.files if file in answered]
+        for file in progress.track(given, "Scoring tasks"):
             rivals = [entry for entry in entries if file in entry.models]
             suite = marker.golds[file].suite
             findings = [*suite.findings, *(f for e in rivals for f in e.findings_on[file])]
@@ -61,9 +60,9 @@ class Scored:
     def mean_of(self, key: Key, tasks: Sequence[Sequence[TaskFile]]) -> Aggregate:
         """Each task counts once, however many files it has."""
         terms = [
-            Term(self._results[file], self._scorers[file].overall, 1 / len(task_files))
-            for task_files in tasks
-            for file in task_files
+            Term(self._results[file], self._scorers[file].overall, 1 / len(files))
+            for files in tasks
+            for file in files
         ]
         return Aggregate(SliceKey(*key[1:]), terms, self._draws)
 
@@ -85,12 +84,10 @@ class Scored:
                 yield replace(own, **key._asdict())
 
     def _rows(
-        self, benchmark: Benchmark, task_files: Sequence[TaskFile]
+        self, benchmark: Benchmark, given: Sequence[TaskFile]
     ) -> Iterator[tuple[Key, Aggregate | Results]]:
         """The average, each task followed by its metrics if it has two, then the diagnostics."""
-        whole = {
-            task: files for task, files in benchmark.tasks.items() if set(files) <= set(task_files)
-        }
+        whole = {task: files for task, files in benchmark.tasks.items() if set(files) <= set(given)}
         if whole:
             key = mean_key(benchmark, len(whole))
             yield key, self.mean_of(key, list(whole.values()))
@@ -99,13 +96,14 @@ class Scored:
             if task in whole:
                 name = MEAN if len(metrics) > 1 else next(iter(metrics))
                 key = Key(name, "task", benchmark.name, task)
-                yield key, self.mean_of(key, [files]) if files[1:] else self._results[files[0]]
+                yield key, self.mean_of(key, [files]) if len(files) > 1 else self._results[files[0]]
             for name, file in metrics.items():
-                if len(metrics) > 1 and file in task_files:
+                if len(metrics) > 1 and file in given:
                     yield Key(name, "metric", benchmark.name, task), self._results[file]
         for file in benchmark.diagnostics:
-            for name in file.metrics if file in task_files else ():
-                yield Key(name, "diagnostic", benchmark.name, file.name), self._results[file]
+            if file in given:
+                for name in file.metrics:
+                    yield Key(name, "diagnostic", benchmark.name, file.name), self._results[file]
 
 
 def mean_key(benchmark: Benchmark, tasks: int) -> Key:

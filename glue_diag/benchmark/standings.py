@@ -11,7 +11,7 @@ from glue_diag.analysis.records import Comparison, Score, as_dict
 from glue_diag.analysis.results import Results, interval_methods
 from glue_diag.analysis.settings import Settings
 from glue_diag.benchmark.entries import Entry
-from glue_diag.benchmark.gold import Gold
+from glue_diag.benchmark.gold import TaskGold
 from glue_diag.benchmark.tasks import Benchmark, TaskFile, benchmarks
 from glue_diag.findings import Finding
 from glue_diag.suites.suite import Level
@@ -45,7 +45,7 @@ class Standings:
     settings: Settings
     results: Mapping[TaskFile, Results]
     """The analysis that the rows below are a view of."""
-    golds: Mapping[TaskFile, Gold]
+    golds: Mapping[TaskFile, TaskGold]
     scores: tuple[Score, ...]
     comparisons: tuple[Comparison, ...]
     findings: tuple[Finding, ...]

@@ -109,9 +109,8 @@ def _claims(
     for member in members:
         words = _words(member)
         # run_glue.py calls the halves mnli and mnli-mm. They differ in size, so a mix-up shows.
-        if file := naming.file_named(benchmark, words) or naming.file_named(
-            benchmark, words, ["m"]
-        ):
+        file = naming.file_named(benchmark, words) or naming.file_named(benchmark, words, ["m"])
+        if file:
             named[file].append(member)
     # Beside files at the top, those in a folder such as old/ are another run's.
     depths = (
@@ -140,12 +139,12 @@ def _words(member: Member) -> list[str]:
 
 
 def _in_memory(name: str, predictions: Mapping[Any, Any]) -> Submission:
+    """A mapping's keys are taken as the names of files, so that the same spellings serve."""
     members = {}
     for key in predictions:
         path = PurePosixPath(str(key))
-        members[
-            Member(path if data_stem(path) else PurePosixPath(f"{key}.npy"), expand_home(""))
-        ] = key
+        named = path if data_stem(path) else PurePosixPath(f"{key}.npy")
+        members[Member(named, expand_home(""))] = key
     benchmark, claims = claim_files(name, list(members))
     keys = {file: members[rivals[0]] for file, rivals in claims.items()}
     if unknown := [key for key in predictions if key not in keys.values()]:

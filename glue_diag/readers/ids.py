@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import filterfalse
 
-from glue_diag.errors import GlueDiagError
+from glue_diag.errors import GlueDiagError, quoted
 from glue_diag.readers.table import Table, plain_number
 
 ID_NAMES = ("id", "idx", "index", "pairID", "uid", "guid", "example_id", "sample_id")
@@ -27,6 +27,19 @@ def read_ids(table: Table, column: str) -> list[str]:
             "Give every row an id, and remove totals or notes from under the table.",
         )
     return ids
+
+
+def refuse_repeats(table: Table, ids: Sequence[str], remedy: str) -> None:
+    """Refuse a file of examples in which two rows have one id."""
+    if len(set(map(id_key, ids))) == len(ids):
+        return
+    first: dict[str, int] = {}
+    for row, key in enumerate(map(id_key, ids)):
+        if first.setdefault(key, row) != row:
+            earlier = table.line(first[key])
+            raise GlueDiagError(
+                f"{table.place(row)} repeats the id {quoted(ids[row])} of {earlier}.", remedy
+            )
 
 
 def numbers_in(ids: Sequence[str]) -> list[int] | None:

@@ -159,9 +159,8 @@ def _attributes(suite: Suite, gold: bool) -> dict[str, list[str]]:
         title, named, value = part.name.partition("=")
         if part.level == "attribute" and named:
             grouped[title].append((part, value))
-    taken = set(map(name_key, (*header_names(Columns()), "reason", "group", "subgroup"))) - {
-        "domain"
-    }
+    taken = set(map(name_key, (*header_names(Columns()), "reason", "group", "subgroup")))
+    taken.discard("domain")
     cells = {}
     for title, parts in grouped.items():
         if gold or not all(suite.vocabulary.get(value) for _, value in parts):

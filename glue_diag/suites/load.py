@@ -10,7 +10,7 @@ from glue_diag.errors import GlueDiagError, listing, quoted, suggestion
 from glue_diag.findings import Finding, notice
 from glue_diag.readers.answer_column import ANSWER_NAMES, REPLY_NAMES
 from glue_diag.readers.files import expand_home, parse_table, read_bytes, source_name
-from glue_diag.readers.ids import id_key, read_ids
+from glue_diag.readers.ids import read_ids, refuse_repeats
 from glue_diag.readers.memory import from_memory
 from glue_diag.readers.table import ROW_NUMBERS, Table
 from glue_diag.stats.metrics import default_metrics, metric_named
@@ -155,16 +155,11 @@ def _unique_ids(table: Table, column: str | None) -> list[str]:
     if column is None:
         return list(map(str, range(len(table))))
     ids = read_ids(table, column)
-    if len(set(map(id_key, ids))) < len(ids):
-        first: dict[str, int] = {}
-        for row, key in enumerate(map(id_key, ids)):
-            if first.setdefault(key, row) != row:
-                raise GlueDiagError(
-                    f"{table.place(row)} repeats the id {quoted(ids[row])} of "
-                    f"{table.line(first[key])}.",
-                    f"Make {quoted(column)} unique, or name another id column in a manifest "
-                    '(id = "" numbers the rows from 0).',
-                )
+    remedy = (
+        f"Make {quoted(column)} unique, or name another id column in a manifest "
+        '(id = "" numbers the rows from 0).'
+    )
+    refuse_repeats(table, ids, remedy)
     return ids
 
 

@@ -132,6 +132,15 @@ def test_one_benchmark_does_not_borrow_the_rte_of_the_other(gold):
     assert list(submission["tasks"]) == ["CB", "WiC"]
 
 
+def test_a_task_file_is_read_as_score_reads_it(gold, tmp_path):
+    """Logits of three classes under a batch API's ids, last row first, on a two-way task."""
+    logits = {E: [2.5, 0.5, -1.5], NOT: [0.5, -1.5, 2.5]}
+    rows = [[f"request-{row}", *logits[answer]] for row, answer in enumerate(ANSWERS["RTE"])]
+    header = ["custom_id", *(f"logit_{label}" for label in NLI)]
+    (submission,) = scored(write_rows(tmp_path / "a/RTE.tsv", header, rows[::-1]).parent, gold)
+    assert submission["tasks"] == {"RTE": {"accuracy": RIGHT["RTE"]}}
+
+
 def test_an_id2label_gives_the_order(gold):
     numbers = list(map([C, N, E].index, ANSWERS["MNLI-m"]))
     [entry] = scored({"a": {"MNLI-m": numbers}}, gold, labels={2: E, 0: C, 1: N})
