@@ -100,18 +100,19 @@ def test_a_hypothesis_repeated_within_its_family_is_no_artifact(audit):
 
 @pytest.mark.parametrize("planted", [True, False])
 def test_too_many_terms_are_cut_without_losing_or_making_an_artifact(audit, monkeypatch, planted):
-    monkeypatch.setattr("glue_diag.analysis.audit.artifacts.MOST_WEIGHTS", 10 * 40)
+    monkeypatch.setattr("glue_diag.analysis.audit.artifacts.MOST_WEIGHTS", 9 * 40)
     rows = []
     for i, numbers in enumerate(np.random.default_rng(0).integers(300, size=(300, 12))):
         words = [f"w{number}" for number in numbers]
         # The cues are rarer than the other words, so frequency would not keep them.
         if planted and i < 100:
-            words.append(f"cue{i % 10}")
-        rows.append([i, f"p{i}", " ".join(words), f"class {i % 10}", "T"])
+            words.append(f"cue{i % 9}")
+        rows.append([i, f"p{i}", " ".join(words), f"class {i % 9}", "T"])
     result = audit(rows)["hypothesis_only"]
-    assert (result["low"] > 0) == planted
+    # Chance is 1 in 9. Terms chosen with the test rows in sight would give 1 in 4.
+    assert (result["accuracy"] > 0.2) == planted
     if planted:
-        assert [words[0] for words in result["words"].values()] == [f"cue{i}" for i in range(10)]
+        assert [words[0] for words in result["words"].values()] == [f"cue{i}" for i in range(9)]
 
 
 def test_an_artifact_is_found_in_a_script_without_spaces(audit):
