@@ -78,10 +78,10 @@ class ErrorModel:
         Subtracting each label's mean does what a column for each label would, at less cost.
         """
         weights = weights * self._sizes
-        label_weights = np.bincount(self._labels, weights)
+        label_weights = np.bincount(self._labels, weights).astype(np.float64)
 
         def centred(values: Floats) -> Floats:
-            sums = np.asarray(np.bincount(self._labels, weights * values), np.float64)
+            sums = np.bincount(self._labels, weights * values).astype(np.float64)
             return np.asarray(values - ratio(sums, label_weights)[self._labels])
 
         means = np.bincount(self._cells, column) / self._sizes

@@ -142,8 +142,9 @@ def _strongest_terms(features: Any, gold: Ints, most: int) -> Ints:
     if features.shape[1] <= most:
         return np.arange(features.shape[1])
     # scikit-learn's chi2 makes this table of labels by terms dense, which is the cost to avoid.
-    counts = csr_array((np.ones(len(gold)), (gold, np.arange(len(gold))))) @ csr_array(features)
-    totals, rows = counts.sum(axis=0), np.bincount(gold).astype(np.float64)
-    squares = ratio(np.full(len(rows), len(gold)), rows) @ counts.power(2)
+    members = csr_array((np.ones(len(gold)), (gold, np.arange(len(gold)))))
+    counts: Any = members @ csr_array(features)
+    totals, shares = counts.sum(axis=0), np.bincount(gold) / len(gold)
+    squares = ratio(np.ones(len(shares)), shares) @ counts.power(2)
     chi_squared = ratio(squares, totals) - totals
     return np.sort(np.argsort(-chi_squared, kind="stable")[:most])
