@@ -11,11 +11,14 @@ The functions share their keywords:
 - `slices`: the names to show, in order; write "Logic:Negation" where a name is ambiguous.
 - `top`: how many slices to keep, worst first, or "all". By default, as many as fit.
 - `ax`: your own Axes to draw in. The size and margins are then yours, and there is no `caption`.
+
+An analysis of several suites gives a titled panel for each suite that the kind applies to, and
+takes no `ax`.
 """
 
 from typing import TYPE_CHECKING
 
-from glue_diag.analysis.public import Analysis, results_of
+from glue_diag.analysis.public import Analysis, each_suite
 from glue_diag.render.figures.kinds import draw
 from glue_diag.render.figures.request import Names, Request, Top, Width
 
@@ -36,7 +39,7 @@ def categories(
     ax: "Axes | None" = None,
 ) -> "Figure":
     """Grouped bars with intervals, overall and for each category."""
-    return draw("categories", results_of(analysis), Request(width, slices, models, top), ax).figure
+    return draw("categories", each_suite(analysis), Request(width, slices, models, top), ax).figure
 
 
 def phenomena(
@@ -49,7 +52,7 @@ def phenomena(
     ax: "Axes | None" = None,
 ) -> "Figure":
     """A dot and an interval for each model on each phenomenon; in a column, the ten lowest."""
-    return draw("phenomena", results_of(analysis), Request(width, slices, models, top), ax).figure
+    return draw("phenomena", each_suite(analysis), Request(width, slices, models, top), ax).figure
 
 
 def heatmap(
@@ -62,7 +65,7 @@ def heatmap(
     ax: "Axes | None" = None,
 ) -> "Figure":
     """Slices × models on one colour scale, with intervals where the cells have room."""
-    return draw("heatmap", results_of(analysis), Request(width, slices, models, top), ax).figure
+    return draw("heatmap", each_suite(analysis), Request(width, slices, models, top), ax).figure
 
 
 def delta(
@@ -75,7 +78,7 @@ def delta(
     ax: "Axes | None" = None,
 ) -> "Figure":
     """Each model's difference from the baseline, filled where it is significant."""
-    return draw("delta", results_of(analysis), Request(width, slices, models, top), ax).figure
+    return draw("delta", each_suite(analysis), Request(width, slices, models, top), ax).figure
 
 
 def seeds(
@@ -88,7 +91,7 @@ def seeds(
     ax: "Axes | None" = None,
 ) -> "Figure":
     """Each seed's score beside the mean and its interval, for the models that have seeds."""
-    return draw("seeds", results_of(analysis), Request(width, slices, models, top), ax).figure
+    return draw("seeds", each_suite(analysis), Request(width, slices, models, top), ax).figure
 
 
 def confusion(
@@ -100,7 +103,7 @@ def confusion(
     ax: "Axes | None" = None,
 ) -> "Figure":
     """Each model's confusion matrix, on all rows or on one slice."""
-    return draw("confusion", results_of(analysis), Request(width, slice, models), ax).figure
+    return draw("confusion", each_suite(analysis), Request(width, slice, models), ax).figure
 
 
 def calibration(
@@ -112,4 +115,4 @@ def calibration(
     ax: "Axes | None" = None,
 ) -> "Figure":
     """A reliability diagram for each model with probabilities, on all rows or on a category."""
-    return draw("calibration", results_of(analysis), Request(width, slice, models), ax).figure
+    return draw("calibration", each_suite(analysis), Request(width, slice, models), ax).figure

@@ -17,6 +17,8 @@ TOP = 10
 
 @dataclass(frozen=True)
 class Selection:
+    """The rows of one suite to show, and how they were chosen."""
+
     rows: Sequence[int]
     slices: Sequence[Slice] = ()
     errors: int | None = None
@@ -24,16 +26,15 @@ class Selection:
     one_per_family: bool = False
 
 
-def choose_errors(results: Results, slices: Sequence[str] = (), top: int = TOP) -> Selection:
+def choose_errors(results: Results, parts: Sequence[Slice] = (), top: int = TOP) -> Selection:
     """Up to `top` rows that some model gets wrong, or all of them for 0.
 
-    The phenomena take turns, each giving its best row: the one that most models miss, then the
-    shortest. No family appears twice until every family has appeared.
+    Each phenomenon in turn gives its best row: the one that most models miss, then the shortest.
+    No family appears twice until every family has appeared.
     """
     if top < 0:
         raise GlueDiagError(f"--top is {top}.", "Give a number of examples, or 0 for every error.")
     suite = results.suite
-    parts = list(dict.fromkeys(suite.find_slice(name) for name in slices))
     misses = np.sum([m.answered & (m.answers != suite.gold) for m in results.models], axis=0)
     rows = np.unique(np.concatenate([part.rows for part in parts or suite.slices[:1]]))
     rows = rows[misses[rows] > 0]
@@ -62,20 +63,25 @@ def _spread(suite: Suite, ranked: Ints) -> list[int]:
     return sorted(turns, key=turns.__getitem__)
 
 
-def choose_ids(results: Results, ids: Sequence[str]) -> Selection:
-    """These rows in this order, whether or not a model gets them wrong."""
-    suite = results.suite
+def choose_ids(each: Sequence[Results], ids: Sequence[str]) -> dict[Results, Selection]:
+    """The rows with these ids, right or wrong, in this order, for each suite that has any."""
+    suites = [results.suite for results in each]
     if not ids:
         raise GlueDiagError(
-            "--ids names no example.", f"Give ids, as in --ids {for_shell(suite.ids[0])}."
+            "--ids names no example.", f"Give ids, as in --ids {for_shell(suites[0].ids[0])}."
         )
-    if unknown := [name for name in ids if id_key(name) not in suite.row_of]:
+    if unknown := [name for name in ids if not any(id_key(name) in s.row_of for s in suites)]:
+        spans = (f"from {quoted(s.ids[0])} to {quoted(s.ids[-1])} in {s.name}" for s in suites)
         raise GlueDiagError(
-            f"The suite {suite.name} has no labelled row with the id "
-            f"{listing(map(quoted, unknown), 5, 'or')}.",
-            f"Its ids run from {quoted(suite.ids[0])} to {quoted(suite.ids[-1])}.",
+            f"There is no labelled row with the id {listing(map(quoted, unknown), 5, 'or')}.",
+            f"The ids run {listing(spans)}.",
         )
-    return Selection(list(dict.fromkeys(suite.row_of[id_key(name)] for name in ids)))
+    keys, chosen = dict.fromkeys(map(id_key, ids)), {}
+    for results in each:
+        row_of = results.suite.row_of
+        if rows := [row_of[key] for key in keys if key in row_of]:
+            chosen[results] = Selection(rows)
+    return chosen
 
 
 def tags_of(suite: Suite, rows: Sequence[int]) -> dict[int, list[str]]:

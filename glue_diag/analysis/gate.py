@@ -4,23 +4,44 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
+
+import numpy as np
 
 from glue_diag.analysis.analyze import refuse_warnings
 from glue_diag.analysis.numbers import shown, shown_interval
-from glue_diag.analysis.public import Analysis, results_of
+from glue_diag.analysis.public import Analysis, each_suite
 from glue_diag.analysis.records import Comparison
 from glue_diag.analysis.results import Results
 from glue_diag.analysis.scoring import correct
 from glue_diag.analysis.settings import Settings, more_resamples
+from glue_diag.analysis.slices import named_slices
 from glue_diag.errors import GlueDiagError, counted, listing, option
 from glue_diag.stats.metrics import ACCURACY, PARITY, Metric
+from glue_diag.suites.suite import Slice
 
 MARGIN = 0.05
 MAX_LOSS = 0.5
 _BROAD = ("overall", "category")
+_MOST_DROPS = 5
 
 Outcome = Literal["pass", "fail", "unclear"]
+_WORST_FIRST = ("fail", "unclear", "pass")
+
+
+class Judgement(NamedTuple):
+    """What the gate found on one suite."""
+
+    outcome: Outcome
+    reasons: tuple[str, ...]
+    smallest_margin: float | None
+    tested: tuple[Comparison, ...]
+    failed: tuple[Comparison, ...]
+    drops: tuple[Comparison, ...]
+    """The phenomena that failed without a test, then the largest drops among the others."""
+    untestable: tuple[Comparison, ...]
+    broken_rows: tuple[int, ...]
+    """The rows that only the baseline gets right, those in the failed slices first."""
 
 
 @dataclass(frozen=True)
@@ -30,11 +51,11 @@ class Decision:
     outcome: Outcome
     reasons: tuple[str, ...]
     smallest_margin: float | None
-    """The smallest margin that the overall interval rules out a drop beyond, if there is one."""
+    """The smallest margin that every suite's overall interval satisfies, if there is one."""
     margin: float
     max_loss: float
-    _tested: tuple[Comparison, ...] = field(repr=False)
-    _failed: tuple[Comparison, ...] = field(repr=False)
+    _judgements: tuple[Judgement, ...] = field(repr=False)
+    """One for each suite, in the analysis's order."""
 
     def __bool__(self) -> bool:
         return self.outcome == "pass"
@@ -53,13 +74,33 @@ def gate(
     than `margin`, or if any phenomenon loses the share `max_loss` of its rows, net. Otherwise it
     passes if the overall interval rules out a drop beyond `margin`, and is unclear if not.
     Parity is judged together with accuracy, since wrong answers can keep it.
+
+    Each of several suites is judged as it would be alone, and the worst outcome counts.
     """
-    results = results_of(analysis)
-    _check_limits(margin, max_loss, results.metric)
-    _check_input(results)
+    each = each_suite(analysis)
+    for results in each:
+        _check_limits(margin, max_loss, results.metric)
+    _check_input(analysis)
+    named = named_slices(each, slices)
+    judgements = tuple(_judge(r, named.get(r, []), margin, max_loss) for r in each)
+    ranked = sorted(
+        zip(judgements, analysis.suites, strict=True),
+        key=lambda judged: _WORST_FIRST.index(judged[0].outcome),
+    )
+    reasons = tuple(
+        f"{suite.name}: {reason}" if len(each) > 1 else reason
+        for judgement, suite in ranked
+        for reason in judgement.reasons
+    )
+    margins = [j.smallest_margin for j in judgements if j.smallest_margin is not None]
+    needed = max(margins) if len(margins) == len(each) else None
+    worst, _ = ranked[0]
+    return Decision(worst.outcome, reasons, needed, margin, max_loss, judgements)
+
+
+def _judge(results: Results, named: Sequence[Slice], margin: float, max_loss: float) -> Judgement:
     (pair,) = results.pairs
-    names = [slices] if isinstance(slices, str) else slices
-    chosen = {results.suite.find_slice(name).key for name in names}
+    chosen = {part.key for part in named}
     # Corrected again, for only the slices that the gate looks at.
     by_metric = [
         correct(
@@ -68,14 +109,13 @@ def gate(
         )
         for metric in results.metrics
     ]
-    tested = [c for comparisons in by_metric for c in comparisons]
+    tested = tuple(c for comparisons in by_metric for c in comparisons)
     _check_resamples(tested, results.settings)
     worse = [c for c in tested if c.verdict == "worse" and c.high is not None and c.high < -margin]
-    lost = [
-        c
-        for c in results.compared(pair, row_metric(results))
-        if c.level == "phenomenon" and (c.broken - c.fixed) / c.n >= max_loss
-    ]
+    # Parity's fixed and broken count pairs, and not right answers.
+    row_metric = ACCURACY if results.metric is PARITY else results.metric
+    phenomena = [c for c in results.compared(pair, row_metric) if c.level == "phenomenon"]
+    lost = [c for c in phenomena if (c.broken - c.fixed) / c.n >= max_loss]
     overalls = [comparisons[0] for comparisons in by_metric]
     overall = min(overalls, key=lambda c: -math.inf if c.low is None else c.low)
     needed = _smallest_margin(overall, results.metric)
@@ -102,12 +142,26 @@ def gate(
             f"margin. {'No margin would pass.' if needed is None else advice}"
         ]
     failed = tuple({(c.metric, c.key): c for c in (*lost, *worse)}.values())
-    return Decision(outcome, tuple(reasons), needed, margin, max_loss, tuple(tested), failed)
+    untested = [c for c in phenomena if c.key not in chosen]
+    others = [c for c in untested if c.delta < 0 and c not in lost]
+    others.sort(key=lambda c: (results.rests_on_fragile(c), c.delta))
+    drops = (*(c for c in untested if c in lost), *others[:_MOST_DROPS])
+    corrected = {c.key: c for c in tested}
+    compared = (corrected.get(c.key, c) for c in results.compared(pair))
+    untestable = tuple(c for c in compared if not c.testable)
+    broken = _broken_rows(results, failed)
+    return Judgement(outcome, tuple(reasons), needed, tested, failed, drops, untestable, broken)
 
 
-def row_metric(results: Results) -> Metric:
-    """The metric whose fixed and broken count right answers. Parity's count pairs."""
-    return ACCURACY if results.metric is PARITY else results.metric
+def _broken_rows(results: Results, failed: Sequence[Comparison]) -> tuple[int, ...]:
+    suite, keys = results.suite, {comparison.key for comparison in failed}
+    before, after = (results.model(name).answers == suite.gold for name in results.pairs[0])
+    blame = np.zeros(len(suite))
+    for part in suite.slices:
+        if part.key in keys:
+            blame[part.rows] += 1 / len(part.rows)
+    rows = np.flatnonzero(before & ~after)
+    return tuple(rows[np.argsort(-blame[rows], kind="stable")].tolist())
 
 
 def _check_resamples(tested: Sequence[Comparison], settings: Settings) -> None:
@@ -121,23 +175,25 @@ def _check_resamples(tested: Sequence[Comparison], settings: Settings) -> None:
         )
 
 
-def _check_input(results: Results) -> None:
-    if len(results.models) != 2:
+def _check_input(analysis: Analysis) -> None:
+    models = analysis.models
+    if len(models) != 2:
         raise GlueDiagError(
-            f"The gate compares two models, and was given {len(results.models)}.",
+            f"The gate compares two models, and was given {len(models)}.",
             'Give a baseline and a candidate. Seeds go under one name, as in new="seed*.tsv".',
         )
-    if len(results.metrics) > 1 and set(results.metrics) != {PARITY, ACCURACY}:
-        raise GlueDiagError(
-            f"The gate tests one metric, and was given {len(results.metrics)}.",
-            f"Run it once for each {option('metric')}.",
-        )
-    if results.partial:
-        raise GlueDiagError(
-            f"Not every row is answered by {listing(results.partial)}.",
-            "The gate needs them all, since a regression could lie in the missing ones.",
-        )
-    refuse_warnings(results.findings, "the gate does not judge a doubtful file", "Mend it first.")
+    for results in each_suite(analysis):
+        if len(results.metrics) > 1 and set(results.metrics) != {PARITY, ACCURACY}:
+            raise GlueDiagError(
+                f"The gate tests one metric, and was given {len(results.metrics)}.",
+                f"Run it once for each {option('metric')}.",
+            )
+        if lacking := [m for m in models if m in results.partial or m not in results.names]:
+            raise GlueDiagError(
+                f"Not every row is answered by {listing(lacking)} on {results.suite.name}.",
+                "The gate needs them all, since a regression could lie in the missing ones.",
+            )
+    refuse_warnings(analysis.findings, "the gate does not judge a doubtful file", "Mend it first.")
 
 
 def _check_limits(margin: float, max_loss: float, metric: Metric) -> None:

@@ -6,7 +6,8 @@ from typing import Annotated
 from typer import Option
 
 from glue_diag.analysis.examples import TOP, choose_errors, choose_ids
-from glue_diag.analysis.public import results_of
+from glue_diag.analysis.public import each_suite
+from glue_diag.analysis.slices import named_slices
 from glue_diag.cli import output
 from glue_diag.cli.options import Files, analyze_files, with_options
 from glue_diag.errors import GlueDiagError
@@ -32,7 +33,7 @@ def errors(
     ] = None,
     top: Annotated[
         int | None,
-        Option(metavar="N", help=f"How many examples; 0 gives every error. [default: {TOP}]"),
+        Option(metavar="N", help=f"How many per suite; 0 gives every error. [default: {TOP}]"),
     ] = None,
     ids: Annotated[
         list[str] | None,
@@ -55,20 +56,23 @@ def errors(
             "--ids names the examples, so --slice and --top have nothing to choose.",
             "Give either --ids or the others.",
         )
-    results = results_of(analyze_files(files, options))
+    each = each_suite(analyze_files(files, options))
     if ids:
         # An id may itself hold a comma.
-        known = set(results.suite.ids)
-        each = [part for given in ids for part in ([given] if given in known else given.split(","))]
-        selection = choose_ids(results, [name.strip() for name in each if name.strip()])
+        known = {name for results in each for name in results.suite.ids}
+        names = [name for text in ids for name in ([text] if text in known else text.split(","))]
+        chosen = choose_ids(each, [name.strip() for name in names if name.strip()])
     else:
-        selection = choose_errors(results, slices or (), TOP if top is None else top)
-    if format is Format.table:
-        output.show(examples_view(results, selection), results.signature)
-    else:
-        writers = {
-            Format.csv: examples_csv,
-            Format.markdown: examples_markdown,
-            Format.latex: examples_latex,
+        chosen = {
+            results: choose_errors(results, parts, TOP if top is None else top)
+            for results, parts in named_slices(each, slices or ()).items()
         }
-        output.write(writers[format](results, selection))
+    if format is Format.table:
+        for results, selection in chosen.items():
+            output.show(examples_view(results, selection), results.signature)
+    elif format is Format.markdown:
+        output.write("\n".join(examples_markdown(*on_suite) for on_suite in chosen.items()))
+    elif format is Format.csv:
+        output.write(examples_csv(chosen))
+    else:
+        output.write(examples_latex(chosen))

@@ -5,7 +5,7 @@ from typing import Annotated, cast, get_args
 
 from typer import Argument, Option
 
-from glue_diag.analysis.public import results_of
+from glue_diag.analysis.public import each_suite
 from glue_diag.atomic import write_files
 from glue_diag.cli import output
 from glue_diag.cli.options import Files, analyze_files, with_options
@@ -47,7 +47,7 @@ def figure(
     ] = None,
     every: Annotated[bool, Option("--all", help="Show every slice, however tall.")] = False,
 ) -> None:
-    """Draw one figure for a paper, and print its caption.
+    """Draw one figure for a paper, and print its caption. Each suite has a panel.
 
     \b
     Examples:
@@ -63,7 +63,7 @@ def figure(
         raise GlueDiagError("--top and --all contradict each other.", "Give one of them.")
     formats = {path: _format_of(path) for path in paths}
     request = Request(cast(Width, width), slices, models, "all" if every else top)
-    drawing = draw(_KINDS[kind], results_of(analyze_files(files, options)), request)
+    drawing = draw(_KINDS[kind], each_suite(analyze_files(files, options)), request)
 
     from glue_diag.render.figures.paper_figure import as_bytes
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from glue_diag.analysis import gate as decide
-from glue_diag.analysis.public import results_of
+from glue_diag.analysis.public import each_suite
 from glue_diag.cli import exits, output
 from glue_diag.cli.options import analyze_files, with_options
 from glue_diag.render.gate import gate_json, gate_markdown, gate_view
@@ -47,18 +47,18 @@ def gate(
     """Check a candidate for regressions, for a release pipeline.
 
     Exits with 0 if a drop beyond the margin is ruled out, 1 on a regression, 2 on bad input or any
-    warning, and 3 if there is too little evidence.
+    warning, and 3 if there is too little evidence. Among several suites, the worst outcome counts.
 
     \b
     Example:
       glue-diag gate released.tsv candidate.tsv --slice Negation --format markdown
     """
     analysis = analyze_files([baseline, candidate], options, quiet=True)
-    results = results_of(analysis)
+    each = each_suite(analysis)
     decision = decide.gate(analysis, margin=margin, slices=slices or (), max_loss=max_loss)
     if format is Format.table:
-        output.show(gate_view(results, decision), results.signature)
+        output.show(gate_view(each, decision), analysis.signature)
     else:
-        output.write((gate_json if format is Format.json else gate_markdown)(results, decision))
+        output.write((gate_json if format is Format.json else gate_markdown)(each, decision))
     if not (allow_unclear and decision.outcome == "unclear"):
         raise exits.GateExit(EXIT_CODES[decision.outcome])

@@ -87,22 +87,25 @@ def selection_notes(results: Results, selection: Selection) -> list[str]:
     if selection.errors is None:
         return [f"{counted(len(selection.rows), 'example')}, chosen by id.", *on_answers]
     several = len(results.models) > 1
-    where = f" in {listing((s.name for s in selection.slices), 4, 'or')}" * bool(selection.slices)
-    which = f"{where} that {'at least one model' if several else 'the model'} gets wrong"
+    which = f" that {'at least one model' if several else 'the model'} gets wrong"
+    if selection.slices:
+        which = f" in {listing((part.name for part in selection.slices), 4, 'or')}{which}"
     if not selection.errors:
         return [f"There is no example{which}."]
     if len(selection.rows) == selection.errors:
         return [f"Every example{which}: {selection.errors:,} in all.", *on_answers]
-    suite = results.suite
-    rules = [
-        "one per family" * (selection.one_per_family and suite.family_count < len(suite)),
-        "spread over phenomena" * any(part.level == "phenomenon" for part in suite.slices),
-        "those that most models miss first" * several,
-        ("then the shortest" if several else "the shortest first") * bool(suite.texts),
-    ]
+    suite, rules = results.suite, []
+    if selection.one_per_family and suite.family_count < len(suite):
+        rules.append("one per family")
+    if any(part.level == "phenomenon" for part in suite.slices):
+        rules.append("spread over phenomena")
+    if several:
+        rules.append("those that most models miss first")
+    if suite.texts:
+        rules.append("then the shortest" if several else "the shortest first")
     return [
         f"{len(selection.rows):,} of the {selection.errors:,} examples{which}.",
-        f"Not a random sample: {', '.join(filter(None, rules)) or 'the first in the suite'}.",
+        f"Not a random sample: {', '.join(rules) or 'the first in the suite'}.",
         *on_answers,
     ]
 
@@ -141,27 +144,31 @@ def _in_lines(content: str) -> Text:
     return Text("\n").join(map(terminal.text, content.splitlines()))
 
 
-def examples_csv(results: Results, selection: Selection) -> str:
+def examples_csv(chosen: Mapping[Results, Selection]) -> str:
     """A row per example. Models' columns are prefixed, since a model may be called `gold`."""
-    header = ["id", *results.suite.texts, "tags", "gold", *(f"answer:{n}" for n in results.names)]
-    seeded = [model.name for model in results.models if len(model.runs) > 1]
-    examples = examples_of(results, selection)
-    unparsed = [name for name in results.names if any(e.replies[name] for e in examples)]
-    rows = (
-        [
+    examples = [(r, e) for r, selection in chosen.items() for e in examples_of(r, selection)]
+    roles = dict.fromkeys(role for results in chosen for role in results.suite.texts)
+    names = dict.fromkeys(name for results in chosen for name in results.names)
+    seeded = dict.fromkeys(m.name for results in chosen for m in results.models if len(m.runs) > 1)
+    unparsed = [name for name in names if any(e.replies.get(name) for _, e in examples)]
+    header = ["id", *roles, "tags", "gold", *(f"answer:{name}" for name in names), "signature"]
+    header += [*(f"seeds:{name}" for name in seeded), *(f"reply:{name}" for name in unparsed)]
+
+    def row(results: Results, example: Example) -> list[str]:
+        answers = (example.answers.get(name, NO_ANSWER) for name in names)
+        return [
             example.id,
-            *example.texts.values(),
+            *(example.texts.get(role, "") for role in roles),
             ";".join(example.tags),
             example.gold,
-            *("" if answer == NO_ANSWER else answer for answer in example.answers.values()),
+            *("" if answer == NO_ANSWER else answer for answer in answers),
             results.signature,
-            *(example.splits[name] for name in seeded),
-            *(example.replies[name] for name in unparsed),
+            *(example.splits.get(name, "") for name in seeded),
+            *(example.replies.get(name, "") for name in unparsed),
+            results.suite.name,
         ]
-        for example in examples
-    )
-    header += ["signature", *(f"seeds:{n}" for n in seeded), *(f"reply:{n}" for n in unparsed)]
-    return csv_text(header, rows)
+
+    return csv_text([*header, "suite"], (row(*example) for example in examples))
 
 
 def examples_markdown(results: Results, selection: Selection) -> str:

@@ -1,59 +1,65 @@
 """The gate's decision for a log, a pull request or a program."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-import numpy as np
 from rich.console import RenderableType
 
-from glue_diag.analysis.gate import Decision, row_metric
+from glue_diag.analysis.gate import Decision, Judgement
 from glue_diag.analysis.numbers import shown
-from glue_diag.analysis.records import Comparison, as_dict
-from glue_diag.analysis.results import Results
+from glue_diag.analysis.records import as_dict
+from glue_diag.analysis.results import Results, signature_of
 from glue_diag.errors import listing
 from glue_diag.render import markdown, marks, tables, terminal
 from glue_diag.render.data import FORMAT_VERSION, json_text
 from glue_diag.render.escaping import for_markdown
-from glue_diag.stats.arrays import Ints
 from glue_diag.stats.metrics import Undefined
 
 _HEADLINES = {"pass": "Gate passed", "fail": "Gate failed", "unclear": "Gate unclear"}
-_MOST_DROPS = 5
 _MOST_ROWS = 20
+_LONGEST_CELL = 300
 
 
-def gate_view(results: Results, decision: Decision) -> Iterator[RenderableType]:
-    yield terminal.text(tables.heading(results.suite), "bold")
-    for table in _tables(results, decision, digits=0):
-        yield from terminal.drawn(table)
-    yield from terminal.notes(_notes(results, decision))
-    yield ""
+def gate_view(each: Sequence[Results], decision: Decision) -> Iterator[RenderableType]:
+    for results, judgement in zip(each, decision._judgements, strict=True):
+        yield terminal.text(tables.heading(results.suite), "bold")
+        for table in _tables(results, judgement, digits=0):
+            yield from terminal.drawn(table)
+        yield from terminal.notes(_notes(judgement, decision.max_loss))
+        yield ""
     colour = {"pass": "green", "fail": "red", "unclear": "yellow"}[decision.outcome]
-    yield terminal.text(_headline(results, decision), f"bold {colour}")
+    yield terminal.text(_headline(each, decision), f"bold {colour}")
     yield terminal.bullets(decision.reasons)
     yield ""
 
 
-def gate_markdown(results: Results, decision: Decision) -> str:
-    blocks = [
-        f"## {for_markdown(_headline(results, decision))}",
-        markdown.bullets(decision.reasons),
-    ]
-    for table in _tables(results, decision, digits=1):
-        blocks += markdown.table_blocks(table)
-    blocks += map(for_markdown, _notes(results, decision))
-    if len(broken := _broken_rows(results, decision)):
-        shown_rows = min(len(broken), _MOST_ROWS)
-        blocks.append(f"<details><summary>Broken rows: {shown_rows} of {len(broken):,}</summary>")
-        blocks += [*markdown.table_blocks(_examples(results, broken[:_MOST_ROWS])), "</details>"]
-    return markdown.document([*blocks, markdown.signature(results)])
+def gate_markdown(each: Sequence[Results], decision: Decision) -> str:
+    blocks = [f"## {for_markdown(_headline(each, decision))}", markdown.bullets(decision.reasons)]
+    for results, judgement in zip(each, decision._judgements, strict=True):
+        if len(each) > 1:
+            blocks.append(f"## {for_markdown(tables.heading(results.suite))}")
+        for table in _tables(results, judgement, digits=1):
+            blocks += markdown.table_blocks(table)
+        blocks += map(for_markdown, _notes(judgement, decision.max_loss))
+        if rows := judgement.broken_rows[:_MOST_ROWS]:
+            count = f"{len(rows)} of {len(judgement.broken_rows):,}"
+            blocks.append(f"<details><summary>Broken rows: {count}</summary>")
+            blocks += [*markdown.table_blocks(_examples(results, rows)), "</details>"]
+        blocks.append(markdown.signature(results))
+    return markdown.document(blocks)
 
 
-def gate_json(results: Results, decision: Decision) -> str:
-    baseline, candidate = results.pairs[0]
+def gate_json(each: Sequence[Results], decision: Decision) -> str:
+    baseline, candidate = each[0].pairs[0]
+    tested, failed = [], []
+    for results, judgement in zip(each, decision._judgements, strict=True):
+        suite = {"suite": results.suite.name}
+        tested += [as_dict(comparison) | suite for comparison in judgement.tested]
+        failed += [as_dict(comparison) | suite for comparison in judgement.failed]
+    findings = dict.fromkeys(finding for results in each for finding in results.findings)
     return json_text(
         {
             "format_version": FORMAT_VERSION,
-            "signature": results.signature,
+            "signature": signature_of(each),
             "outcome": decision.outcome,
             "baseline": baseline,
             "candidate": candidate,
@@ -61,73 +67,45 @@ def gate_json(results: Results, decision: Decision) -> str:
             "max_loss": decision.max_loss,
             "smallest_margin": decision.smallest_margin,
             "reasons": list(decision.reasons),
-            "tested": list(map(as_dict, decision._tested)),
-            "failed": list(map(as_dict, decision._failed)),
-            "findings": list(map(as_dict, results.findings)),
+            "tested": tested,
+            "failed": failed,
+            "findings": list(map(as_dict, findings)),
         }
     )
 
 
-def _headline(results: Results, decision: Decision) -> str:
-    baseline, candidate = results.pairs[0]
-    margin = f"margin {shown(decision.margin, results.metric)} {results.metric.title}"
-    return f"{_HEADLINES[decision.outcome]}: {candidate} against {baseline}, {margin}"
+def _headline(each: Sequence[Results], decision: Decision) -> str:
+    baseline, candidate = each[0].pairs[0]
+    margins = dict.fromkeys(f"{shown(decision.margin, r.metric)} {r.metric.title}" for r in each)
+    outcome = _HEADLINES[decision.outcome]
+    return f"{outcome}: {candidate} against {baseline}, margin {listing(margins)}"
 
 
-def _tables(results: Results, decision: Decision, digits: int) -> Iterator[tables.TextTable]:
+def _tables(results: Results, judgement: Judgement, digits: int) -> Iterator[tables.TextTable]:
     for metric in results.metrics:
-        tested = [c for c in decision._tested if c.metric == metric.name]
+        tested = [c for c in judgement.tested if c.metric == metric.name]
         yield tables.comparison_table(results, tested, "Tested", digits)
-    if drops := _drops(results, decision):
+    if drops := judgement.drops:
         yield tables.comparison_table(results, drops, "Largest drops among the phenomena", digits)
 
 
-def _drops(results: Results, decision: Decision) -> list[Comparison]:
-    """The phenomena that failed without a test, then the largest drops among the others."""
-    tested = {comparison.key for comparison in decision._tested}
-    failed = [c for c in decision._failed if c.key not in tested]
-    drops = [
-        c
-        for c in results.compared(results.pairs[0], row_metric(results))
-        if c.level == "phenomenon" and c.delta < 0 and c.key not in tested and c not in failed
-    ]
-    drops.sort(key=lambda c: (results.rests_on_fragile(c), c.delta))
-    return failed + drops[:_MOST_DROPS]
-
-
-def _notes(results: Results, decision: Decision) -> list[str]:
-    tested = {comparison.key: comparison for comparison in decision._tested}
-    compared = [tested.get(c.key, c) for c in results.compared(results.pairs[0])]
-    notes = marks.comparison_notes([*decision._tested, *_drops(results, decision)])
-    untestable = [c for c in compared if not c.testable]
-    if small := [c.slice for c in untestable if not c.constant_gold]:
+def _notes(judgement: Judgement, max_loss: float) -> list[str]:
+    notes = marks.comparison_notes([*judgement.tested, *judgement.drops])
+    if small := [c.slice for c in judgement.untestable if not c.constant_gold]:
         notes.append(f"Too small to test: {listing(small, 40)}.")
-    if uniform := [c.slice for c in untestable if c.constant_gold]:
+    if uniform := [c.slice for c in judgement.untestable if c.constant_gold]:
         notes.append(
             f"Not tested, since {Undefined.CONSTANT_GOLD}: {listing(uniform, 40)}. "
             "Use --metric accuracy."
         )
-    if any(c.level == "phenomenon" for c in untestable):
+    if any(c.level == "phenomenon" for c in judgement.untestable):
         notes.append(
-            f"A phenomenon still fails the gate by losing {100 * decision.max_loss:g}% of its "
-            "rows, net."
+            f"A phenomenon still fails the gate by losing {100 * max_loss:g}% of its rows, net."
         )
     return notes
 
 
-def _broken_rows(results: Results, decision: Decision) -> Ints:
-    """The rows that only the baseline gets right, those in the failed slices first."""
-    suite = results.suite
-    before, after = (results.model(name).answers == suite.gold for name in results.pairs[0])
-    failed = {comparison.key for comparison in decision._failed}
-    blame = np.zeros(len(suite))
-    for part in suite.slices:
-        blame[part.rows] += (part.key in failed) / len(part.rows)
-    rows = np.flatnonzero(before & ~after)
-    return rows[np.argsort(-blame[rows], kind="stable")]
-
-
-def _examples(results: Results, rows: Ints) -> tables.TextTable:
+def _examples(results: Results, rows: Sequence[int]) -> tables.TextTable:
     suite, candidate = results.suite, results.model(results.pairs[0][1])
     header = ["Id", *(role.title() for role in suite.texts), "Gold", "Candidate"]
     lines = [
@@ -143,4 +121,5 @@ def _examples(results: Results, rows: Ints) -> tables.TextTable:
 
 
 def _clipped(text: str) -> str:
-    return " ".join(text[:300].splitlines()) + "…" * (len(text) > 300)
+    line = " ".join(text[:_LONGEST_CELL].splitlines())
+    return f"{line}…" if len(text) > _LONGEST_CELL else line

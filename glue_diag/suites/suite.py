@@ -211,13 +211,8 @@ class Suite:
             digest.update(part.rows.astype("<i8").tobytes())
         return digest.hexdigest()[:12]
 
-    def find_slice(
-        self, name: str, *, level: str | None = None, category: str | None = None
-    ) -> Slice:
-        """The one slice with this name, which may be qualified: `Logic:Negation`."""
-
-        def address(part: Slice) -> str:
-            return f"{part.category or part.level}:{part.name}"
+    def slices_named(self, name: str) -> list[Slice]:
+        """The slices that this name could mean. It may be qualified: `Logic:Negation`."""
 
         def names(part: Slice) -> set[str]:
             short = part.name.partition("=")[2] if part.level == "attribute" else part.name
@@ -226,13 +221,21 @@ class Suite:
             )
             return set(map(tag_key, (part.name, short, *qualified)))
 
-        allowed = [
-            part
-            for part in self.slices
-            if level in (None, part.level)
-            and (category is None or tag_key(category) == tag_key(part.category or ""))
-        ]
-        found = [part for part in allowed if tag_key(name) in names(part)]
+        return [part for part in self.slices if tag_key(name) in names(part)]
+
+    def find_slice(
+        self, name: str, *, level: str | None = None, category: str | None = None
+    ) -> Slice:
+        """The one slice with this name, which may be qualified: `Logic:Negation`."""
+
+        def address(part: Slice) -> str:
+            return f"{part.category or part.level}:{part.name}"
+
+        def is_allowed(part: Slice) -> bool:
+            in_category = category is None or tag_key(category) == tag_key(part.category or "")
+            return in_category and level in (None, part.level)
+
+        found = list(filter(is_allowed, self.slices_named(name)))
         # Only this reaches a phenomenon with no category when one with a category shares its name.
         found = [part for part in found if tag_key(name) == tag_key(address(part))] or found
         if len(found) > 1:
@@ -242,6 +245,7 @@ class Suite:
                 f"Write {listing(choices, joint='or')}, or pass level= or category=.",
             )
         if not found:
+            allowed = list(filter(is_allowed, self.slices))
             every = [part.name for part in allowed or self.slices]
             raise GlueDiagError(
                 f"The suite {self.name} has no slice named {quoted(name)}"

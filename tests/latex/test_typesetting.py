@@ -40,8 +40,8 @@ def everything(analysis, **options):
     results = results_of(analysis)
     return paper_files(results, []) | {
         "transposed.tex": to_latex(analysis, transpose=True, **options),
-        "few.tex": examples_latex(results, choose_errors(results, top=3)),
-        "many.tex": examples_latex(results, choose_errors(results, top=40)),
+        "few.tex": examples_latex({results: choose_errors(results, top=3)}),
+        "many.tex": examples_latex({results: choose_errors(results, top=40)}),
     }
 
 

@@ -3,9 +3,10 @@
 from matplotlib.axes import Axes
 
 from glue_diag.analysis.records import Calibration
-from glue_diag.errors import GlueDiagError, listing, option
+from glue_diag.errors import listing, option
 from glue_diag.render.figures import captions, selection
 from glue_diag.render.figures.multiples import Frame, describe_slice, one_slice, place_facets
+from glue_diag.render.figures.request import NothingToDrawError
 from glue_diag.render.figures.sheet import Sheet
 from glue_diag.render.figures.style import GREY, RULE
 from glue_diag.stats.calibration import BINS
@@ -21,19 +22,22 @@ def calibration(sheet: Sheet) -> None:
     records = {model: found[model] for model in models if model in found}
     if not records:
         if any(record.model in models for record in results.calibration):
-            raise GlueDiagError(
+            raise NothingToDrawError(
                 f"Calibration is not measured on {part.name}.",
                 f"Choose a category that the models answer, or leave out {option('slice')}.",
             )
-        raise GlueDiagError(
+        raise NothingToDrawError(
             "The calibration figure needs probabilities, and these models have none.",
             results.suite.target.source_of_probabilities,
         )
     sheet.say(
         f"Reliability of the top label for {describe_slice(sheet, part)} "
         f"{captions.on_suite(results)}: accuracy against mean confidence in {BINS} equal-width "
-        "bins, without intervals. Points below the diagonal are overconfident. Grey bars are each "
-        "bin's share of the rows. ECE is the expected calibration error.",
+        "bins, without intervals."
+    )
+    sheet.say(
+        "Points below the diagonal are overconfident. Grey bars are each bin's share of the rows. "
+        "ECE is the expected calibration error.",
         "Bars: share of rows.",
     )
     if without := [model for model in models if model not in records]:
@@ -43,10 +47,10 @@ def calibration(sheet: Sheet) -> None:
     ticks = list(range(0, 101, 25 if width > 12 else 50))
     for ax, model, leftmost, lowest in facets:
         _diagram(sheet, ax, records[model])
-        sheet.ticks(ax, "x", ticks, [str(tick) * lowest for tick in ticks])
-        sheet.ticks(ax, "y", ticks, [str(tick) * leftmost for tick in ticks])
-        sheet.label(ax, "x", "Confidence (%)" * lowest)
-        sheet.label(ax, "y", "Accuracy (%)" * leftmost)
+        sheet.ticks(ax, "x", ticks, [str(tick) if lowest else "" for tick in ticks])
+        sheet.ticks(ax, "y", ticks, [str(tick) if leftmost else "" for tick in ticks])
+        sheet.label(ax, "x", "Confidence (%)" if lowest else "")
+        sheet.label(ax, "y", "Accuracy (%)" if leftmost else "")
     if any(b.n < _SPARSE for facet in facets for b in records[facet.model].bins):
         sheet.say(f"Hollow bins have under {_SPARSE} rows.", f"Hollow: under {_SPARSE} rows.")
     captions.explain_runs(sheet, [facet.model for facet in facets])

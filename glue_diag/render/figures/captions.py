@@ -18,9 +18,10 @@ def on_suite(results: Results) -> str:
 
 def interval_method(results: Results, models: Sequence[str]) -> str:
     grouped = any(len(results.model(name).runs) > 1 for name in models)
+    allowance = ", allowing for seeds" if grouped else ""
     return (
         f"{results.settings.percent} intervals from {results.settings.resamples:,} bootstrap "
-        f"resamples of families of examples{', allowing for seeds' * grouped}"
+        f"resamples of families of examples{allowance}"
     )
 
 

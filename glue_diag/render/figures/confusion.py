@@ -6,10 +6,11 @@ from math import prod
 import numpy as np
 
 from glue_diag.analysis.numbers import shown_count
-from glue_diag.errors import GlueDiagError, counted, listing
+from glue_diag.errors import counted, listing
 from glue_diag.render.figures import captions, selection
 from glue_diag.render.figures.cells import draw_cells
 from glue_diag.render.figures.multiples import Frame, describe_slice, one_slice, place_facets
+from glue_diag.render.figures.request import NothingToDrawError
 from glue_diag.render.figures.sheet import LINE, Sheet
 from glue_diag.render.figures.style import SMALL
 
@@ -26,15 +27,15 @@ def confusion(sheet: Sheet) -> None:
     found = selection.scores_on(results, models, [part])
     scores = {score.model: score for score in found if score.confusion}
     if not results.suite.labels:
-        raise GlueDiagError(
+        raise NothingToDrawError(
             "A confusion matrix needs one right choice for each item, not always in one place, and "
             "answers that give the harness's scores. These logs lack that.",
             "Draw another kind of figure, or list the wrong answers with `glue-diag errors`.",
         )
     if not scores:
-        raise GlueDiagError(f"No model has labels on {part.name}.", "Choose another slice.")
+        raise NothingToDrawError(f"No model has labels on {part.name}.", "Choose another slice.")
+    sheet.say(f"Confusion matrices for {describe_slice(sheet, part)} {captions.on_suite(results)}.")
     sheet.say(
-        f"Confusion matrices for {describe_slice(sheet, part)} {captions.on_suite(results)}. "
         "Rows are gold labels and columns are answers. The shade is the share of the row, from "
         "white (none) to dark blue (all)."
     )
@@ -44,11 +45,11 @@ def confusion(sheet: Sheet) -> None:
         model: np.column_stack([np.array(score.confusion), np.array(score.unparsed)])
         for model, score in scores.items()
     }
-    names = letters.shorten_all(results.suite.labels, _LONGEST_LABEL)
+    names = letters.shorten(results.suite.labels, _LONGEST_LABEL)
     label_width = max(map(letters.width, names))
     rows = _commonest(sheet, next(iter(counts.values())).sum(axis=1), label_width)
     unread = any(matrix[:, -1].any() for matrix in counts.values())
-    columns = rows + [len(names)] * unread
+    columns = [*rows, len(names)] if unread else rows
     heads = [[*names, "unparsed"][i] for i in columns]
     texts = {
         model: [[_count(matrix[i, j], len(rows)) for j in columns] for i in rows]
@@ -87,7 +88,7 @@ def confusion(sheet: Sheet) -> None:
         places = [i + 0.5 for i in range(len(columns))]
         sheet.ticks(facet.ax, "x", places, heads, rotation=0 if level else 90)
         sheet.label(facet.ax, "x", "Answer")
-    sheet.say("Numbers count examples." * roomy, "Shade: share of the row.")
+    sheet.say("Numbers count examples." if roomy else "", "Shade: share of the row.")
     captions.explain_runs(sheet, [facet.model for facet in facets])
 
 

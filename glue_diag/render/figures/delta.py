@@ -2,9 +2,10 @@
 
 from statistics import fmean
 
-from glue_diag.errors import GlueDiagError, option
+from glue_diag.errors import option
 from glue_diag.render.figures import captions, selection
 from glue_diag.render.figures.estimates import Chart, Point, draw_rows, row_spacing
+from glue_diag.render.figures.request import NothingToDrawError
 from glue_diag.render.figures.rows import choose_rows, parts_of
 from glue_diag.render.figures.sheet import Sheet
 from glue_diag.suites.suite import Slice
@@ -15,7 +16,7 @@ def delta(sheet: Sheet) -> None:
     baseline = results.pairs[0][0] if results.pairs else None
     models = [name for name in selection.asked_models(sheet) if (baseline, name) in results.pairs]
     if baseline is None or not models:
-        raise GlueDiagError(
+        raise NothingToDrawError(
             "The delta figure needs a model to compare with the baseline.",
             f"Give two models or more; the first is the baseline, unless {option('baseline')} "
             "names another.",
@@ -23,12 +24,15 @@ def delta(sheet: Sheet) -> None:
     alpha = f"{results.settings.alpha:g}"
     sheet.say(
         f"Difference in {unit} from {baseline} {captions.on_suite(results)}, with each slice's "
-        f"number of rows in brackets. Lines are paired "
-        f"{captions.interval_method(results, [baseline, *models])}, for each slice alone. A filled "
-        f"marker is significant at {alpha} after Holm's correction within each model and level; a "
-        "hollow one is unclear, which does not mean equal."
+        "number of rows in brackets."
     )
-    (name,) = sheet.letters.shorten_all([baseline], sheet.width - 8, [sheet.partial(baseline)])
+    method = captions.interval_method(results, [baseline, *models])
+    sheet.say(f"Lines are paired {method}, for each slice alone.")
+    sheet.say(
+        f"A filled marker is significant at {alpha} after Holm's correction within each model and "
+        "level; a hollow one is unclear, which does not mean equal."
+    )
+    (name,) = sheet.letters.shorten([baseline], sheet.width - 8, [sheet.partial(baseline)])
     sheet.say("", f"Baseline: {name}.")
     sheet.say("", f"Filled: significant (Holm, {alpha}). Hollow: unclear.")
     sheet.say("", captions.key(results))
@@ -49,8 +53,8 @@ def delta(sheet: Sheet) -> None:
 
     spacing = row_spacing(sheet, len(models), 0.5)
     usual = selection.tagged_slices(results)
-    method = selection.with_fragile_last(results, "the mean absolute difference")
-    ranking = selection.Ranking(largest_first, "most changed", method)
+    order = selection.with_fragile_last(results, "the mean absolute difference")
+    ranking = selection.Ranking(largest_first, "most changed", order)
     panels = choose_rows(sheet, usual, spacing, ranking)
     parts = parts_of(panels)
     found = [c for m in models for p in parts if (c := results.comparison((baseline, m), p.key))]

@@ -93,15 +93,21 @@ def _scale(chart: Chart, ax: Axes, side: Literal["x", "y"], length: float) -> No
     sheet, scale = chart.sheet, chart.sheet.results.metric.scale
     every = [point for points in chart.points.values() for point in points.values()]
     ends = [scale * x for p in every for x in (p.value, p.low, p.high, *p.seeds) if x is not None]
-    ends += [0] * (chart.from_zero or not ends)
+    if chart.from_zero or not ends:
+        ends.append(0)
     low, high = min(ends), max(ends)
     if high - low < scale / 100:
-        low, high = low - scale / 50 * (not chart.bars), high + scale / 50
+        high += scale / 50
+        if not chart.bars:
+            low -= scale / 50
     slack = max(0.035, 0.45 / length) * (high - low)
-    low, high = low - slack * (low < 0 or not chart.bars or side == "x"), high + slack
+    high += slack
+    if low < 0 or not chart.bars or side == "x":
+        low -= slack
     if side == "y":
         high += 2 * slack
-        low -= 2 * slack * (low < 0)
+        if low < 0:
+            low -= 2 * slack
     bins = min(8, max(3, int(length / 2.5)))
     locator = MaxNLocator(bins, steps=[1, 2, 2.5, 5, 10], min_n_ticks=3 if length > 6 else 2)
     ticks = [round(float(x), 9) for x in locator.tick_values(low, high) if low <= x <= high]
@@ -138,7 +144,7 @@ def _marks(
         look, shift = sheet.look(model), (i - (len(chart.points) - 1) / 2) * step
         mine = [(points[key], place + shift) for key, place in centres.items() if key in points]
         seeds = [at(seed, place + 0.3) for point, place in mine for seed in point.seeds]
-        mine = [(point, place - 0.25 * bool(point.seeds)) for point, place in mine]
+        mine = [(point, place - 0.25 if point.seeds else place) for point, place in mine]
         if chart.bars:
             corners = ((at(0, x - 0.45 * step), at(p.value, x + 0.45 * step)) for p, x in mine)
             bars = [_rectangle(x0, x1, y0, y1) for (x0, y0), (x1, y1) in corners]
@@ -168,7 +174,9 @@ def _marks(
 
 def _number(sheet: Sheet, ax: Axes, point: Point, place: float) -> None:
     metric = sheet.results.metric
-    text = true_minus(shown(point.value, metric, 0)) + UNDEFINED * point.hollow
+    text = true_minus(shown(point.value, metric, 0))
+    if point.hollow:
+        text += UNDEFINED
     end = max(0, point.value, point.high or 0) * metric.scale
     lift = offset_copy(ax.transData, sheet.figure, y=0.45 * sheet.em, units="points")
     ax.text(place, end, text, ha="center", transform=lift, **sheet.letters.style(text, SMALL))

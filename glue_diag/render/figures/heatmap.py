@@ -39,7 +39,7 @@ def heatmap(sheet: Sheet) -> None:
         f"{unit} {captions.on_suite(results)}, with each slice's number of rows after its name."
     )
     usual = selection.tagged_slices(results)
-    parts = selection.asked_slices(sheet) or usual
+    parts = sheet.slices or usual
     candidates = selection.scores_on(results, models[:_MOST_COLUMNS], parts)
     value = _widest(sheet, {_value(sheet, score) for score in candidates})
     interval = SMALL * _widest(sheet, {_interval(sheet, score) for score in candidates})
@@ -84,7 +84,7 @@ def heatmap(sheet: Sheet) -> None:
         sheet.ticks(panel.ax, "y", [centre / row for centre in panel.centres], labels, bold)
         panel.ax.tick_params(labeltop=True, labelbottom=False)
         places = [i + 0.5 for i in range(len(models))]
-        sheet.ticks(panel.ax, "x", places, heads, rotation=90 * turned)
+        sheet.ticks(panel.ax, "x", places, heads, rotation=90 if turned else 0)
     scores = selection.scores_on(results, models, parts_of(panels))
     _explain(sheet, models, scores, with_intervals=beside or under)
 
@@ -120,7 +120,7 @@ def _heads(sheet: Sheet, models: Sequence[str], cell: float) -> tuple[list[str],
     names = [model + end for model, end in zip(models, ends, strict=True)]
     if wrapped := sheet.letters.wrap_all(names, cell - 0.5, 4):
         return wrapped, 0.8 + LINE * max(name.count("\n") + 1 for name in wrapped), False
-    short = sheet.letters.shorten_all(models, _LONGEST_HEAD, ends)
+    short = sheet.letters.shorten(models, _LONGEST_HEAD, ends)
     return short, 0.6 + max(map(sheet.letters.width, short)), True
 
 
@@ -148,6 +148,8 @@ def _explain(
         sheet.say("The cells are too narrow for intervals.", f"{unit}; {colours}.")
     used = "".join(marks.score_marks(results, score) for score in scores)
     for mark, note in _SHORT_NOTES.items():
-        sheet.say("", f"{mark.translate(_LIGHTER)} {note}" * (mark in used))
-    sheet.say(" ".join(marks.score_notes(results, scores)))
+        if mark in used:
+            sheet.say("", f"{mark.translate(_LIGHTER)} {note}")
+    for sentence in marks.score_notes(results, scores):
+        sheet.say(sentence)
     captions.explain_runs(sheet, models)

@@ -1,5 +1,6 @@
 """The one way to draw a figure. matplotlib is imported here, and only when it is needed."""
 
+from collections.abc import Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -10,15 +11,17 @@ from glue_diag.render.figures.request import Kind, Request
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from glue_diag.render.figures.sheet import Drawing
+    from glue_diag.render.figures.stack import Drawing
 
 _SCORES = ("categories", "phenomena", "seeds")
 
 
-def draw(kind: Kind, results: Results, request: Request, ax: "Axes | None" = None) -> "Drawing":
+def draw(
+    kind: Kind, each: Sequence[Results], request: Request, ax: "Axes | None" = None
+) -> "Drawing":
     from matplotlib.axes import Axes
 
-    from glue_diag.render.figures.sheet import Sheet
+    from glue_diag.render.figures.stack import draw_suites
     from glue_diag.render.figures.style import own_settings
 
     if not isinstance(ax, Axes | None):
@@ -26,9 +29,12 @@ def draw(kind: Kind, results: Results, request: Request, ax: "Axes | None" = Non
             f"ax= is {type(ax).__name__}, not one matplotlib Axes.",
             "Pass a single Axes, or leave it out for a new figure.",
         )
+    if ax and len(each) > 1:
+        raise GlueDiagError(
+            f"ax= holds the chart of one suite, and this analysis has {len(each)}.",
+            "Leave it out for a panel per suite, or analyse one suite for each Axes.",
+        )
     # By name, so that only the heat maps pay for importing seaborn.
     module = import_module(f"{__package__}.{'scores' if kind in _SCORES else kind}")
     with own_settings():
-        sheet = Sheet(results, request, ax)
-        getattr(module, kind)(sheet)
-        return sheet.finish()
+        return draw_suites(getattr(module, kind), each, request, ax)

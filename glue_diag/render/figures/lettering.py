@@ -1,22 +1,20 @@
 """Users' text in a figure: fonts that have its characters, and its width in ems."""
 
-import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
-from itertools import takewhile
+from collections.abc import Sequence
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
 from matplotlib.patheffects import Normal
 from matplotlib.textpath import text_to_path
 
+from glue_diag.analysis.names import WORD, cut_middle, shorten
 from glue_diag.render.escaping import for_terminal
 from glue_diag.render.figures.style import INK
 
 _SPARE = "DejaVu Sans"
 _LONGEST = 200
-_PIECES = re.compile(r"[^ /_-]+[ /_-]*|[ /_-]+")
 
 
 def _has(family: str, character: str, bold: bool = False) -> bool:
@@ -67,9 +65,7 @@ class Lettering:
             return f"[U+{ord(character):04X}]"
 
         text = unicodedata.normalize("NFC", for_terminal(text))
-        if len(text) > _LONGEST:
-            text = f"{text[: _LONGEST // 2]}…{text[-_LONGEST // 2 + 1 :]}"
-        return "".join(map(drawable, text))
+        return "".join(map(drawable, cut_middle(text, _LONGEST)))
 
     def _families(self, text: str, bold: bool) -> tuple[str, ...]:
         needed = (_family_with(c, self.typeface, bold) for c in text.replace("\n", ""))
@@ -90,49 +86,27 @@ class Lettering:
             "linespacing": 1.15,
             "parse_math": False,
             "usetex": False,
-            "path_effects": [Normal()] * outlined,
+            "path_effects": [Normal()] if outlined else [],
         }
 
     def width(self, text: str, *, bold: bool = False) -> float:
         lines = filter(None, text.split("\n"))
         return max((_width(line, self._families(line, bold), bold) for line in lines), default=0)
 
-    def shorten(self, text: str, room: float, *, bold: bool = False) -> str:
-        """Cut from the middle, since the names of checkpoints differ at their ends."""
-        short, kept = text, len(text)
-        while kept > 1 and (width := self.width(short, bold=bold)) > room:
-            kept = max(1, min(kept - 1, int(kept * room / width) + 1))
-            short = f"{text[: (kept + 1) // 2].rstrip()}…{text[len(text) - kept // 2 :].lstrip()}"
-        return short
+    def cut(self, text: str, room: float) -> str:
+        """Drawable text, without its middle if it is wider than `room`."""
+        return cut_middle(text, room, self.width)
 
-    def shorten_all(
+    def shorten(
         self, names: Sequence[str], room: float, ends: Sequence[str] = (), *, bold: bool = False
     ) -> list[str]:
-        """Names that can still be told apart, with their `ends` left whole."""
-
-        def cut(name: str, end: str) -> str:
-            return self.shorten(name, room - self.width(end, bold=bold), bold=bold) + end
-
-        whole, ends = [self.plain(name) for name in names], ends or [""] * len(names)
-        short = list(map(cut, whole, ends))
-        long = [i for i, name in enumerate(whole) if short[i] != name + ends[i]]
-        for tails in _tails([whole[i] for i in long]):
-            tried = {i: tail + ends[i] for i, tail in zip(long, tails, strict=True)}
-            if all(self.width(name, bold=bold) <= room for name in tried.values()):
-                short = [tried.get(i, name) for i, name in enumerate(short)]
-                break
-        for clash in _clashes(whole, short):
-            for i, name in zip(clash, _differences([whole[i] for i in clash]), strict=True):
-                short[i] = cut(name, ends[i])
-        for clash in _clashes(names, short):
-            for i in clash:
-                short[i] = cut(whole[i], f" #{i + 1}{ends[i]}")
-        return short
+        """Drawable names that can still be told apart, with their `ends` left whole."""
+        return shorten(names, room, partial(self.width, bold=bold), ends, self.plain)
 
     def wrap(self, text: str, room: float) -> list[str]:
         """Break after spaces, hyphens, slashes and underscores. A long word is left too wide."""
         lines = [""]
-        for piece in _PIECES.findall(text):
+        for piece in WORD.findall(text):
             if lines[-1] and self.width((lines[-1] + piece).rstrip()) > room:
                 lines.append("")
             lines[-1] += piece
@@ -143,39 +117,3 @@ class Lettering:
         wrapped = [self.wrap(self.plain(name), room) for name in names]
         fits = all(len(x) <= most and self.width("\n".join(x)) <= room for x in wrapped)
         return ["\n".join(lines) for lines in wrapped] if fits else None
-
-
-def _clashes(whole: Sequence[str], short: Sequence[str]) -> list[list[int]]:
-    """The positions of names that differ, and whose short forms do not."""
-    groups = ([i for i, other in enumerate(short) if other == text] for text in set(short))
-    return [group for group in groups if len({whole[i] for i in group}) > 1]
-
-
-def _shared(lists: Iterable[Iterable[str]]) -> int:
-    return len(list(takewhile(lambda x: len(set(x)) == 1, zip(*lists, strict=False))))
-
-
-def _tails(names: Sequence[str]) -> Iterator[list[str]]:
-    """Several names without more and more of the words that all of them start with.
-
-    >>> list(_tails(["org/bert-a", "org/bert-b"]))
-    [['…bert-a', '…bert-b'], ['…a', '…b']]
-    """
-    words = [_PIECES.findall(name) for name in names]
-    if len(set(names)) > 1:
-        for start in range(1, min(_shared(words) + 1, *map(len, words))):
-            yield ["…" + "".join(each[start:]) for each in words]
-
-
-def _differences(names: Sequence[str]) -> list[str]:
-    """Each name without the words that all of them start and end with.
-
-    >>> _differences(["org/bert-step10-final", "org/bert-step20-final"])
-    ['…step10…', '…step20…']
-    """
-    words = [_PIECES.findall(name) for name in names]
-    spare = min(map(len, words)) - 1
-    start = min(_shared(words), spare)
-    end = min(_shared(map(reversed, words)), spare - start)
-    middles = ("".join(each[start : len(each) - end]).rstrip(" /_-") for each in words)
-    return ["…" * bool(start) + middle + "…" * bool(end) for middle in middles]

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from glue_diag.errors import GlueDiagError, counted, option
 from glue_diag.render.figures import selection
-from glue_diag.render.figures.sheet import LINE, MARGIN, Box, Sheet
+from glue_diag.render.figures.sheet import LINE, Box, Sheet
 from glue_diag.render.figures.style import MOST_MODELS
 from glue_diag.suites.suite import Slice
 
@@ -46,7 +46,7 @@ class Facet(NamedTuple):
 
 
 def one_slice(sheet: Sheet, kind: str) -> Slice:
-    parts = selection.asked_slices(sheet) or [sheet.results.outline[0]]
+    parts = sheet.slices or [sheet.results.outline[0]]
     if len(parts) > 1 or sheet.request.top is not None:
         raise GlueDiagError(
             f"The {kind} figure shows one slice, with a panel for each model.",
@@ -77,17 +77,17 @@ def place_facets(
     width = min(frame.most, across / columns - frame.gap, tallest)
     height = width * frame.aspect
     left = frame.left + (across - columns * (width + frame.gap)) / 2
-    top = MARGIN + _TITLE - 0.9
+    top = sheet.top + _TITLE - 0.9
     places = [divmod(i, columns) for i in range(len(models))]
     boxes = [
         Box(left + column * (width + frame.gap), top + row * (height + _TITLE), width, height)
         for row, column in places
     ]
-    names = sheet.letters.shorten_all(models, width + frame.gap - 0.7)
+    names = sheet.letters.shorten(models, width + frame.gap - 0.7)
     facets = []
     for i, (ax, model) in enumerate(zip(sheet.axes(boxes, frame.below), models, strict=True)):
-        subtitle = subtitles[model] + ", partial" * bool(sheet.partial(model))
-        title = f"{names[i]}\n{sheet.letters.shorten(subtitle, width + frame.gap - 0.4)}"
+        subtitle = f"{subtitles[model]}, partial" if sheet.partial(model) else subtitles[model]
+        title = f"{names[i]}\n{sheet.letters.cut(subtitle, width + frame.gap - 0.4)}"
         ax.set_title(title, y=1, pad=0.55 * sheet.em, **sheet.letters.style(title))
         facets.append(Facet(ax, model, i % columns == 0, i + columns >= len(models)))
     return facets, width

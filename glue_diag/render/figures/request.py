@@ -16,6 +16,10 @@ FORMATS: tuple[Format, ...] = get_args(Format)
 _CM, _INCH = 72 / 2.54, 72
 
 
+class NothingToDrawError(GlueDiagError):
+    """A suite lacks what the figure shows. Among several suites, it is left out."""
+
+
 @dataclass(frozen=True)
 class Paper:
     """Lengths are in points. `height` leaves room on the page for a caption."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from matplotlib.axes import Axes
 
 from glue_diag.errors import GlueDiagError, option
-from glue_diag.render.figures.selection import Ranking, asked_slices
+from glue_diag.render.figures.selection import Ranking
 from glue_diag.render.figures.sheet import LINE, MARGIN, Box, Sheet
 from glue_diag.suites.suite import Slice
 
@@ -54,7 +54,7 @@ def choose_rows(
     sheet: Sheet, usual: Sequence[Slice], spacing: Spacing, ranking: Ranking
 ) -> list[list[Line]]:
     """Each panel's lines: the slices asked for, or the usual ones, or the worst that fit."""
-    asked, top = asked_slices(sheet), sheet.request.top
+    asked, top = sheet.slices, sheet.request.top
     room = sheet.room(spacing.reserved)
     lines = _lines(asked or usual, headed=not asked)
     if isinstance(top, int):
@@ -63,7 +63,9 @@ def choose_rows(
         height = max(sum(spacing.heights(panel)) for panel in _split(lines, spacing, room))
         most = sheet.paper.rows or len(usual)
         if height > room or len(usual) > most:
-            fitting = int(room / spacing.row) * spacing.panels - (usual[0].level == "overall")
+            fitting = int(room / spacing.row) * spacing.panels
+            if usual[0].level == "overall":
+                fitting -= 1
             lines = _worst(sheet, usual, max(1, min(most, fitting)), ranking)
     if len(lines) > _MOST_ROWS:
         raise GlueDiagError(
@@ -76,7 +78,7 @@ def choose_rows(
 def _worst(sheet: Sheet, parts: Sequence[Slice], count: int, ranking: Ranking) -> list[Line]:
     """Unless slices were named, only the finest level is ranked, under the overall score."""
     kept: list[Slice] = []
-    if not sheet.request.slices and len(parts) > 1:
+    if not sheet.slices and len(parts) > 1:
         kept = [part for part in parts if part.level == "overall"]
         phenomena = [part for part in parts if part.level == "phenomenon"]
         parts = phenomena or parts[len(kept) :]
@@ -165,7 +167,7 @@ def _labels(
     for bold in (False, True):
         chosen = [i for i, line in enumerate(lines) if line.bold == bold]
         ends = [suffix(part) if (part := lines[i].part) else "" for i in chosen]
-        short = sheet.letters.shorten_all([lines[i].name for i in chosen], room, ends, bold=bold)
+        short = sheet.letters.shorten([lines[i].name for i in chosen], room, ends, bold=bold)
         labels |= dict(zip(chosen, short, strict=True))
     for i, (name, part, bold) in enumerate(lines):
         if part and not bold and row >= 2 * LINE - 0.2:

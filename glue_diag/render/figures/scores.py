@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from glue_diag.errors import GlueDiagError
 from glue_diag.render.figures import captions, selection
 from glue_diag.render.figures.estimates import Chart, Point, draw_columns, draw_rows, row_spacing
+from glue_diag.render.figures.request import NothingToDrawError
 from glue_diag.render.figures.rows import choose_rows, parts_of
 from glue_diag.render.figures.sheet import Sheet
-from glue_diag.suites.suite import Slice
+from glue_diag.suites.suite import Slice, SliceKey
 
 
 def categories(sheet: Sheet) -> None:
@@ -23,7 +23,7 @@ def seeds(sheet: Sheet) -> None:
     results, models = sheet.results, selection.asked_models(sheet)
     grouped = [name for name in models if len(results.model(name).runs) > 1]
     if not grouped:
-        raise GlueDiagError(
+        raise NothingToDrawError(
             "The seeds figure needs a model with several seeds.",
             'Group a model\'s files under one name, as in bert="seed*.tsv".',
         )
@@ -41,11 +41,8 @@ def _draw(
     with_seeds: bool = False,
 ) -> None:
     results, unit = sheet.results, sheet.results.metric.unit
-    sheet.say(
-        f"{unit} {captions.on_suite(results)}, with each slice's number of rows in brackets. "
-        f"Lines are {captions.interval_method(results, models)}.",
-        captions.key(results),
-    )
+    sheet.say(f"{unit} {captions.on_suite(results)}, with each slice's number of rows in brackets.")
+    sheet.say(f"Lines are {captions.interval_method(results, models)}.", captions.key(results))
     if with_seeds:
         sheet.say("Ticks are single seeds, and markers their mean.", "Ticks: single seeds.")
     models = selection.first_models(sheet, models)
@@ -57,14 +54,10 @@ def _draw(
     panels = choose_rows(sheet, usual, spacing, selection.lowest_first(results, models))
     parts = parts_of(panels)
     scores = selection.scores_on(results, models, parts)
-    points = {
-        model: {
-            s.key: Point(s.value, s.low, s.high, bool(s.undefined), (s.seeds or ()) * with_seeds)
-            for s in scores
-            if s.model == model
-        }
-        for model in models
-    }
+    points: dict[str, dict[SliceKey, Point]] = {model: {} for model in models}
+    for s in scores:
+        ticks = s.seeds if with_seeds and s.seeds else ()
+        points[s.model][s.key] = Point(s.value, s.low, s.high, bool(s.undefined), ticks)
 
     def suffix(part: Slice) -> str:
         marks = captions.slice_marks(results, selection.scores_on(results, models, [part]))

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from glue_diag.analysis.records import Score
 from glue_diag.analysis.results import Results
 from glue_diag.analysis.summary import mean_score
-from glue_diag.render.figures.request import as_list
+from glue_diag.errors import listing
+from glue_diag.render.figures.request import NothingToDrawError, as_list
 from glue_diag.render.figures.sheet import Sheet
 from glue_diag.render.figures.style import MOST_MODELS
 from glue_diag.suites.suite import Slice
@@ -21,20 +22,23 @@ class Ranking(NamedTuple):
 
 
 def asked_models(sheet: Sheet) -> list[str]:
-    results = sheet.results
-    return [results.model(name).name for name in as_list(sheet.request.models)] or results.names
+    """The models to show, among those that have predictions on this suite."""
+    present = sheet.results.names
+    asked = as_list(sheet.request.models) or present
+    if models := [name for name in asked if name in present]:
+        return models
+    raise NothingToDrawError(
+        f"The suite {sheet.results.suite.name} has no predictions from {listing(asked)}.",
+        "Choose other models or slices.",
+    )
 
 
 def first_models(sheet: Sheet, models: Sequence[str], most: int = MOST_MODELS) -> list[str]:
     if len(models) > most:
-        cut = f"The first{f' {most}' * (most > 1)} of {len(models):,} models"
+        first = "first" if most == 1 else f"first {most}"
+        cut = f"The {first} of {len(models):,} models"
         sheet.say(f"{cut} {'is' if most == 1 else 'are'} shown.", f"{cut}.")
     return list(models[:most])
-
-
-def asked_slices(sheet: Sheet) -> list[Slice]:
-    found = map(sheet.results.suite.find_slice, as_list(sheet.request.slices))
-    return list(dict.fromkeys(found))
 
 
 def at_levels(results: Results, *levels: str) -> list[Slice]:

@@ -1,10 +1,11 @@
-"""The surface that a chart is laid out on.
+"""The surface that one suite's chart is laid out on.
 
 Charts measure their text and place their axes once, in ems from the top left corner. A layout
 engine would draw everything several times, and could not choose what fits.
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from math import ceil
 from typing import Any, Literal, NamedTuple
 
@@ -13,11 +14,10 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from glue_diag.analysis.results import Results
-from glue_diag.errors import listing
 from glue_diag.render.figures.lettering import Lettering
-from glue_diag.render.figures.paper_figure import PaperFigure
 from glue_diag.render.figures.request import PAPERS, Request
 from glue_diag.render.figures.style import GREY, SMALL, Look, look_of
+from glue_diag.suites.suite import Slice
 
 LINE = 1.25
 """The height of a line of text."""
@@ -29,6 +29,7 @@ _HOST_TYPEFACE = "DejaVu Sans"
 """matplotlib's usual one, to match the rest of the user's figure."""
 _KEY = 2.9
 """What a legend's entry needs beside its text."""
+_TITLE = 1.9
 
 
 class Box(NamedTuple):
@@ -38,57 +39,68 @@ class Box(NamedTuple):
     height: float
 
 
-class Drawing(NamedTuple):
+@dataclass(frozen=True)
+class Surface:
+    """What the sheets of one figure share."""
+
     figure: Figure
-    caption: str
-    warning: str
-    """Empty unless some characters could not be drawn."""
+    host: Axes | None
+    """The user's axes, whose size and margins are left alone."""
+    request: Request
+    models: Sequence[str]
+    """Those of every suite. A model's place here gives its colour."""
+    titled: bool
 
 
 class Sheet:
-    """A new figure, or the user's `host` axes, whose size and margins are left alone."""
+    """One suite's part of a figure, with the `slices` that were asked for, in `height` ems."""
 
-    def __init__(self, results: Results, request: Request, host: Axes | None) -> None:
-        self.results, self.request, self.host = results, request, host
-        self.paper = PAPERS[request.width]
+    def __init__(
+        self, surface: Surface, results: Results, slices: Sequence[Slice], height: float
+    ) -> None:
+        self.results, self.slices = results, slices
+        self.figure, self.host, self.request = surface.figure, surface.host, surface.request
+        self._surface = surface
+        self.paper = PAPERS[self.request.width]
         self.em = self.paper.type_size
         self.width = self.paper.width / self.em
-        self.height = self.paper.height / self.em - LINE - _NOTES / self.width
+        self.height = height - LINE - _NOTES / self.width
         typeface = self.paper.typeface
-        if host:
+        if host := self.host:
             ems = 72 / host.figure.dpi / self.em
             self.width = max(_NARROWEST, host.bbox.width * ems)
             self.height = host.bbox.height * ems
             typeface = _HOST_TYPEFACE
         self.letters = Lettering(typeface, self.em)
-        self.figure: Figure = host.figure.figure if host else PaperFigure()
-        self.top = self.bottom = MARGIN
+        self.start = MARGIN + _TITLE if surface.titled else MARGIN
+        """Where the chart begins, with its legend."""
+        self.top = self.bottom = self.start
+        self.sentences: list[str] = []
         self._placed: list[tuple[Axes, Box]] = []
         self._keys: list[tuple[str, Mapping[str, Any]]] = []
         self._columns = 1
         self._notes: list[str] = []
-        self._sentences: list[str] = []
 
     def room(self, labels: float = 0) -> float:
         """The height left for axes whose labels take this much. A host's labels lie outside it."""
         return self.height if self.host else self.height - self.top - labels
 
     def look(self, model: str) -> Look:
-        return look_of(self.results.names.index(model))
+        return look_of(self._surface.models.index(model))
 
     def partial(self, model: str) -> str:
-        return " (partial)" * (model in self.results.partial)
+        return " (partial)" if model in self.results.partial else ""
 
     def say(self, sentence: str, note: str = "") -> None:
         """Add to the caption, and put under the figure what it would mislead without."""
-        self._sentences += filter(None, [sentence])
+        self.sentences += filter(None, [sentence])
         self._notes += filter(None, [note])
 
     def legend(self, models: Sequence[str], ends: Sequence[str] = ()) -> None:
         """Reserve the top of the sheet for the models' names."""
         ends = ends or [self.partial(model) for model in models]
         room = self.width / (2 if len(models) > 6 and self.width > 40 else 1)
-        names = self.letters.shorten_all(models, min(room, 40) - _KEY, ends)
+        names = self.letters.shorten(models, min(room, 40) - _KEY, ends)
         widths = [self.letters.width(name) + _KEY for name in names]
         for lines in range(1, len(names) + 1):
             self._columns = ceil(len(names) / lines)
@@ -143,40 +155,43 @@ class Sheet:
         axis.set_label_text(text, **self.letters.style(text))
         axis.labelpad = 0.35 * self.em
 
-    def finish(self) -> Drawing:
-        if self.results.suite.about.caveat:
-            self._notes.append(f"Suite: {self.results.suite.full_name}.")
-        notes = "\n".join(self._note_lines())
-        codes = listing(f"U+{ord(character):04X}" for character in sorted(self.letters.missing))
-        warning = f"No installed font has {codes}, so the figure shows the codes." * bool(codes)
-        caption = " ".join([*self._sentences, warning]).strip()
-        if self.host:
-            self._annotate(self.host, notes)
-        elif isinstance(self.figure, PaperFigure):
-            self._arrange(self.figure, notes)
-            self.figure.caption, self.figure.signature = caption, self.results.signature
-            self.figure.print_dpi = self.paper.dpi
-        return Drawing(self.figure, caption, warning)
+    def depth(self) -> float:
+        """The height that the finished chart takes, with its notes."""
+        return self.bottom + 0.4 + len(self._note_lines()) * LINE * SMALL + MARGIN
 
-    def _note_style(self, notes: str) -> dict[str, Any]:
-        return self.letters.style(notes, SMALL, colour=GREY) | {"va": "top"}
-
-    def _arrange(self, figure: Figure, notes: str) -> None:
-        top = self.bottom + 0.4
-        height = top + len(notes.splitlines()) * LINE * SMALL + MARGIN
-        figure.set_size_inches(self.paper.width / 72, height * self.em / 72)
+    def arrange(self, offset: float, height: float) -> None:
+        """Put the finished chart `offset` ems down a figure that is `height` ems tall."""
+        whole = Box(0, 0, self.width, height)
         for ax, box in self._placed:
-            ax.set_position(_share(box, Box(0, 0, self.width, height)))
-        self._add_legend(figure, "upper center", (0.5, 1 - MARGIN / height))
-        figure.text(MARGIN / self.width, 1 - top / height, notes, **self._note_style(notes))
+            ax.set_position(_share(box._replace(top=offset + box.top), whole))
 
-    def _annotate(self, host: Axes, notes: str) -> None:
+        def level(top: float) -> float:
+            return 1 - (offset + top) / height
+
+        left, notes = MARGIN / self.width, "\n".join(self._note_lines())
+        self._add_legend(self.figure, "upper center", (0.5, level(self.start)))
+        self.figure.text(left, level(self.bottom + 0.4), notes, **self._note_style(notes))
+        if self._surface.titled:
+            room = self.width - 2 * MARGIN
+            (title,) = self.letters.shorten([self.results.suite.name], room, bold=True)
+            style = self.letters.style(title, bold=True)
+            self.figure.text(left, level(MARGIN), title, va="top", **style)
+            rule = [level(MARGIN + LINE)] * 2
+            line = Line2D([left, 1 - left], rule, color=GREY, linewidth=0.06 * self.em)
+            self.figure.add_artist(line)
+
+    def annotate(self, host: Axes) -> None:
+        """Add the legend and the notes to the user's axes."""
+        notes = "\n".join(self._note_lines())
         self._add_legend(host, "lower center", (0.5, 1.01))
         # Under the axis's title, or under the last of the panels inside the host.
         height = 0 if host.axison else max(0, 1 - self.bottom / self.height)
         frame = "axes fraction", host.xaxis.label if host.axison else host
         drop = 0, -0.6 * self.em
         host.annotate(notes, (0, height), drop, frame, "offset points", **self._note_style(notes))
+
+    def _note_style(self, notes: str) -> dict[str, Any]:
+        return self.letters.style(notes, SMALL, colour=GREY) | {"va": "top"}
 
     def _note_lines(self) -> list[str]:
         """A note is broken only if it is longer than a line."""
@@ -186,7 +201,7 @@ class Sheet:
             if lines and letters.width(f"{lines[-1]}  {note}") <= room:
                 lines[-1] += f"  {note}"
             else:
-                lines += (letters.shorten(line, room) for line in letters.wrap(note, room))
+                lines += (letters.cut(line, room) for line in letters.wrap(note, room))
         return lines
 
     def _add_legend(self, owner: Figure | Axes, corner: Any, at: tuple[float, float]) -> None:

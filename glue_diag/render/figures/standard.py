@@ -9,7 +9,7 @@ from glue_diag.render.figures.kinds import draw
 from glue_diag.render.figures.request import Format, Kind, Request
 
 if TYPE_CHECKING:
-    from glue_diag.render.figures.sheet import Drawing
+    from glue_diag.render.figures.stack import Drawing
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +22,7 @@ class StandardFigure:
 
     @cached_property
     def _drawing(self) -> "Drawing":
-        return draw(self.kind, self._results, Request())
+        return draw(self.kind, [self._results], Request())
 
     @property
     def caption(self) -> str:

@@ -21,6 +21,11 @@ _MARKERS = (
     *(("P", 1.12), ("<", 1.08), (">", 1.08), ("*", 1.4), ("p", 1.08), ("d", 0.95)),
 )
 MOST_MODELS = len(_COLOURS)
+# The groups of matplotlib's settings that would change a figure.
+_THEMED = (
+    *("axes", "figure", "font", "grid", "legend", "lines", "markers", "patch", "path"),
+    *("pcolor", "pcolormesh", "pdf", "savefig", "svg", "text", "xtick", "ytick"),
+)
 
 
 class Look(NamedTuple):
@@ -50,20 +55,8 @@ def look_of(position: int) -> Look:
 @contextmanager
 def own_settings() -> Iterator[None]:
     """Set the user's theme aside for a moment, so that the same input gives the same figure."""
-    groups: tuple[str, ...] = (
-        "axes",
-        "figure",
-        "font",
-        "grid",
-        "legend",
-        "lines",
-        "markers",
-        "patch",
-        "path",
-    )
-    groups += ("pcolor", "pcolormesh", "pdf", "savefig", "svg", "text", "xtick", "ytick")
     defaults: Any = mpl.rcParamsDefault
-    settings = {key: defaults[key] for key in defaults if key.partition(".")[0] in groups}
+    settings = {key: defaults[key] for key in defaults if key.partition(".")[0] in _THEMED}
     settings |= {
         "pdf.fonttype": 42,
         "ps.fonttype": 42,

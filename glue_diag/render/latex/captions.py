@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from glue_diag.analysis.names import shorten
 from glue_diag.analysis.records import LOPSIDED_BELOW, Score
 from glue_diag.analysis.results import Results
 from glue_diag.errors import listing
@@ -14,11 +15,17 @@ PUBLISHED = "§"
 ARROWS = str.maketrans({marks.BETTER: "↑", marks.WORSE: "↓"})
 """LaTeX has black triangles only in a package."""
 
-_LONGEST_NAME, _LONGEST_TITLE = 170.0, 900.0
+_LONGEST_NAME, _LONGEST_TITLE = 370.0, 900.0
+
+
+def short_forms(names: Iterable[str]) -> dict[str, str]:
+    """Each name, cut if it would take more than most of a line, and still distinct."""
+    whole = list(names)
+    return dict(zip(whole, shorten(whole, _LONGEST_NAME, measure.width), strict=True))
 
 
 def short(name: str) -> str:
-    return measure.clipped(name, _LONGEST_NAME)
+    return short_forms([name])[name]
 
 
 def on_suite(results: Results, subject: str) -> str:
@@ -26,7 +33,8 @@ def on_suite(results: Results, subject: str) -> str:
 
 
 def input_notes(results: Results) -> Iterator[str]:
-    return caveats(results, short)
+    called = short_forms(results.names)
+    return caveats(results, lambda name: called.get(name, name))
 
 
 def interval_note(results: Results) -> str:
@@ -51,12 +59,13 @@ def score_notes(results: Results, scores: Sequence[Score]) -> Iterator[str]:
         sizes = sorted({len(score.seeds) for score in scores if score.seeds})
         yield f"A score with an SD is the mean of {listing(sizes, joint='or')} seeds."
     if results.pairs:
-        yield verdict_note(results, short(results.pairs[0][0]))
+        yield verdict_note(results, short_forms(results.names)[results.pairs[0][0]])
     used = {mark for score in scores for mark in marks.score_marks(results, score)}
     if marks.UNDEFINED in used:
+        answer = "answer of a seed" if any(score.seeds for score in scores) else "answer"
         yield (
             f"{marks.UNDEFINED}: undefined, and counted as 0, since every gold label or every "
-            "answer" + " of a seed" * any(score.seeds for score in scores) + " is the same."
+            f"{answer} is the same."
         )
     if marks.LOPSIDED in used:
         yield (
@@ -76,10 +85,9 @@ def published_notes(published: Iterable[Published]) -> Iterator[str]:
     groups: dict[tuple[str, str], list[str]] = {}
     for entry in published:
         groups.setdefault((entry.source, entry.note), []).append(entry.name)
-    if groups:
-        each = (
-            f"{listing(names) if len(names) < 4 else 'the others'} from the {source}"
-            + f" ({note})" * bool(note)
-            for (source, note), names in groups.items()
-        )
+    each = []
+    for (source, note), names in groups.items():
+        credit = f"{listing(names) if len(names) < 4 else 'the others'} from the {source}"
+        each.append(f"{credit} ({note})" if note else credit)
+    if each:
         yield f"{PUBLISHED}: as published, and not compared here: {'; '.join(each)}."

@@ -49,8 +49,9 @@ def _pieces(word: str) -> list[str]:
 
 
 def _escaped(piece: str) -> str:
-    commands = [command_for(character) for character in piece]
-    return "".join(
-        "{}" * bool(_LIGATURE.fullmatch(before[-1:] + command[0])) + command
-        for before, command in zip(["", *commands], commands, strict=False)
-    )
+    escaped = ""
+    for command in map(command_for, piece):
+        if _LIGATURE.fullmatch(escaped[-1:] + command[0]):
+            escaped += "{}"
+        escaped += command
+    return escaped

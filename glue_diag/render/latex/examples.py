@@ -1,6 +1,6 @@
 """A table of examples with each model's answer."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from glue_diag.analysis.examples import Selection
@@ -8,7 +8,14 @@ from glue_diag.analysis.results import NO_ANSWER, UNPARSED, Results
 from glue_diag.render.examples import Example, examples_of, selection_notes
 from glue_diag.render.latex import captions, measure
 from glue_diag.render.latex.escaping import for_latex
-from glue_diag.render.latex.floats import Caption, paginate, table_floats, tabular, tex_file
+from glue_diag.render.latex.floats import (
+    Caption,
+    label_among,
+    paginate,
+    suites_file,
+    table_floats,
+    tabular,
+)
 
 _PADDING, _GAP = 4.0, 5.0
 _ANSWER_WIDTH, _TALLEST_HEADER = 40.0, 4
@@ -45,7 +52,7 @@ class _Layout:
         sign = max((measure.width(s, bold=True) for s in self.initials.values()), default=0)
         self.columns = [
             (name, max(sign, measure.least_width(name), min(measure.width(name), _ANSWER_WIDTH)))
-            for name in ("Gold", *map(captions.short, results.names))
+            for name in ("Gold", *captions.short_forms(results.names).values())
         ]
         self.room = page - sum(width + 2 * _PADDING for _, width in self.columns) - 1
         self.header = max(measure.lines(*column) for column in self.columns)
@@ -79,21 +86,29 @@ class _Layout:
         return " & ".join(cells) + r" \tabularnewline"
 
 
-def examples_latex(results: Results, selection: Selection) -> str:
+def examples_latex(chosen: Mapping[Results, Selection]) -> str:
+    """A table for each suite."""
+    floats = []
+    for results, selection in chosen.items():
+        floats += _floats(results, selection, label_among(chosen, results, "examples"))
+    return suites_file(chosen, floats)
+
+
+def _floats(results: Results, selection: Selection, label: str) -> list[str]:
     examples = examples_of(results, selection)
     notes = [measure.clipped(note, _LONGEST_LIST) for note in selection_notes(results, selection)]
     if not examples:
-        return tex_file(results, [f"% {for_latex(notes[0])}"])
+        return [f"% {for_latex(f'{results.suite.name}: {notes[0]}')}"]
     narrow = _Layout(results, measure.COLUMN_WIDTH)
     wide = not (narrow.initials and narrow.holds(examples))
     layout = _Layout(results, measure.PAGE_WIDTH) if wide else narrow
     notes += [*_legend(examples, layout.initials), *captions.input_notes(results)]
     subject = "Answers" if selection.errors is None else "Errors"
-    caption = Caption("examples", captions.on_suite(results, subject), notes)
+    caption = Caption(label, captions.on_suite(results, subject), notes)
     header = layout.header * measure.LEADING
     rooms = (caption.room(layout.page, first=first) - header for first in (True, False))
     tabulars = [layout.tabular(page) for page in paginate(examples, layout.height, *rooms)]
-    return tex_file(results, table_floats(tabulars, caption, wide=wide))
+    return table_floats(tabulars, caption, wide=wide)
 
 
 def _initials(labels: Sequence[str]) -> dict[str, str]:
@@ -118,8 +133,10 @@ def _lines(example: Example, *, answers: bool) -> list[_Line]:
         lines.append(_Line(_PREFIXES.get(role, ""), text, ""))
     if answers:
         lines.append(_Line(f"Gold: {captions.short(example.gold)}", face=""))
-        for (answer, wrong), models in example.by_answer().items():
-            who = measure.clipped(", ".join(map(captions.short, models)), _LONGEST_LIST)
+        groups = example.by_answer()
+        called = captions.short_forms(name for models in groups.values() for name in models)
+        for (answer, wrong), models in groups.items():
+            who = measure.clipped(", ".join(called[name] for name in models), _LONGEST_LIST)
             face = "textbf" if wrong else ""
             lines.append(_Line(f"{captions.short(answer)}:", who, face))
     for note in example.reply_notes():
@@ -139,5 +156,5 @@ def _legend(examples: Sequence[Example], initials: dict[str, str]) -> list[str]:
         for answer, sign in initials.items()
         if answer in used
     ]
-    wrong = f"Wrong answers are bold{' and underlined' * bool(initials)}."
-    return [*["; ".join(terms) + "."] * bool(terms), wrong]
+    wrong = "Wrong answers are bold and underlined." if initials else "Wrong answers are bold."
+    return ["; ".join(terms) + ".", wrong] if terms else [wrong]

@@ -1,9 +1,11 @@
 """Floats that fit their page, and the file around them."""
 
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
+from glue_diag.analysis.results import Results, signature_of
 from glue_diag.findings import Finding
 from glue_diag.render.escaping import for_terminal
 from glue_diag.render.latex import measure
@@ -29,6 +31,11 @@ class Signed(Protocol):
 
     @property
     def warnings(self) -> Sequence[Finding]: ...
+
+
+class _Head(NamedTuple):
+    signature: str
+    warnings: Sequence[Finding]
 
 
 @dataclass(frozen=True)
@@ -93,7 +100,9 @@ def table_floats(tabulars: Sequence[Sequence[str]], caption: Caption, *, wide: b
     floats = []
     for number, content in enumerate(tabulars, 1):
         text = for_latex(" ".join([caption.title, *(caption.notes if number == 1 else ())]))
+        own_label = label
         if number > 1:
+            own_label = f"{label}-{number}"
             text += rf" Continued from Table~\ref{{{label}}}, whose notes apply."
         lines = [
             rf"\begin{{{kind}}}[tp]",
@@ -103,7 +112,7 @@ def table_floats(tabulars: Sequence[Sequence[str]], caption: Caption, *, wide: b
             *content,
             r"\par}",
             rf"\caption{{{announced(text, *content)}}}",
-            rf"\label{{{label}{f'-{number}' * (number > 1)}}}",
+            rf"\label{{{own_label}}}",
             rf"\end{{{kind}}}",
         ]
         floats.append("\n".join(lines))
@@ -118,10 +127,11 @@ def announced(latex: str, *beside: str) -> str:
 
 def tex_file(results: Signed, blocks: Sequence[str], package: str | None = "booktabs") -> str:
     """The blocks, under comments that say what they need and where they came from."""
-    body = "".join(
-        "\\clearpage\n" * (number > 0 and number % _MOST_WAITING == 0) + block + "\n\n"
-        for number, block in enumerate(blocks)
-    )
+    body = ""
+    for number, block in enumerate(blocks):
+        if number > 0 and number % _MOST_WAITING == 0:
+            body += "\\clearpage\n"
+        body += block + "\n\n"
     comments = [results.signature, *(f"Warning [{f.code}]: {f.message}" for f in results.warnings)]
     if package:
         comments.insert(1, rf"Needs \usepackage{{{package}}}.")
@@ -132,3 +142,20 @@ def tex_file(results: Signed, blocks: Sequence[str], package: str | None = "book
             rf"\providecommand{{{STAND_IN}}}[2]{{{{[U+#1]}}}}",
         ]
     return "\n".join([*head, body.rstrip()]) + "\n"
+
+
+def suites_file(each: Collection[Results], blocks: Sequence[str]) -> str:
+    """One file for the tables of these suites, under their joint signature and their warnings."""
+    warnings = dict.fromkeys(warning for results in each for warning in results.warnings)
+    return tex_file(_Head(signature_of(list(each)), list(warnings)), blocks)
+
+
+def label_among(each: Collection[Results], results: Results, label: str) -> str:
+    """A table's label, after its suite's name where there are several.
+
+    A character that a label may not hold is given as its code, so that no two names become one.
+    """
+    if len(each) == 1:
+        return label
+    name = re.sub(r"[^A-Za-z0-9._-]", lambda odd: f"+{ord(odd[0]):X}+", results.suite.name)
+    return f"{name}:{label}"

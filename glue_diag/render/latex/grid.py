@@ -53,15 +53,18 @@ class Heading:
         text = rf"\textit{{{text}}}" if self.italic else text
         return rf"\textbf{{{text}}}" if self.bold else text
 
+    @property
+    def indent(self) -> float:
+        return _INDENT if self.indented else 0
+
     def width(self, most: float) -> float:
         """As wide as its text, or wrapped as near to `most` as its words allow."""
         whole = measure.width(self.text, bold=self.bold)
         least = measure.least_width(self.text, bold=self.bold)
-        indent = _INDENT * self.indented
-        return indent + min(whole, max(least, most - indent, whole / _MOST_LINES))
+        return self.indent + min(whole, max(least, most - self.indent, whole / _MOST_LINES))
 
     def lines(self, room: float) -> int:
-        return measure.lines(self.text, room - _INDENT * self.indented, bold=self.bold)
+        return measure.lines(self.text, room - self.indent, bold=self.bold)
 
 
 @dataclass(frozen=True)
@@ -126,17 +129,21 @@ class _Column:
         self.width = max(self.body, self.head) + self.after
 
     def spec(self, padding: float, *, spread: bool, last: bool) -> str:
+        after = _skip(self.after)
         if self.paired:
-            # Spare width goes between the pairs, never inside one.
-            stop, resume = r"\extracolsep{0pt}", rf"@{{\extracolsep{{\fill}}{_skip(self.after)}}}"
-            return f"r@{{{stop * spread}{_skip(self.gap)}}}l{'@{}' if last else resume * spread}"
+            gap, end = _skip(self.gap), ""
+            if spread:
+                # Spare width goes between the pairs, never inside one.
+                gap, end = rf"\extracolsep{{0pt}}{gap}", rf"@{{\extracolsep{{\fill}}{after}}}"
+            return f"r@{{{gap}}}l{'@{}' if last else end}"
         if last:
-            return f"r@{{{_skip(self.marks) * bool(self.marks)}}}"
-        return "r" + f"@{{{_skip(self.after)}}}" * (self.after > 2 * padding)
+            return f"r@{{{_skip(self.marks)}}}" if self.marks else "r@{}"
+        return f"r@{{{after}}}" if self.after > 2 * padding else "r"
 
     def _across(self, text: str, *, last: bool) -> str:
         align = "c" if self.head <= self.body else "l"
-        return rf"\multicolumn{{2}}{{{align}{'@{}' * last}}}{{{text}}}" if self.paired else text
+        edge = "@{}" if last else ""
+        return rf"\multicolumn{{2}}{{{align}{edge}}}{{{text}}}" if self.paired else text
 
     def header(self, *, last: bool) -> str:
         text = self.heading.latex
@@ -171,26 +178,26 @@ class _Layout:
         pinned, others = columns[: grid.pinned], columns[grid.pinned :]
         room = style.page - self.stub - 2 * style.padding - sum(c.width for c in pinned)
         self.fits = all(column.width <= room for column in others)
-        rooms = caption.room(style.page, first=True), caption.room(style.page, first=False)
+        first, later = caption.room(style.page, first=True), caption.room(style.page, first=False)
         self.parts: list[tuple[list[_Column], list[int]]] = []
         for block in paginate(others, lambda column: column.width, room, room):
-            pages = self._pages(pinned + block, rooms[bool(self.parts)], rooms[1])
+            pages = self._pages(pinned + block, later if self.parts else first, later)
             self.parts += [(pinned + block, rows) for rows in pages]
 
     def _depth(self, columns: Sequence[_Column], row: int) -> int:
         """The lines of details under a row."""
-        return max(len(column.cells[row].details) for column in columns) * self.style.stacked
+        return (
+            max(len(column.cells[row].details) for column in columns) if self.style.stacked else 0
+        )
 
     def _pages(self, columns: Sequence[_Column], first: float, later: float) -> list[list[int]]:
         header = measure.LEADING * max(column.heading.lines(column.head) for column in columns)
         heights = []
         for row, heading in enumerate(self.grid.rows):
             own, depth = heading.lines(self.stub) * measure.LEADING, self._depth(columns, row)
-            heights.append(
-                max(own, measure.LEADING + depth * _DETAIL)
-                + _ROW_GAP * bool(depth)
-                + _RULE * heading.opens_group
-            )
+            gap = _ROW_GAP if depth else 0
+            rule = _RULE if heading.opens_group else 0
+            heights.append(max(own, measure.LEADING + depth * _DETAIL) + gap + rule)
         groups: list[list[int]] = []
         for row, heading in enumerate(self.grid.rows):
             if heading.opens_group or not groups:
@@ -230,16 +237,17 @@ class _Layout:
         name, count = heading.latex, heading.lines(self.stub)
         depth = self._depth(columns, row)
         if count > 1:
-            indent = _INDENT * heading.indented
-            name = rf"\parbox[t]{{{self.stub - indent:.1f}pt}}{{\raggedright {name}\strut}}"
+            room = self.stub - heading.indent
+            name = rf"\parbox[t]{{{room:.1f}pt}}{{\raggedright {name}\strut}}"
         if count > 1 and depth:
             # The name runs on beside the details, so that they stay under their values.
             name = rf"\smash{{{name}}}"
-        name = rf"\hspace*{{{_INDENT:g}pt}}" * heading.indented + name
+        if heading.indented:
+            name = rf"\hspace*{{{_INDENT:g}pt}}{name}"
         entries = _row([name, *(c.entry(row, last=c is columns[-1]) for c in columns)])
         closer = _DETAIL - measure.LEADING
         overhang = max((count - 1) * measure.LEADING - depth * _DETAIL, 0)
-        yield entries + f"[{closer:g}pt]" * bool(depth)
+        yield f"{entries}[{closer:g}pt]" if depth else entries
         for line in range(depth):
             details = ("".join(column.cells[row].details[line : line + 1]) for column in columns)
             skip = overhang + _ROW_GAP if line == depth - 1 else closer

@@ -83,7 +83,8 @@ def _pieces(text: str) -> tuple[tuple[float, float], ...]:
         # TeX also breaks after a hyphen.
         pieces = [part for piece in word for part in re.split(r"(?<=\w-)(?=\w)", piece)]
         for position, piece in enumerate(pieces):
-            found.append((sum(map(_ems, piece)), _EMS[" "] * bool(found and not position)))
+            space = _EMS[" "] if found and position == 0 else 0
+            found.append((sum(map(_ems, piece)), space))
     return tuple(found)
 
 
@@ -94,4 +95,6 @@ def _ems(character: str) -> float:
     if command.startswith(STAND_IN):
         return _STAND_IN_EMS
     base = unicodedata.normalize("NFD", character)[0]
-    return _EMS.get(base, _WIDEST) + 0.1 if base != character else _WIDEST + 0.3 * (base == "…")
+    if base != character:
+        return _EMS.get(base, _WIDEST) + 0.1
+    return _WIDEST + 0.3 if character == "…" else _WIDEST

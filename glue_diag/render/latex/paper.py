@@ -48,7 +48,7 @@ def _tables(results: Results) -> Iterator[tuple[str, str]]:
     if results.pairs:
         yield "differences", tex_file(results, comparison_floats(results))
     if results.suite.texts and (selection := choose_errors(results)).rows:
-        yield "examples", examples_latex(results, selection)
+        yield "examples", examples_latex({results: selection})
 
 
 def _methods(results: Results) -> str:

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from glue_diag.analysis.numbers import shown, shown_p, true_minus
-from glue_diag.analysis.public import Analysis, results_of
+from glue_diag.analysis.public import Analysis, each_suite
 from glue_diag.analysis.records import Comparison, Score
 from glue_diag.analysis.results import Results
+from glue_diag.analysis.slices import named_slices
 from glue_diag.errors import GlueDiagError, listing, option
 from glue_diag.render import marks
 from glue_diag.render.latex import captions
-from glue_diag.render.latex.floats import Caption, tex_file
+from glue_diag.render.latex.floats import Caption, label_among, suites_file
 from glue_diag.render.latex.grid import Cell, Grid, Heading, grid_floats
 from glue_diag.stats.metrics import Metric
 from glue_diag.suites.published import Published, paper_columns, published_scores
@@ -22,7 +23,7 @@ Slices = Mapping[Slice, Heading]
 _NOTHING = Cell("–")
 _UNTESTABLE = "?"
 _WIDE_INTERVAL = 5
-"""The ends of intervals this many points wide may lose their decimal, if that saves a float."""
+"""The ends of intervals this many points wide may be whole numbers, if fewer floats then do."""
 
 
 def to_latex(
@@ -39,8 +40,10 @@ def to_latex(
     gives the GLUE paper's table instead: a row per model, and its 11 columns. `transpose`
     exchanges rows and columns, and `published` adds scores from the literature. A table too large
     for a two-column page is split, never shrunk.
+
+    Each suite has its own table. One that has none of the slices asked for is left out.
     """
-    results = results_of(analysis)
+    each = each_suite(analysis)
     names = [slices] if isinstance(slices, str) else slices
     if like_paper and names:
         raise GlueDiagError(
@@ -50,31 +53,36 @@ def to_latex(
             "each model a row.",
         )
     if like_paper:
-        chosen, label = paper_slices(results), "like-paper"
+        # If no suite has the paper's slices, the first one gives the refusal.
+        having = [results for results in each if not _missing_paper_slices(results)] or each
+        chosen, label = {results: paper_slices(results) for results in having}, "like-paper"
     elif names:
-        chosen, label = listed([results.suite.find_slice(name) for name in names]), "slices"
+        named = named_slices(each, names)
+        chosen, label = {results: listed(parts) for results, parts in named.items()}, "slices"
     else:
-        chosen, label = outline(results), "scores"
-    references = {m: published_scores(results.suite, m.name) * published for m in results.metrics}
-    if published and not any(references.values()):
+        chosen, label = {results: outline(results) for results in each}, "scores"
+    tables = [(results, metric) for results in chosen for metric in results.metrics]
+    if published and not any(published_scores(r.suite, metric.name) for r, metric in tables):
+        titles = dict.fromkeys(metric.title for _, metric in tables)
         raise GlueDiagError(
-            f"No published scores compare with {listing(m.title for m in results.metrics)} on the "
-            f"suite {results.suite.name}.",
+            f"No published scores compare with {listing(titles)} on the "
+            f"suite {listing((results.suite.name for results in chosen), joint='or')}.",
             f"They are for R3 on the glue suite, without {option('two_way', True)}. Leave "
             f"{option('published', True)} out.",
         )
     floats = []
-    for metric in results.metrics:
+    for results, metric in tables:
+        references = published_scores(results.suite, metric.name) if published else ()
         floats += score_floats(
             results,
             metric,
-            chosen,
-            label,
+            chosen[results],
+            label_among(chosen, results, label),
             model_rows=like_paper != transpose,
             digits=0 if like_paper else 1,
-            published=[entry for entry in references[metric] if like_paper or entry.landmark],
+            published=[entry for entry in references if like_paper or entry.landmark],
         )
-    return tex_file(results, floats)
+    return suites_file(chosen, floats)
 
 
 def outline(results: Results) -> Slices:
@@ -92,23 +100,29 @@ def outline(results: Results) -> Slices:
 def listed(parts: Sequence[Slice]) -> Slices:
     """These slices, with their categories where the names alone would not tell them apart."""
     uses = Counter(part.name for part in set(parts))
-    return {
-        part: Heading(f"{part.category or part.level}: " * (uses[part.name] > 1) + part.name)
-        for part in parts
-    }
+    headings = {}
+    for part in parts:
+        qualified = f"{part.category or part.level}: {part.name}"
+        headings[part] = Heading(qualified if uses[part.name] > 1 else part.name)
+    return headings
 
 
 def paper_slices(results: Results) -> Slices:
-    own = {s.name: s for s in results.suite.slices if s.level != "attribute"}
-    columns = paper_columns()
-    if missing := [name for name in columns.values() if name not in own]:
+    """The columns of the GLUE paper's table, under its abbreviations."""
+    if missing := _missing_paper_slices(results):
         raise GlueDiagError(
             f"{option('like_paper', True)} needs the slices of the GLUE paper's table, and the "
             f"suite {results.suite.name} lacks {listing(missing, 3)}.",
             f"Leave it out, or choose your own columns with {option('slices')} and "
             f"{option('transpose', True)}.",
         )
-    return {own[name]: Heading(short) for short, name in columns.items()}
+    own = {s.name: s for s in results.suite.slices if s.level != "attribute"}
+    return {own[name]: Heading(short) for short, name in paper_columns().items()}
+
+
+def _missing_paper_slices(results: Results) -> list[str]:
+    own = {s.name for s in results.suite.slices if s.level != "attribute"}
+    return [name for name in paper_columns().values() if name not in own]
 
 
 def score_floats(
@@ -126,7 +140,10 @@ def score_floats(
         slices = listed(list(slices))
     series = [
         Heading("n"),
-        *(Heading(name + " (partial)" * (name in results.partial)) for name in results.names),
+        *(
+            Heading(f"{name} (partial)" if name in results.partial else name)
+            for name in results.names
+        ),
         *(Heading(entry.name + captions.PUBLISHED, italic=True) for entry in published),
     ]
     for first in {1, 1 + len(results.models)} - {len(series)}:
@@ -137,8 +154,8 @@ def score_floats(
 
     notes = list(_abbreviations(slices))
     if any(best):
-        among = " defined" * any(score.undefined for score in scores)
-        same = " among runs on the same examples" * bool(results.partial)
+        among = " defined" if any(score.undefined for score in scores) else ""
+        same = " among runs on the same examples" if results.partial else ""
         notes.append(f"Bold marks each slice's highest{among} score{same}, not significance.")
     notes += captions.score_notes(results, scores)
     notes += [*captions.published_notes(published), *captions.input_notes(results)]
@@ -215,11 +232,13 @@ def comparison_floats(results: Results) -> list[str]:
     """Each compared pair's difference on every slice, in the headline metric."""
     metric, slices = results.metric, outline(results)
     baselines = {baseline for baseline, _ in results.pairs}
-    against = captions.short(results.pairs[0][0]) if len(baselines) == 1 else "the second named"
-    pairs = [
-        Heading(captions.short(model) + f" − {captions.short(baseline)}" * (len(baselines) > 1))
-        for baseline, model in results.pairs
-    ]
+    called = captions.short_forms(results.names)
+    if len(baselines) == 1:
+        against = called[results.pairs[0][0]]
+        pairs = [Heading(called[model]) for _, model in results.pairs]
+    else:
+        against = "the second named"
+        pairs = [Heading(f"{called[model]} − {called[base]}") for base, model in results.pairs]
     found = [[results.comparison(pair, part.key) for pair in results.pairs] for part in slices]
     cells = [
         [_count_cell(part), *(_difference_cell(c, part, metric) for c in row)]
@@ -247,7 +266,7 @@ def _difference_cell(comparison: Comparison | None, part: Slice, metric: Metric)
     if comparison is None:
         return _NOTHING
     p = shown_p(comparison.p_adjusted)
-    details = [*_interval(comparison, metric, 1), "p" + "=" * p[0].isdigit() + p]
+    details = [*_interval(comparison, metric, 1), f"p={p}" if p[0].isdigit() else f"p{p}"]
     if comparison.n < len(part.rows):
         details.append(f"n={comparison.n:,}")
     unclear = "" if comparison.testable else _UNTESTABLE
