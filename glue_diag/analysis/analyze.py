@@ -65,6 +65,7 @@ def analyze(
 
 
 def analyze_with(runs: Runs, options: Options) -> Analysis:
+    """`analyze`, for a caller that already holds the Options."""
     settings = settings_of(options)
     inputs = load_inputs(gather(runs, options.column), options)
     names = list(dict.fromkeys(model.name for each in inputs for model in each.models))

@@ -87,7 +87,7 @@ def _opened(source: Source, options: Options) -> tuple[Sequence[Source | Logged]
 def _named_by_logs(
     given: Sequence[Source | Logged], sources: Sequence[Source]
 ) -> list[Source | Logged]:
-    """A harness names its files by the time, and the model's own name says more, if it differs."""
+    """Rename models whose names are time stamps after the model in their logs, if those differ."""
     stamped = {s.name for s in sources if not s.named_by_user and STAMP.search(s.name)}
     renamed = [
         replace(model, name=model.logs[0].model or model.name)

@@ -97,9 +97,11 @@ def answer_classes(model: str, suite: Suite, order: Order | None) -> Classes:
             f"{option('labels', 'yes:entailment,maybe:neutral,no:contradiction')}",
         )
     vocabulary = _vocabulary(suite, items, order)
-    pairs = [(item if vocabulary.get(item) else item.rpartition(":")[0] or item) for item in items]
+    words = tuple(
+        (item if vocabulary.get(item) else item.rpartition(":")[0] or item) for item in items
+    )
     meanings = [next(iter(vocabulary.orders([item])[0].values())) for item in items]
-    return _covering(model, [word.strip() for word in pairs], meanings, vocabulary)
+    return _covering(model, [word.strip() for word in words], meanings, vocabulary)
 
 
 def _items(order: Order) -> list[str]:

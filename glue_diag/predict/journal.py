@@ -41,7 +41,7 @@ class Journal:
             self._size += file.write(_line(vars(batch) | {"scores": batch.scores.tolist()}))
 
     def _batch(self, line: bytes) -> Batch | None:
-        """A damaged line is no loss: its rows are scored again."""
+        """The batch on a line, or None if the line is damaged: its rows are then scored again."""
         try:
             record = json.loads(line)
             rows, scores = list(record["rows"]), np.array(record["scores"], np.float64)

@@ -57,9 +57,9 @@ class Labelled:
     ids: Sequence[str]
     answers: Sequence[str]
     probabilities: dict[str, Floats]
-    """By column name."""
+    """Each label's probabilities, under the name of its column."""
     record: dict[str, Any]
-    """How they were made: the sidecar's content."""
+    """How the answers were made: the sidecar's content."""
     findings: tuple[Finding, ...]
 
 
@@ -192,7 +192,7 @@ def _roles(suite: Suite) -> tuple[str, ...]:
 
 
 def _hash(encoded: Sequence[Encoded]) -> str:
-    """Covers what a revision may not: a folder's tokenizer, or a change in the libraries."""
+    """A hash of the tokens, which shows a changed tokenizer where the revision would not."""
     digest = hashlib.sha256()
     for item in encoded:
         digest.update(json.dumps(item.tokens).encode())

@@ -16,9 +16,9 @@ GAIN, REACH, REFERENCE_ROWS = 0.08, 0.15, 1104
 WEAK = 0.25
 """On few rows, a score is called chance only if a model as weak as this would hardly get it."""
 FEWEST_ROWS = 50
-"""With fewer, a sound model may well be perfect or at chance."""
+"""On fewer rows than this, a sound model may well be perfect or at chance."""
 _GLANCE_ROWS = 50_000
-"""Enough to see that a repair is far from helping."""
+"""Enough rows to see that a repair is far from helping."""
 _ACCIDENTS = ("row-shift", "row-order")
 """The faults that no model's own behaviour can imitate."""
 _BROAD = 0.2

@@ -42,7 +42,7 @@ class Inputs(NamedTuple):
     findings: list[Finding]
 
     def labelled(self) -> "Inputs":
-        """The same inputs without the rows that have no gold."""
+        """These inputs without the rows that have no gold."""
         rows = np.flatnonzero(self.suite.gold != UNLABELLED)
         if len(rows) == len(self.suite):
             return self

@@ -189,11 +189,11 @@ def _file_names(paths: Sequence[str], given: Collection[str]) -> dict[str, str]:
             for last in (stem, file.name)
         ]
 
-    options = {path: candidates(path) for path in paths}
-    uses = Counter(name for names in {tuple(n) for n in options.values()} for name in set(names))
+    choices = {path: candidates(path) for path in paths}
+    uses = Counter(name for names in {tuple(n) for n in choices.values()} for name in set(names))
     uses.update(given)
     return {
-        path: next((n for n in names if uses[n] == 1), names[0]) for path, names in options.items()
+        path: next((n for n in names if uses[n] == 1), names[0]) for path, names in choices.items()
     }
 
 
