@@ -7,8 +7,8 @@ from glue_diag.benchmark.items import predicted_items
 from glue_diag.benchmark.tasks import TaskFile
 from glue_diag.errors import GlueDiagError, counted, listing, offering, option
 from glue_diag.findings import Finding
+from glue_diag.readers.ids import id_columns
 from glue_diag.readers.labels import TOOLCHAINS, UnnamedClasses, is_nli
-from glue_diag.readers.predictions import id_columns
 from glue_diag.readers.table import Table
 from glue_diag.runs.align import Misaligned
 from glue_diag.runs.load import Tables, load_model

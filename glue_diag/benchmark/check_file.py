@@ -13,11 +13,11 @@ from glue_diag.benchmark.tasks import TaskFile
 from glue_diag.errors import GlueDiagError, counted, listing, quoted, suggestion
 from glue_diag.findings import DetailedFinding
 from glue_diag.readers.bundles import Member
-from glue_diag.readers.cells import number_in
 from glue_diag.readers.decoding import to_utf8
 from glue_diag.readers.files import parse_table
 from glue_diag.readers.ids import id_key
 from glue_diag.readers.labels import NOT_ENTAILMENT, class_number, is_nli, nli_label
+from glue_diag.readers.table import number_in
 
 HEADER = "index\tprediction"
 LOWEST, HIGHEST = 0, 5

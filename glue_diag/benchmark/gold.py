@@ -12,14 +12,13 @@ from glue_diag.benchmark.tasks import TaskFile
 from glue_diag.errors import GlueDiagError, counted, listing, option, quoted
 from glue_diag.findings import Finding, notice, warning
 from glue_diag.readers.bundles import Member
-from glue_diag.readers.cells import read_numbers, refusal
 from glue_diag.readers.ids import refuse_repeats
 from glue_diag.readers.labels import NO_LABEL, class_number, label_key
 from glue_diag.readers.table import Table
 from glue_diag.stats.arrays import Ints
 from glue_diag.suites.families import codes_of
 from glue_diag.suites.suite import OVERALL, UNLABELLED, Slice, Suite
-from glue_diag.suites.targets import Classes, Number, Options, Span
+from glue_diag.suites.targets import Classes, Number, Options, Span, read_similarities
 
 
 class PrivateLabels(GlueDiagError):
@@ -83,7 +82,7 @@ def _gold(file: TaskFile, table: Table) -> TaskGold:
     hashed: list[Any]
     if file.kind == "similarity":
         target = Number(np.full(len(items), np.nan))
-        target.gold[rows] = read_numbers(labelled, given)
+        target.gold[rows] = read_similarities(labelled, given)
         hashed = target.gold[rows].round(4).tolist()  # Hugging Face has single precision.
     elif file.kind == "entities":
         target = Span([sorted(set(cell or ())) for cell in items.cells])
@@ -124,7 +123,7 @@ def _label_codes(file: TaskFile, table: Table, texts: list[str]) -> tuple[Ints, 
         findings.append(notice("gold-order", message))
     if bad := {text for text, label in meanings.items() if label is None}:
         remedy = f"Its labels are {listing(file.labels)}. Check that this is the task's gold file."
-        raise refusal(table, texts, bad, f"is not a label of {file.name}", remedy)
+        raise table.refusal(texts, bad, f"is not a label of {file.name}", remedy)
     codes = {text: file.labels.index(label or "") for text, label in meanings.items()}
     return np.fromiter(map(codes.__getitem__, texts), np.int64, len(texts)), findings
 

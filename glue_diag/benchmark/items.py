@@ -6,9 +6,9 @@ from typing import Any
 
 from glue_diag.benchmark.tasks import TaskFile
 from glue_diag.errors import GlueDiagError, listing, quoted
-from glue_diag.readers.ids import ID_NAMES, id_key, read_ids
+from glue_diag.readers.column_names import ANSWER_NAMES, EITHER_NAMES, HEADER_NAMES, ID_NAMES
+from glue_diag.readers.ids import id_columns, id_key, read_ids
 from glue_diag.readers.labels import is_nli
-from glue_diag.readers.predictions import ANSWER_NAMES, EITHER_NAMES, HEADER_NAMES, id_columns
 from glue_diag.readers.table import ROW_NUMBERS, Table, cell_text, from_repr, plain_number
 
 GOLD_COLUMNS = ("gold_label", "label", "labels", "Quality", "is_duplicate", "score", "answer")

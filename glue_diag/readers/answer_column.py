@@ -5,29 +5,12 @@ from collections.abc import Sequence
 from functools import cache
 
 from glue_diag.errors import GlueDiagError, listing, offer, offered, option, quoted
+from glue_diag.readers.column_names import ANSWER_NAMES, EITHER_NAMES, GOLD_NAMES, REPLY_NAMES
 from glue_diag.readers.labels import NO_LABEL, Vocabulary, class_number, label_key
 from glue_diag.readers.replies import ReplyReader
 from glue_diag.readers.scores import Scores
 from glue_diag.readers.table import Table, name_words
 from glue_diag.readers.wrappers import answer_texts, names_reasoning
-
-ANSWER_NAMES = (
-    "prediction", "predictions", "pred", "preds", "predicted", "predicted_label",
-    "predicted_labels", "prediction_label", "pred_label", "pred_labels", "label_pred",
-    "predicted_class", "pred_class", "y_pred", "y_hat", "model_prediction", "model_answer",
-    "predicted_answer", "pred_answer", "model_pred", "model_label", "prediction.label", "predict",
-)  # fmt: skip
-REPLY_NAMES = (
-    "response", "responses", "reply", "completion", "generation", "generated_text", "output",
-    "outputs", "model_output", "model_response", "raw_response", "raw_output", "response.body",
-)  # fmt: skip
-EITHER_NAMES = ("label", "labels", "answer", "class", "label_id")
-"""SuperGLUE calls a prediction `label`, and most data sets call the gold that."""
-GOLD_NAMES = (
-    "gold_label", "gold", "reference", "references", "target", "targets", "y_true", "true_label",
-    "ground_truth", "label_ids", "gold_labels", "true_labels", "truth", "true", "actual",
-    "expected", "gt", "correct_label", "correct_answer", "gold_answer", "true_class", "obs",
-)  # fmt: skip
 
 _PREDICTED = {"pred", "preds", "predicted", "prediction", "predictions", "parsed", "extracted"}
 _BOOKKEEPING = {
@@ -67,22 +50,22 @@ def _says_gold(column: str) -> bool:
 
 def holds_labels(table: Table, column: str, vocabulary: Vocabulary) -> bool:
     """Whether most of a column is labels, class numbers or marks for no label."""
+
+    def is_label(cell: str) -> bool:
+        if vocabulary.get(cell) or label_key(cell) in NO_LABEL:
+            return True
+        number = class_number(cell)
+        return number is not None and number <= vocabulary.most_classes
+
     cells = table.text(column, 200)
-    numbers = (class_number(cell) for cell in cells)
-    return (
-        sum(
-            bool(vocabulary.get(cell))
-            or label_key(cell) in NO_LABEL
-            or (number is not None and number <= max(len(vocabulary.labels), 3))
-            for cell, number in zip(cells, numbers, strict=True)
-        )
-        > len(cells) / 2
-    )
+    return sum(map(is_label, cells)) > len(cells) / 2
 
 
 def choose_answer(
     table: Table, rest: Sequence[str], vocabulary: Vocabulary, scores: Scores | None, extract: bool
 ) -> str | None:
+    """The column of answers among the `rest`, or None where the scores alone give them."""
+
     def among(names: Sequence[str]) -> list[str]:
         found = [name for name in table.find(names) if name in rest]
         # A request that failed leaves a null `response` beside the others' `response.body`.
@@ -99,7 +82,7 @@ def choose_answer(
         return varied(name) and sum(map(bool, read)) > len(cells) / 4
 
     if found := among(ANSWER_NAMES):
-        return _only(table, found, vocabulary)
+        return _one_of(table, found, vocabulary)
     gold, either, replies = among(GOLD_NAMES), among(EITHER_NAMES), among(REPLY_NAMES)
     # A constant column of any other name is a seed, an epoch or a split.
     others = [
@@ -118,11 +101,12 @@ def choose_answer(
     # `bert_pred` says what it is, and so outranks `label` and the replies it was taken from.
     telling = any(_PREDICTED.intersection(name_words(name)) for name in others)
     if telling and not scores and not (replies and extract):
-        return _only(table, others, vocabulary)
+        return _one_of(table, others, vocabulary)
     if replies and (extract or not scores or scores.classes[0].isdigit()):
         # Instruction data calls the gold `output`.
-        bare = any(holds_labels(table, name, vocabulary) for name in replies)
-        return _only(table, replies + others * bare, vocabulary)
+        if any(holds_labels(table, name, vocabulary) for name in replies):
+            replies += others
+        return _one_of(table, replies, vocabulary)
     if scores and table.headed:
         # Any other `label` beside scores is checked as a reference.
         names = (name for name in either + others if _names_top_class(table, name, scores))
@@ -138,9 +122,9 @@ def choose_answer(
         found += [name for name in unnamed if name not in found and holds_replies(name)]
     if not found and (len(unnamed) == 1 or not table.headed):
         found = unnamed
-    elif not found and not unnamed:
+    elif not found and not unnamed and len(rest) == 1:
         # HANS's own format, and Kaggle's.
-        found = table.find(["gold_label", "target"]) if len(rest) == 1 else []
+        found = table.find(["gold_label", "target"])
     if not found:
         placeholder = f" {quoted(hidden[0])} holds only -1, a placeholder." if hidden else ""
         raise GlueDiagError(
@@ -154,7 +138,7 @@ def choose_answer(
             )
             + ".",
         )
-    return _only(table, found, vocabulary)
+    return _one_of(table, found, vocabulary)
 
 
 def _names_top_class(table: Table, column: str, scores: Scores) -> bool:
@@ -165,12 +149,12 @@ def _names_top_class(table: Table, column: str, scores: Scores) -> bool:
     return one_to_one and all(class_number(name) is None for name in names)
 
 
-def _only(table: Table, candidates: Sequence[str], vocabulary: Vocabulary) -> str:
+def _one_of(table: Table, candidates: Sequence[str], vocabulary: Vocabulary) -> str:
     """The one candidate. Class numbers and their names count as one, and the names are read."""
     if len(candidates) > 1:
         meaning = cache(lambda cell: vocabulary.get(cell) or label_key(cell))
         columns = [list(map(meaning, table.text(name))) for name in candidates]
-        named = [name for name in candidates if vocabulary.get(table.text(name, 1)[0])]
+        named = [name for name in candidates if vocabulary.get(table.first(name))]
         spelled = {tuple(map(cache(vocabulary.get), table.text(name))) for name in named}
         kinds = len(set(zip(*columns, strict=True)))
         recoded = len(spelled) == 1 and all(len(set(column)) == kinds for column in columns)

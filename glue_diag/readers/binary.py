@@ -85,7 +85,7 @@ def _sheet_rows(source: str, sheet: Any) -> Iterator[grid.Row]:
 
 
 def _merit(source: str, sheet: Any, known: Collection[str]) -> int:
-    """-1 for an empty sheet, 1 for one with a known header, otherwise 0."""
+    """A sheet's claim to hold the table: 1 with a known header, -1 if empty, otherwise 0."""
     sample = islice(grid.filled(_sheet_rows(source, sheet)), grid.SAMPLE)
     return max((min(grid.known_names(cells, known), 1) for _, cells in sample), default=-1)
 
@@ -104,7 +104,7 @@ def read_numpy(source: str, data: bytes) -> Table:
 
 
 def from_array(source: str, array: np.ndarray) -> Table:
-    """One answer per row, or one row of scores per example."""
+    """A table from an array of one answer per row, or of one row of scores per example."""
     shape = array.shape
     # Outputs stacked batch by batch keep axes of length one.
     if array.ndim > 1:
@@ -116,8 +116,7 @@ def from_array(source: str, array: np.ndarray) -> Table:
         )
     limits.enforce_shape(source, len(array), array.shape[1] if array.ndim == 2 else 1)
     if array.dtype.kind in "iuf" and array.size:
-        by_column = array.reshape(len(array), -1).T.tolist()
-        columns = {f"column {number}": cells for number, cells in enumerate(by_column, 1)}
+        columns = dict(records.numbered(array.reshape(len(array), -1).T.tolist()))
         return Table(source, columns, range(1, len(array) + 1), "item", headed=False)
     if array.dtype.kind == "S":
         array = np.char.decode(array, errors="replace")

@@ -19,7 +19,7 @@ _QUOTATION = re.compile(r'"(?:[^"]|"")*"[^"].*')
 _SCORES = re.compile(r"(p|probs?|logits?)_.+|.+_(probs?|logits?)")
 """Columns that are only ever read as numbers, so that their spelling need not be kept."""
 
-Place = tuple[list[str], int]
+_Cell = tuple[list[str], int]
 """A column and a row."""
 
 
@@ -33,9 +33,10 @@ def read_bulk(head: Table, data: bytes, delimiter: str) -> Table | None:
         return None
     if '"' in "".join(header) or (b"\r" in data and data.count(b"\r") != data.count(b"\r\n")):
         return None
-    rows, names = data.count(b"\n") - data.endswith(b"\n"), list(head.columns)
+    # Every row follows a line end, and none follows one that ends the file.
+    rows, names = data.count(b"\n", 0, -1), list(head.columns)
     columns: list[list[Any]] = [[] for _ in names]
-    opened: list[Place] = []
+    opened: list[_Cell] = []
     try:
         # Block by block, since fresh memory for the whole file would cost more than the parsing.
         for block in csv.open_csv(
@@ -66,10 +67,8 @@ def _is_irregular(columns: Sequence[Any], header: Sequence[str]) -> bool:
 
     for column in columns:
         longest = compute.max(compute.binary_length(column)).as_py() or 0
-        if (
-            longest > limits.CELL_CHARACTERS
-            or compute.any(compute.starts_with(column, " ")).as_py()
-        ):
+        padded = compute.any(compute.starts_with(column, " ")).as_py()
+        if padded or longest > limits.CELL_CHARACTERS:
             return True
     suspects = None
     for name, column in zip(header, columns, strict=True):
@@ -82,7 +81,7 @@ def _is_irregular(columns: Sequence[Any], header: Sequence[str]) -> bool:
 
 
 def _floats(column: Any) -> list[float]:
-    """Nothing unless every cell is a finite number."""
+    """An Arrow column as numbers, or an empty list unless every cell is a finite number."""
     from pyarrow import ArrowInvalid
 
     try:
@@ -93,7 +92,7 @@ def _floats(column: Any) -> list[float]:
 
 
 def _strings(column: Any) -> list[str]:
-    """Equal cells share one string, which saves memory."""
+    """An Arrow column as text, in which equal cells share one string to save memory."""
     if len(column[:_SAMPLE].unique()) > 0.9 * _SAMPLE:
         return list(column.to_pylist())
     coded = column.dictionary_encode()
@@ -103,7 +102,7 @@ def _strings(column: Any) -> list[str]:
     return cells
 
 
-def _settle_quotes(opened: Sequence[Place], delimiter: str) -> bool:
+def _settle_quotes(opened: Sequence[_Cell], delimiter: str) -> bool:
     """Unquote the cells that start with a quote if all are quoted. False if it cannot be told."""
     others = [cells[row] for cells, row in opened if not _QUOTED.fullmatch(cells[row])]
     if others:

@@ -30,13 +30,13 @@ class Member:
 
     @property
     def source(self) -> str:
-        """How messages name it."""
+        """How messages name this file."""
         inside = f" ({source_name(self.entry.filename)})" if self.entry else ""
         return source_name(self.file) + inside
 
     @property
     def hidden(self) -> bool:
-        """Whether it is what macOS, an editor or a spreadsheet leaves behind."""
+        """Whether this file is what macOS, an editor or a spreadsheet leaves behind."""
         names = (part for part in self.path.parts if part != "..")
         return any(name.startswith((".", "~$")) or name == "__MACOSX" for name in names)
 
@@ -81,7 +81,7 @@ def data_stem(path: PurePosixPath) -> str | None:
 
 
 def is_zip(file: Path) -> bool:
-    """By its name, or by its content unless it is one of the formats that are built on zip."""
+    """Whether a file is a zip, by name or content. Workbooks and .npz files do not count."""
     suffix = file.suffix.lower()
     return suffix == ".zip" or (suffix not in (".xlsx", ".npz") and zipfile.is_zipfile(file))
 

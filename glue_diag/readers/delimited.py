@@ -24,7 +24,7 @@ _SAMPLE_BYTES = 16 << 20
 
 
 class _BadQuotes(GlueDiagError):
-    pass
+    """A field opens a quote and never closes it, so the file's quotes may be mere text."""
 
 
 def read_delimited(source: str, data: bytes, known: Collection[str]) -> Table:
@@ -176,7 +176,7 @@ def _sample(source: str, data: bytes, delimiter: str) -> list[list[str]]:
         except _BadQuotes:
             continue
         except GlueDiagError:
-            return rows
+            pass
         return rows
     return []
 

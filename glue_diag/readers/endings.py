@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from glue_diag.errors import quoted
-from glue_diag.readers.answer_column import ANSWER_NAMES, REPLY_NAMES
+from glue_diag.readers.column_names import OUTPUT_NAMES, REPLY_NAMES
 from glue_diag.readers.table import Table, cell_text, name_key, name_words
 from glue_diag.readers.wrappers import REPLY_KEYS, answer_texts, restored
 
@@ -128,7 +128,7 @@ def _columns_about(table: Table, column: str) -> list[str]:
 
 def _owner(name: str) -> frozenset[str]:
     """The words of a column's name that say which model the column is about."""
-    if name_key(name) in map(name_key, (*ANSWER_NAMES, *REPLY_NAMES)):
+    if name_key(name) in map(name_key, OUTPUT_NAMES):
         return frozenset()
     return frozenset(name_words(_FIRST_ITEM.sub(".", name))) - _COMMON
 

@@ -12,10 +12,10 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from glue_diag.errors import GlueDiagError, listing, suggestion
-from glue_diag.readers import allennlp, binary, limits
+from glue_diag.readers import binary, limits
 from glue_diag.readers.decoding import to_utf8
 from glue_diag.readers.delimited import read_delimited
-from glue_diag.readers.json_text import looks_like_json, read_json
+from glue_diag.readers.json_text import looks_like_json, read_json, without_wrapping
 from glue_diag.readers.table import Table, name_key
 
 STDIN = "-"
@@ -83,9 +83,11 @@ def unpack(source: str, data: bytes, members: Collection[str] = ()) -> tuple[str
             with binary.unreadable_as(source, "a zip"), zipfile.ZipFile(io.BytesIO(data)) as zipped:
                 size = sum(info.file_size for info in zipped.infolist())
                 limits.enforce(source, "unpacked bytes", size, limits.UNPACKED_BYTES)
-                if _WORKBOOK in zipped.namelist() or _is_npz(zipped.namelist()):
+                names = zipped.namelist()
+                is_npz = names and all(name.endswith(".npy") for name in names)
+                if _WORKBOOK in names or is_npz:
                     return source, data
-                member = _choose_member(source, zipped.namelist(), members)
+                member = _choose_member(source, names, members)
                 with zipped.open(member) as stream:
                     data = _read_at_most(stream, source, "unpacked bytes", limits.UNPACKED_BYTES)
                 source = f"{source} ({member})"
@@ -100,44 +102,26 @@ def parse_table(
     """Read any supported format. `names` are column names that would mark a row as the header."""
     known = {name_key(name) for name in names}
     source, data = unpack(source, data, members)
-    if data.startswith(_ZIP):
-        with binary.unreadable_as(source, "a zip"), zipfile.ZipFile(io.BytesIO(data)) as zipped:
-            inside = zipped.namelist()
-        if _WORKBOOK in inside:
-            return binary.read_workbook(source, data, known)
-        return binary.read_numpy(source, data)
+    # `unpack` has opened every zip but a workbook and an .npz.
+    if data.startswith(_ZIP) and _WORKBOOK in zipfile.ZipFile(io.BytesIO(data)).namelist():
+        return binary.read_workbook(source, data, known)
     if data.startswith(b"PAR1"):
         return binary.read_parquet(source, data)
-    if data.startswith(b"\x93NUMPY"):
+    if data.startswith((*_ZIP, b"\x93NUMPY")):
         return binary.read_numpy(source, data)
     _refuse_other_formats(source, data)
     data, findings = to_utf8(source, data)
     _refuse_other_formats(source, data)
-    data = _without_wrapping(data)
-    if allennlp.looks_like_allennlp(data):
-        data = allennlp.as_json_lines(data)
-    table = (
-        read_json(source, data) if looks_like_json(data) else read_delimited(source, data, known)
-    )
+    data = without_wrapping(data)
+    if looks_like_json(data):
+        table = read_json(source, data)
+    else:
+        table = read_delimited(source, data, known)
     return replace(table, findings=findings + table.findings)
 
 
 def read_table(path: str | Path, names: Collection[str], members: Collection[str] = ()) -> Table:
     return parse_table(source_name(path), read_bytes(path), names, members)
-
-
-def _without_wrapping(data: bytes) -> bytes:
-    """Blank out the fence of a block copied from a chat, and comments above JSON."""
-    if fence := re.match(rb"\s{0,20}```\w*", data):
-        data = fence[0].partition(b"`")[0] + data[fence.end() :].rstrip().removesuffix(b"```")
-    comments = re.match(rb"(?:(?://|#)[^\n]*\n){1,20}", data)
-    if comments and looks_like_json(data[comments.end() : comments.end() + 1024]):
-        return b"\n" * comments[0].count(b"\n") + data[comments.end() :]
-    return data
-
-
-def _is_npz(names: list[str]) -> bool:
-    return bool(names) and all(name.endswith(".npy") for name in names)
 
 
 def _read_at_most(stream: IO[bytes] | gzip.GzipFile, source: str, what: str, limit: int) -> bytes:

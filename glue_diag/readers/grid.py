@@ -38,6 +38,7 @@ def known_names(cells: Sequence[str], known: Collection[str]) -> int:
 
 
 def column_name(name: str, position: int) -> str:
+    """The name for a column with this title, which may be empty or that of pandas' index."""
     name = name.strip()
     if (position == 0 and _PANDAS_INDEX.fullmatch(name)) or name == "__index_level_0__":
         return ROW_NUMBERS
@@ -53,8 +54,8 @@ def from_rows(
     if not sample:
         raise empty(source)
     start, headed = _find_start([cells for _, cells in sample], known)
-    header = sample[start][1] if headed else []
-    body = sample[start + headed :]
+    body = sample[start:]
+    header = body.pop(0)[1] if headed else []
     if headed and _has_row_names(header, [cells for _, cells in body]):
         header = ["", *header]
     width = max(_width(header), _usual_width([cells for _, cells in body]))
@@ -112,7 +113,7 @@ def _usual_width(rows: Sequence[Sequence[str]]) -> int:
 
 
 def _has_row_names(header: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
-    """R's write.table starts each row with its number, and gives that column no header."""
+    """Whether each row starts with a number that has no header, as R's write.table leaves it."""
     return len({cells[0] for cells in body}) == len(body) > 1 and all(
         len(cells) == len(header) + 1 and cells[-1] and cells[0].isdigit() for cells in body
     )
@@ -159,6 +160,7 @@ def is_titled_true(rows: Sequence[Sequence[str]], known: Collection[str]) -> boo
 def _transpose(
     source: str, unit: str, rows: Iterator[Row], header: list[str], width: int
 ) -> tuple[Sequence[int], list[list[object]]]:
+    """The line of each row, and `width` columns of cells."""
     lines = array("q")
     columns: list[list[object]] = [[] for _ in range(width)]
     # Equal cells share one string, which halves the memory that a large file takes.

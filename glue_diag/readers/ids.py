@@ -1,13 +1,18 @@
-"""Example ids, which files write as 7, "7", 7.0 or 007."""
+"""Example ids, which files write as 7, "7", 7.0 or 007, and the column that holds them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import filterfalse
 
-from glue_diag.errors import GlueDiagError, quoted
-from glue_diag.readers.table import Table, plain_number
-
-ID_NAMES = ("id", "idx", "index", "pairID", "uid", "guid", "example_id", "sample_id")
+from glue_diag.errors import GlueDiagError, listing, offered, option, quoted
+from glue_diag.readers.column_names import (
+    ANSWER_NAMES,
+    EITHER_NAMES,
+    GOLD_NAMES,
+    ID_NAMES,
+    PAIR_NAMES,
+)
+from glue_diag.readers.table import ROW_NUMBERS, Table, is_number, name_words, plain_number
 
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,.'’ \xa0\u202f]\d{3})+", re.A)
 _AFFIXED = re.compile(r"(\D*)(\d{1,9})(\D*)", re.A)
@@ -60,4 +65,91 @@ def numbers_in(ids: Sequence[str]) -> list[int] | None:
 
 def id_key(text: str) -> str:
     """The form in which ids are compared: spreadsheets drop leading zeros."""
-    return text.lstrip("0") or "0" if text[0] == "0" and text.isdigit() else text
+    if text[0] == "0" and text.isdigit():
+        return text.lstrip("0") or "0"
+    return text
+
+
+def id_columns(table: Table, preferred: str | None = None) -> list[str]:
+    """The columns that could hold ids, by their names. `preferred` is the suite's own name."""
+    if not table.headed:
+        first, *others = table.columns
+        cells = table.text(first, 100)
+        fractions = any(is_number(cell) and not plain_number(cell).isdigit() for cell in cells)
+        varied = len(set(cells)) > max(len(cells) / 4, min(len(cells) - 1, 3))
+        sentences = any(" " in cell for cell in cells)
+        return [first] if others and varied and not fractions and not sentences else []
+    named = table.find([preferred] if preferred and preferred != ROW_NUMBERS else [])
+    if found := named[:1] or table.find(ID_NAMES):
+        return found
+    if ROW_NUMBERS in table.columns:
+        # Rows merely counted off say no more than their order does.
+        numbers = table.text(ROW_NUMBERS)
+        start = 1 if numbers[0] == "1" else 0
+        counted_off = numbers == list(map(str, range(start, start + len(numbers))))
+        return [] if counted_off else [ROW_NUMBERS]
+    return []
+
+
+def id_candidates(table: Table, is_id: Callable[[str], bool], preferred: str | None) -> list[str]:
+    """The columns that could hold a suite's ids, by their names or else by their cells."""
+    named = id_columns(table, preferred)
+    if not any(_known_share(table, name, is_id) for name in named):
+        return _unnamed_ids(table, is_id) or named
+    if preferred in named:
+        return named
+    # After a shuffle, `reset_index` leaves a fresh `index` beside the real `question_id`.
+    rivals = [name for name in table.columns if name_words(name)[-1:] in (["id"], ["idx"])]
+    return named + [name for name in rivals if name not in named and _are_ids(table, name, is_id)]
+
+
+def _unnamed_ids(table: Table, is_id: Callable[[str], bool]) -> list[str]:
+    """Columns of any name whose values are distinct ids of the suite."""
+    others = table.find((*ANSWER_NAMES, *EITHER_NAMES, *GOLD_NAMES, *PAIR_NAMES, "text", "rank"))
+    columns = [name for name in table.columns if name != ROW_NUMBERS]
+    if len(columns) < 2:
+        return []
+    return [name for name in columns if name not in others and _are_ids(table, name, is_id)]
+
+
+def _are_ids(table: Table, column: str, is_id: Callable[[str], bool]) -> bool:
+    """Whether a column's values are distinct ids of the suite, or number the rows: request-7."""
+    if _known_share(table, column, is_id) > 0.9:
+        return True
+    # Prompts may be numbered too.
+    if " " in table.first(column) or not numbers_in(table.text(column, 20)):
+        return False
+    numbers = set(numbers_in(table.text(column)) or ())
+    counted_off = bool(numbers) and min(numbers) < 2 and max(numbers) - min(numbers) < len(table)
+    distinct = len(numbers) > max(0.9 * len(table), 10)
+    return distinct and (counted_off or all(is_id(str(number)) for number in numbers))
+
+
+def _known_share(table: Table, column: str, is_id: Callable[[str], bool]) -> float:
+    cells = table.text(column, 1000)
+    return sum(is_id(id_key(plain_number(cell))) for cell in set(cells) if cell) / len(cells)
+
+
+def choose_id(table: Table, candidates: Sequence[str], is_id: Callable[[str], bool]) -> str | None:
+    """The candidate whose ids fit the suite. Two that fit and differ are refused."""
+    if len(candidates) < 2:
+        return next(iter(candidates), None)
+    ids = {name: _id_keys(table.text(name), is_id) for name in candidates}
+    fitting = [name for name in candidates if all(map(is_id, ids[name]))]
+    if any(ids[name] != ids[fitting[0]] for name in fitting):
+        counted_off = list(map(str, range(len(table))))
+        likelier = min(fitting, key=lambda name: ids[name] == counted_off)
+        raise GlueDiagError(
+            f"{table.source}: the ids could be in {listing(map(quoted, fitting), joint='or')}, "
+            "which differ.",
+            f"Say which with {option('id_column')}, as in {option('id_column', likelier)}"
+            if offered("id_column")
+            else "Keep one of them.",
+        )
+    return (fitting or candidates)[0]
+
+
+def _id_keys(cells: Sequence[str], is_id: Callable[[str], bool]) -> list[str]:
+    keys = [id_key(plain_number(cell)) if cell else "" for cell in cells]
+    numbers = None if is_id(keys[0]) else numbers_in(keys)
+    return list(map(str, numbers)) if numbers else keys

@@ -135,6 +135,8 @@ class Vocabulary:
         self.labels = tuple(labels)
         self.nli = is_nli(labels)
         self.alike = alike_labels(labels)
+        # A three-way model may answer a suite of two labels.
+        self.most_classes = max(len(labels), 3)
         names = {label: label for label in labels}
         if self.nli:
             names |= _NLI
@@ -146,6 +148,7 @@ class Vocabulary:
         self._names = Meanings(names)
 
     def get(self, text: str) -> str | None:
+        """The label that `text` spells, if any."""
         return self._names.get(text)
 
     def of_answer(self, text: str) -> str | None:

@@ -1,6 +1,7 @@
 """DataFrames, arrays, lists and dictionaries given to the library."""
 
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,10 @@ def from_memory(source: str, value: Any, names: Collection[str]) -> Table:
     if hasattr(value, "iloc"):
         return _from_frame(source, value, names)
     if is_trainer_output(value):
-        value = {"predictions": _first(value.predictions), "label_ids": _flat(value.label_ids)}
+        gold = _first(value.label_ids)
+        if getattr(gold, "ndim", None) == 2 and gold.shape[1] == 1:
+            gold = gold[:, 0]
+        value = {"predictions": _first(value.predictions), "label_ids": gold}
     elif has_extra_outputs(value):
         value = value[0]
     elif hasattr(value, "_asdict"):
@@ -58,14 +62,8 @@ def has_extra_outputs(value: Any) -> bool:
 
 
 def _first(outputs: Any) -> Any:
-    """A Trainer gives all of a model's outputs, of which the logits are the first."""
+    """The first of a Trainer's several outputs, which is the logits, or else its only one."""
     return outputs[0] if isinstance(outputs, tuple) and outputs else outputs
-
-
-def _flat(label_ids: Any) -> Any:
-    labels = _first(label_ids)
-    in_a_column = getattr(labels, "ndim", None) == 2 and labels.shape[1] == 1
-    return labels[:, 0] if in_a_column else labels
 
 
 def _plain(value: Any, depth: int = 0) -> Any:
@@ -88,8 +86,5 @@ def _from_frame(source: str, frame: Any, names: Collection[str]) -> Table:
     known = {name_key(name) for name in names}
     index = frame.index.name if name_key(str(frame.index.name)) in known else ROW_NUMBERS
     columns = {index: frame.index.tolist()} | grid.named_columns(source, titles, cells, known)
-    table = records.from_records(
-        source,
-        [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)],
-    )
-    return Table(source, table.columns, table.lines, "row")
+    rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    return replace(records.from_records(source, rows), unit="row")

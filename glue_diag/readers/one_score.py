@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from glue_diag.errors import GlueDiagError, listing, offer, offered, option, quoted
-from glue_diag.readers.answer_column import ANSWER_NAMES, REPLY_NAMES
+from glue_diag.readers.column_names import OUTPUT_NAMES
 from glue_diag.readers.labels import ENTAILMENT, UnnamedClasses, Vocabulary
 from glue_diag.readers.probabilities import ROUNDING
 from glue_diag.readers.scores import Scores, class_named_by, lone_number, read_scores, says_score
@@ -31,7 +31,7 @@ def find_one_score(
 ) -> Scores | None:
     """Scores for both classes, from the one candidate column that holds a score for `label`."""
     found = [name for name in candidates if are_single_scores(table.columns[name])]
-    usual = table.find((*ANSWER_NAMES, *REPLY_NAMES))
+    usual = table.find(OUTPUT_NAMES)
     found = [name for name in found if says_score(name) or name in usual] or found
     if not found:
         return None

@@ -3,49 +3,29 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
-from glue_diag.errors import GlueDiagError, closest, listing, offered, option, quoted
+from glue_diag.errors import GlueDiagError, closest, listing, option, quoted
 from glue_diag.findings import Finding, notice
 from glue_diag.readers.answer_column import (
-    ANSWER_NAMES,
-    EITHER_NAMES,
-    GOLD_NAMES,
-    REPLY_NAMES,
     choose_answer,
     gold_columns,
     holds_labels,
     several_answers,
 )
+from glue_diag.readers.column_names import (
+    EITHER_NAMES,
+    GOLD_NAMES,
+    ID_NAMES,
+    OUTPUT_NAMES,
+    TEXT_NAMES,
+)
 from glue_diag.readers.endings import Ending, find_endings
 from glue_diag.readers.grid import column_name
-from glue_diag.readers.ids import ID_NAMES, id_key, numbers_in, read_ids
+from glue_diag.readers.ids import choose_id, id_candidates, read_ids
 from glue_diag.readers.labels import Vocabulary, class_number
 from glue_diag.readers.one_score import find_one_score
 from glue_diag.readers.scores import Scores, find_scores, in_lists
-from glue_diag.readers.table import (
-    ROW_NUMBERS,
-    Table,
-    is_number,
-    name_words,
-    plain_number,
-)
+from glue_diag.readers.table import ROW_NUMBERS, Table, is_number
 from glue_diag.readers.wrappers import answer_texts
-
-__all__ = [
-    "ANSWER_NAMES", "EITHER_NAMES", "GOLD_NAMES", "HEADER_NAMES", "REPLY_NAMES", "TEXT_NAMES",
-    "Predictions", "find_predictions", "id_columns",
-]  # fmt: skip
-
-TEXT_NAMES = {
-    "premise": ("premise", "sentence1", "sent1", "text_a", "text1"),
-    "hypothesis": ("hypothesis", "sentence2", "sent2", "text_b", "text2", "text_pair"),
-}
-
-HEADER_NAMES = (
-    *ID_NAMES, *ANSWER_NAMES, *REPLY_NAMES, *EITHER_NAMES, *GOLD_NAMES,
-    "logits", "probs", "probabilities", "scores",
-    "finish_reason", "stop_reason", "done_reason", "stop_type",
-    *(name for names in TEXT_NAMES.values() for name in names),
-)  # fmt: skip
 
 _ONE_LINE = 20
 """A single row of this many cells is a list of answers, and not one example."""
@@ -71,27 +51,6 @@ class Predictions:
     """The rows whose reply, by the file's own account, was cut off or never came."""
 
 
-def id_columns(table: Table, preferred: str | None = None) -> list[str]:
-    """The columns that could hold ids."""
-    if not table.headed:
-        first, *others = table.columns
-        cells = table.text(first, 100)
-        fractions = any(is_number(cell) and not plain_number(cell).isdigit() for cell in cells)
-        varied = len(set(cells)) > max(len(cells) / 4, min(len(cells) - 1, 3))
-        sentences = any(" " in cell for cell in cells)
-        return [first] if others and varied and not fractions and not sentences else []
-    named = table.find([preferred] if preferred and preferred != ROW_NUMBERS else [])
-    if found := named[:1] or table.find(ID_NAMES):
-        return found
-    if ROW_NUMBERS in table.columns:
-        # Rows merely counted off say no more than their order does.
-        numbers = table.text(ROW_NUMBERS)
-        start = int(numbers[0] == "1")
-        counted_off = numbers == list(map(str, range(start, start + len(numbers))))
-        return [] if counted_off else [ROW_NUMBERS]
-    return []
-
-
 def find_predictions(
     table: Table,
     vocabulary: Vocabulary,
@@ -113,32 +72,24 @@ def find_predictions(
     table = with_header(_turned_upright(table), vocabulary, [column, id_column])
     if not table.headed and not column and not extract:
         table = _with_unknown_header(table, vocabulary)
-    possible_ids = id_columns(table, suite_id_column)
     if id_column:
         possible_ids = [_named(table, id_column, "id_column")]
-    elif not any(_known_share(table, name, is_id) for name in possible_ids):
-        possible_ids = _unnamed_ids(table, is_id) or possible_ids
-    elif suite_id_column not in possible_ids:
-        # After a shuffle, `reset_index` leaves a fresh `index` beside the real `question_id`.
-        rivals = [name for name in table.columns if name_words(name)[-1:] in (["id"], ["idx"])]
-        possible_ids += [
-            name for name in rivals if name not in possible_ids and _are_ids(table, name, is_id)
-        ]
-    chosen_id = None if by_order else _choose_id(table, possible_ids, is_id)
+    else:
+        possible_ids = id_candidates(table, is_id, suite_id_column)
+    chosen_id = None if by_order else choose_id(table, possible_ids, is_id)
     texts = {role: found[0] for role, names in TEXT_NAMES.items() if (found := table.find(names))}
     taken = {*possible_ids, *texts.values(), ROW_NUMBERS, *table.find(ID_NAMES)}
     rest = [name for name in table.columns if name not in taken]
 
-    usual = table.find((*ANSWER_NAMES, *REPLY_NAMES, *EITHER_NAMES))
-    answer = None
-    # In a wide file, a model may have only its scores: bert_entailment, bert_neutral…
-    scores = None
+    usual = table.find((*OUTPUT_NAMES, *EITHER_NAMES))
+    answer = scores = None
     if scored_class:
         candidates = table.named(column) if column else rest
         scores = find_one_score(table, candidates, vocabulary, scored_class)
+    # In a wide file, a model may have only its scores: bert_entailment, bert_neutral…
     if column and not scores:
         scores = find_scores(table, rest, vocabulary, column)
-    if column and (not scores or column in table.columns or table.find([column])):
+    if column and (not scores or table.named(column)):
         answer = _named(table, column, "column")
     if not scores and (not column or answer in usual):
         scores = find_scores(table, rest, vocabulary)
@@ -199,13 +150,13 @@ def _unnamed_list(table: Table, rest: Sequence[str], vocabulary: Vocabulary) -> 
     """A list of scores under any name, such as the model's, if nothing else could be the answer."""
     gold = gold_columns(table)
     others = [name for name in rest if name not in gold]
-    if table.find((*ANSWER_NAMES, *REPLY_NAMES)):
+    if table.find(OUTPUT_NAMES):
         return None
     # Whole numbers are spans, token ids or the votes of annotators.
     lists = [
         scores
         for scores in in_lists(table, others, vocabulary)
-        if len(scores.classes) <= max(len(vocabulary.labels), 3) and (scores.values % 1).any()
+        if len(scores.classes) <= vocabulary.most_classes and (scores.values % 1).any()
     ]
     either = table.find(EITHER_NAMES)
     if not lists or any(holds_labels(table, n, vocabulary) for n in others if n not in either):
@@ -216,7 +167,7 @@ def _unnamed_list(table: Table, rest: Sequence[str], vocabulary: Vocabulary) -> 
 
 
 def _turned_upright(table: Table) -> Table:
-    """Answers joined on one line, as a column."""
+    """The table with answers that were joined on one line as a column, or else as it is."""
     if table.headed or len(table) > 1 or len(table.columns) < _ONE_LINE:
         return table
     cells = [column[0] for column in table.columns.values()]
@@ -225,87 +176,31 @@ def _turned_upright(table: Table) -> Table:
 
 def _with_unknown_header(table: Table, vocabulary: Vocabulary) -> Table:
     """Take the first row for a header if it is nothing like the labels under it."""
-    first = [table.text(name, 1)[0] for name in table.columns]
-    label_like = any(
-        vocabulary.get(cell) or class_number(cell) is not None or closest(cell, vocabulary.labels)
-        for cell in first
-    )
-    labelled = any(holds_labels(table, name, vocabulary) for name in table.columns)
-    if label_like or not labelled or len(table) < 3 or table.unit == "item" or "" in first:
+    first = list(map(table.first, table.columns))
+    misspelt = any(closest(cell, vocabulary.labels) for cell in first)
+    if misspelt or "" in first or len(table) < 3 or table.unit == "item":
         return table
-    return _first_row_as_header(table)
+    labelled = any(holds_labels(table, name, vocabulary) for name in table.columns)
+    return _first_row_as_header(table, vocabulary) if labelled else table
 
 
 def with_header(table: Table, vocabulary: Vocabulary, asked: Sequence[str | None]) -> Table:
     """Take the first row for a header if the user asks by name for a column that is not there."""
     if table.headed or len(table) < 2 or all(table.named(name) for name in asked if name):
         return table
-    first = [table.text(name, 1)[0] for name in table.columns]
-    if any(vocabulary.get(cell) or class_number(cell) is not None for cell in first):
-        return table
-    return table if any(map(is_number, first)) else _first_row_as_header(table)
+    numeric = any(is_number(table.first(name)) for name in table.columns)
+    return table if numeric else _first_row_as_header(table, vocabulary)
 
 
-def _first_row_as_header(table: Table) -> Table:
-    first = [column_name(table.text(name, 1)[0], i) for i, name in enumerate(table.columns)]
-    if len(set(first)) < len(first):
+def _first_row_as_header(table: Table, vocabulary: Vocabulary) -> Table:
+    """The table headed by its first row, unless that row holds a label or repeats a name."""
+    first = list(map(table.first, table.columns))
+    names = [column_name(cell, position) for position, cell in enumerate(first)]
+    has_label = any(vocabulary.get(cell) or class_number(cell) is not None for cell in first)
+    if has_label or len(set(names)) < len(names):
         return table
-    columns = {name: cells[1:] for name, cells in zip(first, table.columns.values(), strict=True)}
+    columns = {name: cells[1:] for name, cells in zip(names, table.columns.values(), strict=True)}
     return replace(table, columns=columns, lines=table.lines[1:], headed=True)
-
-
-def _unnamed_ids(table: Table, is_id: Callable[[str], bool]) -> list[str]:
-    """Columns of any name whose values are distinct ids of the suite."""
-    texts = (name for names in TEXT_NAMES.values() for name in names)
-    others = table.find((*ANSWER_NAMES, *EITHER_NAMES, *GOLD_NAMES, *texts, "text", "rank"))
-    columns = [name for name in table.columns if name != ROW_NUMBERS]
-    return [
-        name
-        for name in columns
-        if len(columns) > 1 and name not in others and _are_ids(table, name, is_id)
-    ]
-
-
-def _are_ids(table: Table, column: str, is_id: Callable[[str], bool]) -> bool:
-    """Whether a column's values are distinct ids of the suite, or number the rows: request-7."""
-    if _known_share(table, column, is_id) > 0.9:
-        return True
-    # Prompts may be numbered too.
-    if " " in table.text(column, 1)[0] or not numbers_in(table.text(column, 20)):
-        return False
-    numbers = set(numbers_in(table.text(column)) or ())
-    counted_off = bool(numbers) and min(numbers) < 2 and max(numbers) - min(numbers) < len(table)
-    distinct = len(numbers) > max(0.9 * len(table), 10)
-    return distinct and (counted_off or all(is_id(str(number)) for number in numbers))
-
-
-def _known_share(table: Table, column: str, is_id: Callable[[str], bool]) -> float:
-    cells = table.text(column, 1000)
-    return sum(is_id(id_key(plain_number(cell))) for cell in set(cells) if cell) / len(cells)
-
-
-def _choose_id(table: Table, candidates: Sequence[str], is_id: Callable[[str], bool]) -> str | None:
-    if len(candidates) < 2:
-        return next(iter(candidates), None)
-    ids = {name: _id_keys(table.text(name), is_id) for name in candidates}
-    fitting = [name for name in candidates if all(map(is_id, ids[name]))]
-    if any(ids[name] != ids[fitting[0]] for name in fitting):
-        counted_off = list(map(str, range(len(table))))
-        likelier = min(fitting, key=lambda name: ids[name] == counted_off)
-        raise GlueDiagError(
-            f"{table.source}: the ids could be in {listing(map(quoted, fitting), joint='or')}, "
-            "which differ.",
-            f"Say which with {option('id_column')}, as in {option('id_column', likelier)}"
-            if offered("id_column")
-            else "Keep one of them.",
-        )
-    return (fitting or candidates)[0]
-
-
-def _id_keys(cells: Sequence[str], is_id: Callable[[str], bool]) -> list[str]:
-    keys = [id_key(plain_number(cell)) if cell else "" for cell in cells]
-    numbers = None if is_id(keys[0]) else numbers_in(keys)
-    return list(map(str, numbers)) if numbers else keys
 
 
 def _columns_read(

@@ -5,8 +5,7 @@ from typing import Any
 
 from glue_diag.errors import GlueDiagError, counted, listing, quoted
 from glue_diag.readers import grid, limits
-from glue_diag.readers.answer_column import ANSWER_NAMES, EITHER_NAMES, REPLY_NAMES
-from glue_diag.readers.ids import ID_NAMES
+from glue_diag.readers.column_names import ANSWER_NAMES, EITHER_NAMES, ID_NAMES, REPLY_NAMES
 from glue_diag.readers.table import ROW_NUMBERS, Table, name_key
 
 _ID_KEYS = {name_key(name) for name in ID_NAMES}
@@ -18,28 +17,27 @@ _MOST_SCORES = 50
 
 
 def from_records(source: str, records: Sequence[Any], lines: Sequence[int] | None = None) -> Table:
-    """One row per record. An object gives its fields, and those of the objects inside it."""
+    """A table with a row per record. An object gives its fields and its inner objects' fields."""
     if not records:
         raise grid.empty(source)
     limits.enforce(source, "rows", len(records), limits.ROWS)
     unit = "item" if lines is None else "line"
     lines = range(1, len(records) + 1) if lines is None else lines
     records = [_unwrapped(record) for record in records]
-    headed = isinstance(records[0], Mapping)
-    spread = _is_row(records[0])
+    first = records[0]
+    headed, listed = isinstance(first, Mapping), _is_row(first)
     columns: dict[str, list[Any]] = {}
     spellings: dict[str, list[Any]] = {}
     first_spelling: dict[str, str] = {}
     for row, record in enumerate(records):
-        if isinstance(record, Mapping) != headed or (
-            spread and not (isinstance(record, list | tuple) and len(record) == len(records[0]))
-        ):
+        ragged = listed and not (isinstance(record, list | tuple) and len(record) == len(first))
+        if ragged or isinstance(record, Mapping) != headed:
             raise GlueDiagError(
                 f"{source}, {unit} {lines[row]} is not of the same kind or length as the first.",
                 "Make every record an object, a list of the same length, or a plain value.",
             )
-        values = record if spread else [record]
-        for name, value in _fields(record) if headed else _numbered(values):
+        values = record if listed else [record]
+        for name, value in _fields(record) if headed else numbered(values):
             if name not in spellings:
                 # "Label" in one record and "label" in the next are one column.
                 same = first_spelling.setdefault(name_key(name), name)
@@ -53,7 +51,7 @@ def from_records(source: str, records: Sequence[Any], lines: Sequence[int] | Non
 
 
 def from_document(source: str, document: Any) -> Table:
-    """A list of records, an object of columns, or an object that maps ids to records."""
+    """A table from a list of records, an object of columns, or one that maps ids to records."""
     if not isinstance(document, Mapping):
         return from_records(source, document if isinstance(document, list) else [document])
     if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
@@ -80,7 +78,7 @@ def from_document(source: str, document: Any) -> Table:
 
 
 def _is_one_prediction(document: Mapping[Any, Any]) -> bool:
-    """One example's answer with its scores or other details, as against an object of columns."""
+    """Whether an object is one example's answer with its details, and not a set of columns."""
     fields = {name_key(str(name)): value for name, value in document.items()}
     plain = {key for key, value in fields.items() if isinstance(value, str | int | float)}
     columns = {key for key, value in fields.items() if _could_be_column(value)}
@@ -105,11 +103,12 @@ def _could_be_column(value: Any) -> bool:
 
 
 def _has_ids(keys: Mapping[Any, Any]) -> bool:
+    """Whether keys look like ids: most have digits in them, or they are very many."""
     return len(keys) > 100 or sum(any(map(str.isdigit, str(k))) for k in keys) > len(keys) / 2
 
 
 def _keyed_by_id(document: Mapping[Any, Any]) -> bool:
-    """Ids have digits in them or are very many, and each has less under it than a column would."""
+    """Whether an object's keys are ids, each with less under it than a column would have."""
     return _has_ids(document) and not any(
         (isinstance(value, list) or (isinstance(value, Mapping) and _has_ids(value)))
         and len(value) > max(len(document), 3)
@@ -126,16 +125,17 @@ def _with_id(key: Any, value: Any) -> dict[str, Any]:
 
 
 def _unwrapped(record: Any) -> Any:
-    """Pipelines wrap each result in a list of one."""
+    """A record without the list of one that pipelines wrap each result in."""
     return record[0] if isinstance(record, list | tuple) and len(record) == 1 else record
 
 
 def _is_row(record: Any) -> bool:
-    """A list of cells, as against a pipeline's list of labels with their scores."""
+    """Whether a record is a list of cells, and not a pipeline's labels with their scores."""
     return isinstance(record, list | tuple) and not any(isinstance(c, dict) for c in record)
 
 
-def _numbered(values: Sequence[Any]) -> list[tuple[str, Any]]:
+def numbered(values: Sequence[Any]) -> list[tuple[str, Any]]:
+    """Each value with the name that its column has in a table without a header."""
     return [(f"column {number}", value) for number, value in enumerate(values, 1)]
 
 
@@ -158,7 +158,7 @@ def _from_columns(source: str, lists: Mapping[Any, list[Any]]) -> Table:
 
 
 def _unflattened(lists: Mapping[Any, list[Any]]) -> Mapping[Any, list[Any]]:
-    """mt-dnn writes the scores of all its examples as one flat list."""
+    """The lists with a row of scores per example, where mt-dnn wrote all scores in one list."""
     rows, flat = len(lists.get("predictions", ())), lists.get("scores", [])
     if not rows or len(flat) <= rows or len(flat) % rows:
         return lists
@@ -193,11 +193,12 @@ def _fields(record: Mapping[Any, Any]) -> list[tuple[str, Any]]:
 
 
 def _encodable(text: str) -> str:
-    """JSON can hold half of a surrogate pair, which no output could write."""
+    """The text without halves of surrogate pairs, which JSON holds and no output could write."""
     return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def _checked(source: str, value: Any, depth: int = 1) -> Any:
+    """A cell's value with its text made encodable. One that is too long or deep is refused."""
     if isinstance(value, str):
         limits.enforce(source, "characters in a cell", len(value), limits.CELL_CHARACTERS)
         return _encodable(value)

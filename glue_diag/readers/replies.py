@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from glue_diag.readers.checklists import without_crossed_out
 from glue_diag.readers.labels import (
@@ -147,10 +147,11 @@ class ReplyReader:
         return written[0] if len(written) == 1 else None
 
     def _settle(self, text: str, *, may_restate: bool) -> str | None:
+        """The label of a plain reply: a bare last one, a marked answer, or else its one claim."""
         sentences = [part.strip() for part in _SENTENCE_END.split(text) if part.strip()]
         if not sentences:
             return None
-        if label := self._bare(sentences, -1):
+        if label := self._bare(reversed(sentences[-2:])):
             return label
         markers = list(_MARKER.finditer(text))
         if markers and markers[-1].end() == len(text) and "hypothesis:" in text:
@@ -163,16 +164,16 @@ class ReplyReader:
             answer = _SENTENCE_END.split(text[marker.end() : marker.end() + _NEAR], maxsplit=1)[0]
             claims = self._stated(answer)
             if marker["final"] or claims - {NOT_ENTAILMENT} or (claims and ":" in marker[0]):
-                return _only(claims | self._second_thoughts(text[marker.end() :]))
-        if first := self._bare(sentences, 0):
+                return _agreed(claims | self._second_thoughts(text[marker.end() :]))
+        if first := self._bare(sentences[:2]):
             # An explanation may follow the label, but so may a change of mind.
-            return _only({first} | self._claims(sentences[-1:]) | self._second_thoughts(text))
+            return _agreed({first} | self._claims(sentences[-1:]) | self._second_thoughts(text))
         conclusion = self._claims(sentences[-1:]) if _CONCLUDING.match(sentences[-1]) else set()
         if conclusion - {NOT_ENTAILMENT}:
-            return _only(conclusion)
+            return _agreed(conclusion)
         # With no verdict, a reply that ends on "entails that he left" is restating the hypothesis.
         ends_on_step = may_restate and text.endswith(".") and not _OPPOSITE.search(sentences[-1])
-        return _only(
+        return _agreed(
             self._claims(sentences)
             or self._claims(sentences[-1:], steps=ends_on_step)
             or self._stated(sentences[0])
@@ -201,21 +202,18 @@ class ReplyReader:
         turn = _SECOND_THOUGHT.search(text)
         return self._claims(_SENTENCE_END.split(text[turn.end() :])) if turn else set()
 
-    def _bare(self, sentences: list[str], end: int) -> str | None:
-        """The label that is all of the first or last sentence, and not one of a list."""
-        first, *others = (
-            self._named(sentence) for sentence in (sentences[:2] if end == 0 else sentences[:-3:-1])
-        )
+    def _bare(self, sentences: Iterable[str]) -> str | None:
+        """The label that is all of the first sentence, unless the next makes it one of a list."""
+        first, *others = map(self._named, sentences)
         return first if all(other in (None, first) for other in others) else None
 
     def _claims(self, sentences: list[str], *, steps: bool = False) -> set[str | None]:
         """The labels asserted, as against those denied, doubted or asked about."""
         claims: set[str | None] = set()
         for sentence in sentences:
-            if sentence.endswith("?"):
+            opening = self._mention.match(sentence)
+            if sentence.endswith("?") or (opening and _RULED_OUT.match(sentence, opening.end())):
                 continue
-            if ruled_out := self._mention.match(sentence):
-                sentence = "" if _RULED_OUT.match(sentence, ruled_out.end()) else sentence
             for clause in _CLAUSE_END.split(sentence):
                 for mention in self._mention.finditer(clause):
                     label = self._named(mention[0])
@@ -232,7 +230,8 @@ class ReplyReader:
         return claims
 
 
-def _only(claims: set[str | None]) -> str | None:
+def _agreed(claims: set[str | None]) -> str | None:
+    """The one label that all the claims agree on, if any."""
     # Neutral and contradiction each say more than "not entailment", and agree with it.
     if len(claims) > 1 and ENTAILMENT not in claims:
         claims = claims - {NOT_ENTAILMENT}

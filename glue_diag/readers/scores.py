@@ -59,7 +59,7 @@ def find_scores(
     found = _by_name(table, candidates, vocabulary, prefix)
     found += in_lists(table, _list_columns(table, candidates, prefix), vocabulary)
     if not table.headed and (unnamed := _unnamed_scores(table, candidates)):
-        found = [_from_columns(table, {str(i): name for i, name in enumerate(unnamed)})]
+        found = [_stacked(table, {str(i): name for i, name in enumerate(unnamed)})]
     # Logits and their softmax say the same; so do two sets that pick the same answers.
     found.sort(key=lambda scores: _PROBABILITY.isdisjoint(name_words(scores.columns[0])))
     for other in found[1:]:
@@ -112,14 +112,13 @@ def _by_name(
             continue
         words = words[len(model) :]
         # `p_very-good` as `predict` writes it first, since a label may be made of anything.
-        if label := vocabulary.get(column.removeprefix("p_")) if not prefix else None:
+        if not prefix and (label := vocabulary.get(column.removeprefix("p_"))):
             sets["p",][label] = column
-            continue
-        if label := _class_in(column, words, vocabulary):
+        elif label := _class_in(column, words, vocabulary):
             sets[tuple(word for word in words if word in _AFFIXES)][label] = column
-    counted = (_from_zero(named, vocabulary) for named in sets.values())
-    complete = (named for named in counted if _complete(named, vocabulary))
-    found = (_from_columns(table, named) for named in complete)
+    from_zero = (_from_zero(named, vocabulary) for named in sets.values())
+    complete = (named for named in from_zero if _complete(named, vocabulary))
+    found = (_stacked(table, named) for named in complete)
     return [scores for scores in found if not _are_seeds(scores, vocabulary)]
 
 
@@ -143,13 +142,13 @@ def class_named_by(column: str, vocabulary: Vocabulary) -> str | None:
 def _are_seeds(scores: Scores, vocabulary: Vocabulary) -> bool:
     """Whether numbered columns hold the class numbers of several runs, and not marks or votes."""
     numbered = all(name.isdigit() for name in scores.classes) and not says_score(scores.columns[0])
-    if not numbered or not np.isin(scores.values, range(max(len(vocabulary.labels), 3) + 1)).all():
+    if not numbered or not np.isin(scores.values, range(vocabulary.most_classes + 1)).all():
         return False
     return len(np.unique(scores.values.sum(axis=1))) > 1
 
 
 def _from_zero(named: dict[str, str], vocabulary: Vocabulary) -> dict[str, str]:
-    """Columns that are numbered from 1 stand in the same order as those numbered from 0."""
+    """The columns by class, counted from 0 if their names count from 1."""
     from_one = [str(number + 1) for number in range(len(vocabulary.labels))]
     if set(named) != set(from_one) or any(map(vocabulary.get, from_one)):
         return named
@@ -162,7 +161,7 @@ def _complete(classes: dict[str, str], vocabulary: Vocabulary) -> bool:
     return numbered or named
 
 
-def _from_columns(table: Table, named: dict[str, str]) -> Scores:
+def _stacked(table: Table, named: dict[str, str]) -> Scores:
     # Column by column in memory, where NumPy sums and compares across a few classes far faster.
     values = np.array([read_scores(table, table.columns[column]) for column in named.values()]).T
     return Scores(tuple(named.values()), tuple(named), values)
@@ -171,11 +170,9 @@ def _from_columns(table: Table, named: dict[str, str]) -> Scores:
 def _list_columns(table: Table, candidates: Sequence[str], prefix: str) -> list[str]:
     """The columns whose names allow a list of scores: for the prefix `bert`, also `bert_logits`."""
     if not prefix:
-        return [
-            column
-            for column in candidates
-            if says_score(column) or leaf_key(column) in _RESULT_NAMES or not table.headed
-        ]
+        if not table.headed:
+            return list(candidates)
+        return [name for name in candidates if says_score(name) or leaf_key(name) in _RESULT_NAMES]
     own, model = table.named(prefix), name_words(prefix)
     endings = [[*model, word] for word in _ABOUT_SCORES]
     return [column for column in candidates if column in own or name_words(column) in endings]
@@ -219,7 +216,7 @@ def lone_number(cell: Any) -> Any:
 
 
 def _zero_shot(labels: Any, scores: Any) -> dict[str, Any]:
-    """The zero-shot pipeline sorts each row's labels by score."""
+    """One row's scores by label. The zero-shot pipeline sorts each row's labels by score."""
     both = isinstance(labels, list) and isinstance(scores, list)
     return dict(zip(map(cell_text, labels), scores, strict=False)) if both else {}
 
@@ -243,7 +240,7 @@ def _list_cell(cell: Any, vocabulary: Vocabulary) -> tuple[tuple[str, ...], list
 
 
 def _parsed(text: str) -> Any:
-    """What Python, NumPy or torch printed into a cell."""
+    """The list or dictionary that Python, NumPy or torch printed into a cell, or None."""
     if match := _PRINTED_LIST.fullmatch(text):
         return _BETWEEN_NUMBERS.split(match[1].strip())
     return from_repr(text)

@@ -5,11 +5,11 @@ import json
 import math
 import re
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from glue_diag.errors import listing, suggestion
+from glue_diag.errors import GlueDiagError, counted, listing, quoted, suggestion
 from glue_diag.findings import Finding
 from glue_diag.readers import limits
 
@@ -88,6 +88,17 @@ def plain_number(text: str) -> str:
     return match[1] or cell_text(float(text))
 
 
+def number_in(text: str) -> float | None:
+    """A finite number, also with a decimal comma or as the list of one that a regressor gives.
+
+    >>> number_in("3,5"), number_in("[4.25]"), number_in("nan")
+    (3.5, 4.25, None)
+    """
+    bare = text.removeprefix("[").removesuffix("]").strip()
+    number = float(bare.replace(",", ".")) if is_number(bare) else math.nan
+    return number if math.isfinite(number) else None
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """Named columns of equal length, and the line that each row came from.
@@ -131,6 +142,10 @@ class Table:
         """The remedy when no column has this name."""
         return f"{suggestion(name, self.columns)}Its columns are {listing(self.columns, 20)}."
 
+    def first(self, column: str) -> str:
+        """A column's first cell, as text."""
+        return cell_text(self.columns[column][0])
+
     def text(self, column: str, most: int | None = None) -> list[str]:
         """A column, or its first `most` cells, as text."""
         cells = self.columns[column] if most is None else self.columns[column][:most]
@@ -138,3 +153,12 @@ class Table:
             return list(map(str.strip, cells))
         except TypeError:
             return list(map(cell_text, cells))
+
+    def refusal(
+        self, texts: Sequence[str], bad: Collection[str], fault: str, remedy: str
+    ) -> GlueDiagError:
+        """An error that names the first of a column's `bad` texts, and counts the rest."""
+        row, *others = (row for row, text in enumerate(texts) if text in bad)
+        first = f"{quoted(texts[row])} {fault}" if texts[row] else "the answer is empty"
+        more = f" The same goes for {counted(len(others), 'more row')}." if others else ""
+        return GlueDiagError(f"{self.place(row)}: {first}.{more}", remedy)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from glue_diag.readers.table import Table, cell_text, from_repr, name_words
@@ -35,12 +36,10 @@ def answer_texts(table: Table, column: str, most: int | None = None) -> list[str
 
 def restored(cells: Sequence[Any]) -> Sequence[Any]:
     """The cells, with the objects that were printed or dumped into them as objects again."""
-    try:
+    with suppress(TypeError, AttributeError):  # Not every cell may be text.
         if not any(cell.startswith(("{", "[")) for cell in set(cells)):
             return cells
-    except (TypeError, AttributeError):
-        pass  # Not every cell is text.
-    return [_restored(cell) if isinstance(cell, str) else cell for cell in cells]
+    return [_as_object(cell) if isinstance(cell, str) else cell for cell in cells]
 
 
 def names_reasoning(name: str) -> bool:
@@ -53,14 +52,12 @@ def names_reasoning(name: str) -> bool:
     return bool(words) and words[-1] in _REASONING
 
 
-def _restored(text: str) -> Any:
+def _as_object(text: str) -> Any:
     if text.startswith(("{'", "[{'", "['")):
         return from_repr(text) or text
     if text.startswith(("{", "[")) and _API_FIELD.search(text):
-        try:
+        with suppress(ValueError, RecursionError):
             return json.loads(text)
-        except (ValueError, RecursionError):
-            return text
     return text
 
 
@@ -100,7 +97,7 @@ def _is_aside(block: Any) -> bool:
 
 
 def _is_text_block(block: Any) -> bool:
-    """Whether this is a piece of one reply, as against one of several numbered choices."""
+    """Whether a block is a piece of one reply, as against one of several numbered choices."""
     if not isinstance(block, dict) or "text" not in block:
         return False
     kind = block.get("type")

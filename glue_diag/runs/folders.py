@@ -7,8 +7,8 @@ from typing import Any
 
 from glue_diag.errors import GlueDiagError, listing, offer
 from glue_diag.readers.bundles import Member, data_stem, is_zip, list_members
+from glue_diag.readers.column_names import HEADER_NAMES
 from glue_diag.readers.files import expand_home
-from glue_diag.readers.predictions import HEADER_NAMES
 from glue_diag.readers.table import name_key
 from glue_diag.runs.sources import Source, seeds_of
 from glue_diag.suites.manifest import builtin_manifests

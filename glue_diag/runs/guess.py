@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from glue_diag.readers.ids import id_columns
 from glue_diag.readers.labels import CONTRADICTION, NEUTRAL, NOT_ENTAILMENT, nli_label
-from glue_diag.readers.predictions import id_columns
 from glue_diag.readers.table import Table
 from glue_diag.suites.manifest import DEFAULT_SUITE, TWO_WAY_SUITE, builtin_manifests
 

@@ -11,10 +11,11 @@ import numpy as np
 from glue_diag.errors import GlueDiagError, listing, quoted
 from glue_diag.findings import Finding, notice, warning
 from glue_diag.readers.bundles import Member
+from glue_diag.readers.column_names import HEADER_NAMES
 from glue_diag.readers.files import STDIN, expand_home, read_table
 from glue_diag.readers.memory import from_memory
 from glue_diag.readers.one_score import named_class
-from glue_diag.readers.predictions import HEADER_NAMES, Predictions, find_predictions, with_header
+from glue_diag.readers.predictions import Predictions, find_predictions, with_header
 from glue_diag.readers.table import Table
 from glue_diag.runs.align import align, refuse_conflicts, rows_if_one_based
 from glue_diag.runs.answers import Decoder

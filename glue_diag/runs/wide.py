@@ -8,9 +8,8 @@ from functools import cache
 
 from glue_diag.errors import GlueDiagError, option, quoted
 from glue_diag.readers.answer_column import gold_columns, holds_labels
-from glue_diag.readers.ids import ID_NAMES
+from glue_diag.readers.column_names import HEADER_NAMES, ID_NAMES, PAIR_NAMES
 from glue_diag.readers.labels import Vocabulary
-from glue_diag.readers.predictions import HEADER_NAMES, TEXT_NAMES
 from glue_diag.readers.scores import find_scores
 from glue_diag.readers.table import ROW_NUMBERS, Table, name_key
 from glue_diag.runs.options import Options
@@ -75,8 +74,7 @@ def seed_columns(
         if not _WILDCARD.search(pattern) or _is_column(table, pattern):
             seeds.append(pattern)
             continue
-        texts = (name for names in TEXT_NAMES.values() for name in names)
-        known = table.find((*ID_NAMES, *texts, "text", "sentence", "label", "labels"))
+        known = table.find((*ID_NAMES, *PAIR_NAMES, "text", "sentence", "label", "labels"))
         others = {*known, ROW_NUMBERS, *table.named(options.id_column or ROW_NUMBERS)}
         matches = [
             column for column in table.columns if column not in others and _matches(column, pattern)

@@ -6,7 +6,7 @@ from dataclasses import fields
 from typing import Any
 
 from glue_diag.errors import GlueDiagError, quoted
-from glue_diag.readers.ids import ID_NAMES
+from glue_diag.readers.column_names import ID_NAMES
 from glue_diag.readers.table import ROW_NUMBERS, Table, leaf_key, name_key
 from glue_diag.suites.manifest import SEVERAL, Columns
 

@@ -25,7 +25,7 @@ def read_with_header(parse: Callable[[Collection[str]], Table], wanted: Columns)
     bare = parse(named) if table.headed else table
     if bare.headed:
         return bare
-    firsts = [bare.text(c, 1)[0] for c in bare.columns if _starts_with_title(bare, c)]
+    firsts = [bare.first(c) for c in bare.columns if _starts_with_title(bare, c)]
     titles = with_other_names(Table(bare.source, {cell: [] for cell in firsts}, []))
     return parse(titles) if titles else bare
 
@@ -47,7 +47,7 @@ def no_known_columns(table: Table, manifest: Manifest | None) -> GlueDiagError:
     classes = [column for column in names if holds_classes(table, column)]
     classes.sort(key=lambda column: not nli_label(table.text(column)[-1]))
     if not table.headed and classes and _starts_with_title(table, classes[0]):
-        names = {column: table.text(column, 1)[0] for column in table.columns}
+        names = {column: table.first(column) for column in table.columns}
     texts = [c for c in names if c not in classes[:1] and holds_sentences(table, c)]
     roles = dict(zip(("premise", "hypothesis") if texts[1:] else ("text",), texts, strict=False))
     if classes:

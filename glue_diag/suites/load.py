@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from glue_diag.errors import GlueDiagError, listing, quoted, suggestion
 from glue_diag.findings import Finding, notice
-from glue_diag.readers.answer_column import ANSWER_NAMES, REPLY_NAMES
+from glue_diag.readers.column_names import OUTPUT_NAMES
 from glue_diag.readers.files import expand_home, parse_table, read_bytes, source_name
 from glue_diag.readers.ids import read_ids, refuse_repeats
 from glue_diag.readers.memory import from_memory
@@ -136,7 +136,7 @@ def _column_notices(
     table: Table, columns: Columns, manifest: Manifest, ids: list[str]
 ) -> Iterator[Finding]:
     # A file may be its own suite, and then the model's answers are in it.
-    answers = table.find((*ANSWER_NAMES, *REPLY_NAMES))
+    answers = table.find(OUTPUT_NAMES)
     unused = [column for column in unused_columns(table, columns) if column not in answers]
     if unused and not manifest.columns.named() and not manifest.builtin:
         yield notice(

@@ -8,15 +8,9 @@ from dataclasses import replace
 from glue_diag.errors import listing, quoted
 from glue_diag.findings import Finding, notice, warning
 from glue_diag.readers import limits
-from glue_diag.readers.answer_column import (
-    ANSWER_NAMES,
-    EITHER_NAMES,
-    GOLD_NAMES,
-    REPLY_NAMES,
-    gold_columns,
-)
+from glue_diag.readers.answer_column import gold_columns
+from glue_diag.readers.column_names import EITHER_NAMES, GOLD_NAMES, OUTPUT_NAMES, TEXT_NAMES
 from glue_diag.readers.labels import label_key, nli_label
-from glue_diag.readers.predictions import TEXT_NAMES
 from glue_diag.readers.table import ROW_NUMBERS, Table, name_words
 from glue_diag.suites.automatic import automatic_columns
 from glue_diag.suites.cells import is_fraction, is_plain, read_tags
@@ -199,7 +193,7 @@ def _unread_text(table: Table, columns: Columns) -> Iterator[Finding]:
     """Say so if sentences went unread. It is a warning where they would have joined rows."""
     if columns.text or (columns.premise and columns.hypothesis):
         return
-    answers = table.find((*ANSWER_NAMES, *REPLY_NAMES))
+    answers = table.find(OUTPUT_NAMES)
     unread = [c for c in _free(table, columns) if c not in answers and holds_sentences(table, c)]
     if not unread:
         return

@@ -13,8 +13,7 @@ import numpy as np
 
 from glue_diag.errors import counted, listing
 from glue_diag.findings import Finding, warning
-from glue_diag.readers.cells import read_numbers, refusal
-from glue_diag.readers.table import Table
+from glue_diag.readers.table import Table, number_in
 from glue_diag.stats import task_metrics
 from glue_diag.stats.arrays import Floats, Ints
 from glue_diag.stats.correlation import CorrelationTally, standardised
@@ -138,7 +137,7 @@ class Number(Written):
 
     def read(self, table: Table, cells: Sequence[str], rows: Ints) -> Read:
         """An answer counts as wrong if it is off by over 1, once it is on the gold's scale."""
-        numbers = read_numbers(table, cells)
+        numbers = read_similarities(table, cells)
         rescaled = np.nanmean(self.gold) + standardised(numbers) * np.nanstd(self.gold)
         return Read((abs(rescaled - self.gold[rows]) > 1).astype(np.int64), {"number": numbers})
 
@@ -170,7 +169,7 @@ class Span(Written):
     def read(self, table: Table, cells: Sequence[str], rows: Ints) -> Read:
         if sum(map(str.isdigit, cells)) > len(cells) / 2:
             numbers = set(filter(str.isdigit, cells))
-            raise refusal(table, cells, numbers, "is a number", "Write the entity's text.")
+            raise table.refusal(cells, numbers, "is a number", "Write the entity's text.")
         right_answers = (self.answers[row] or [""] for row in rows)
         f1, exact = np.array(list(map(task_metrics.overlap, cells, right_answers))).T
         findings = []
@@ -198,3 +197,12 @@ class Span(Written):
 
     def luck(self, rows: int) -> float:
         return 0.05  # Picking any entity of the passage scores an F1 above 0.1.
+
+
+def read_similarities(table: Table, texts: Sequence[str]) -> Floats:
+    """A column's texts as numbers. One that is no number is refused."""
+    numbers = list(map(number_in, texts))
+    if bad := {text for text, number in zip(texts, numbers, strict=True) if number is None}:
+        remedy = "Give each pair a similarity from 0 to 5."
+        raise table.refusal(texts, bad, "is not a number", remedy)
+    return np.array(numbers, dtype=np.float64)

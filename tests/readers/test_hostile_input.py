@@ -19,9 +19,9 @@ from hypothesis import strategies as st
 import glue_diag
 from glue_diag import GlueDiagError
 from glue_diag.readers import limits
+from glue_diag.readers.column_names import HEADER_NAMES
 from glue_diag.readers.files import parse_table, read_table
 from glue_diag.readers.memory import from_memory
-from glue_diag.readers.predictions import HEADER_NAMES
 from glue_diag.runs.load import load_run
 from glue_diag.runs.options import Options, Reading
 
