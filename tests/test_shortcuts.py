@@ -9,8 +9,7 @@ import pytest
 from glue_diag import analyze, load_suite
 from glue_diag.analysis.settings import Settings
 from glue_diag.analysis.shortcuts import find_shortcuts
-from glue_diag.linguistics.cues import cue_slices
-from glue_diag.linguistics.cues_matching import match_cues
+from glue_diag.linguistics.cues import cue_slices, match_cues
 from glue_diag.runs.run import Model, Run
 from glue_diag.stats.association import ErrorModel
 

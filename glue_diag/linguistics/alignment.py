@@ -50,7 +50,8 @@ class Side:
         found, text = 0, ""
         for length, part in enumerate(self.words[word.i : word.i + _LONGEST_PHRASE], 1):
             text = f"{text} {part.lower}" if text else part.lower
-            found = length if text in phrases else found
+            if text in phrases:
+                found = length
         return self.words[word.i : word.i + found]
 
     def residue(self, *explained: Iterable[Word]) -> int:
@@ -63,6 +64,7 @@ class Side:
         return sum(word not in known for word in self.new + self.other.new)
 
     def account_for(self, words: Collection[Word]) -> None:
+        """Hide the words that one rule has explained from the rules after it."""
         self.changed = [word for word in self.changed if word not in words]
 
 
@@ -71,7 +73,7 @@ def align(first: list[Word], second: list[Word]) -> Side:
     size = min(len(first), len(second))
     start = next((i for i in range(size) if first[i].lower != second[i].lower), size)
     ends = range(size - start)
-    end = next((i for i in ends if first[~i].lower != second[~i].lower), len(ends))
+    end = next((i for i in ends if first[-1 - i].lower != second[-1 - i].lower), len(ends))
     twins = {first[i]: second[i] for i in (*range(start), *range(-end, 0))}
     left, right = first[start : len(first) - end], second[start : len(second) - end]
     for key in _KEYS:

@@ -10,7 +10,7 @@ from glue_diag.errors import GlueDiagError, counted, listing, quoted
 from glue_diag.findings import Finding, notice, warning
 from glue_diag.linguistics.alignment import align
 from glue_diag.linguistics.rules import RULES
-from glue_diag.linguistics.words import Word, vocabulary, words_of
+from glue_diag.linguistics.words import Word, word_set, words_of
 from glue_diag.suites.suite import Suite
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ LONGEST = 5_000
 """Characters. The rules compare sentences, and a batch of documents would fill memory."""
 NOTHING = "(nothing)"
 
-_ENGLISH = vocabulary("the and to is are were have had that this with not it she they you")
+_ENGLISH = word_set("the and to is are were have had that this with not it she they you")
 
 
 class Suggestion(NamedTuple):
@@ -81,7 +81,7 @@ def tag_pairs(
         (min(a, b), max(a, b)) for a, b in pairs if a and b and a != b and _is_short(a, b)
     )
     found = {
-        pair: [suggestion for suggestion in suggest(*parses) if suggestion.phenomenon in wanted]
+        pair: [suggestion for suggestion in _suggest(*parses) if suggestion.phenomenon in wanted]
         for pair, parses in _parsed(list(distinct), nlp)
     }
     return [
@@ -90,8 +90,8 @@ def tag_pairs(
     ]
 
 
-def suggest(first: list[Word], second: list[Word]) -> Iterator[Suggestion]:
-    """Every rule runs, wanted or not, so that turning one on changes no other tag."""
+def _suggest(first: list[Word], second: list[Word]) -> Iterator[Suggestion]:
+    """A pair's suggestions by every rule, so that turning one on changes no other tag."""
     one = align(first, second)
     for rule in RULES:
         found = [(e.own, e.other) for e in rule.find(one)]

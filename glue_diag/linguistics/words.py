@@ -11,18 +11,22 @@ _CONTENT = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM"})
 _SPELT_OUT = {"n't": "not", "'": "'s", "an": "a", "&": "and", "till": "until"}
 
 
-def vocabulary(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     """A set of words or, with _ for a space, of phrases.
 
-    >>> sorted(vocabulary("if as_long_as"))
+    >>> sorted(word_set("if as_long_as"))
     ['as long as', 'if']
     """
     return frozenset(entry.replace("_", " ") for entry in text.split())
 
 
+NEGATORS = word_set("not never no none nobody nothing nowhere neither nor without")
+"""The cues use these words too, so a change here must raise `cues._RULES`."""
+
+
 @dataclass(slots=True, eq=False)
 class Word:
-    """`tag` is a Penn Treebank tag, and `dep` a label of spaCy's English parsers."""
+    """A word of a parse. `tag` is a Penn Treebank tag, and `dep` a label of spaCy's parsers."""
 
     i: int
     text: str
@@ -51,12 +55,10 @@ class Word:
 
     def phrase(self, without: Collection[str] = ()) -> list["Word"]:
         """This word and all under it, but for its own children with these labels."""
-        found = [self, *(child for child in self.children if child.dep not in without)]
-        done = 1
-        while done < len(found):
-            found += found[done].children
-            done += 1
-        return found
+        under = [child for child in self.children if child.dep not in without]
+        for word in under:  # The list grows as it is walked.
+            under += word.children
+        return [self, *under]
 
 
 def words_of(doc: "Doc") -> list[Word]:
@@ -69,7 +71,8 @@ def words_of(doc: "Doc") -> list[Word]:
         lower = lower.replace(",", "") if kind == "NUM" else _SPELT_OUT.get(lower, lower)
         root = lower if lower in ("not", "'s", "a") and kind != "AUX" else strings[lemma].lower()
         labels = strings[tag], strings[dep], strings[entity]
-        words.append(Word(i, text + " " * spaced, lower, root, kind, *labels, kind in _CONTENT))
+        written = f"{text} " if spaced else text
+        words.append(Word(i, written, lower, root, kind, *labels, kind in _CONTENT))
     for word, offset in zip(words, doc.to_array("HEAD").astype("int64").tolist(), strict=True):
         word.head = words[word.i + offset]
         if offset:

@@ -11,17 +11,17 @@ from glue_diag.linguistics.grammar import (
     same_claim,
     twins_of,
 )
-from glue_diag.linguistics.words import Word, vocabulary
+from glue_diag.linguistics.words import Word, word_set
 
-_CONDITIONS = vocabulary(
+_CONDITIONS = word_set(
     "if unless provided_that providing_that as_long_as so_long_as on_condition_that supposing"
 )
 _CONDITION_STARTS = {phrase.split()[0] for phrase in _CONDITIONS}
-_INVERTING = vocabulary("had were should")
-_ASKING = vocabulary("ask wonder know see check sure doubt tell determine")
-_NO_ALTERNATIVE = vocabulary("or_not or_so or_more or_less or_fewer or_otherwise")
-_ORDER = vocabulary("before after until since while during prior afterwards earlier later ago")
-_PHASE = vocabulary("already still yet formerly previously anymore currently now then")
+_INVERTING = word_set("had were should")
+_ASKING = word_set("ask wonder know see check sure doubt tell determine")
+_NO_ALTERNATIVE = word_set("or_not or_so or_more or_less or_fewer or_otherwise")
+_ORDER = word_set("before after until since while during prior afterwards earlier later ago")
+_PHASE = word_set("already still yet formerly previously anymore currently now then")
 _TIME = _ORDER | _PHASE
 
 
@@ -68,12 +68,8 @@ def _coordinations(side: Side, joints: Collection[str]) -> Iterator[tuple[Word, 
                 yield word, parts
 
 
-def _part_words(part: Word) -> list[Word]:
-    return part.phrase(without=("conj",))
-
-
 def _is_repeated(side: Side, part: Word) -> bool:
-    """A verb said again, or a bare `did` in its place, is a matter of ellipsis."""
+    """Whether a part is a verb said again, or a bare `did` in its place: mere ellipsis."""
     head = predicate_of(part)
     return head.pos == "AUX" or (head.pos == "VERB" and head.lower in side.other.lowers)
 
@@ -87,7 +83,7 @@ def _joined(side: Side, joints: Collection[str], slack: int) -> Iterator[Evidenc
         if not kept or any(_is_repeated(side, part) for part in lost):
             continue
         rivals = [w for w in side.other.changed if w.dep == "cc" and w.lower != "but"]
-        gone = [word for part in lost for word in _part_words(part)]
+        gone = [word for part in lost for word in part.phrase(without=("conj",))]
         if side.shared(joint):
             moved = kept != sorted(kept, key=lambda word: word.i)
             differs = moved or (lost and (slack or not side.other.new))
@@ -98,23 +94,20 @@ def _joined(side: Side, joints: Collection[str], slack: int) -> Iterator[Evidenc
 
 
 def conjunction(side: Side) -> Iterator[Evidence]:
-    """`And` is everywhere, so it counts only where nothing else differs."""
+    """Parts joined by `and` differ. The word is everywhere, so nothing else may differ."""
     return _joined(side, ("and", "as", "nor"), 0)
 
 
 def disjunction(side: Side) -> Iterator[Evidence]:
+    """Parts joined by `or` differ, in a close pair."""
     return _joined(side, ("or",), FEW)
 
 
 def _is_time(word: Word) -> bool:
-    """`Used to` tells of the past, and `yet` between two clauses means `but`."""
-    habit = (
-        word.lower == "used"
-        and word.tag == "VBD"
-        and word.child("xcomp")
-        and not word.child("dobj")
-    )
-    return bool(habit) or (word.lower in _TIME and word.dep != "cc")
+    """Whether a word tells of time. `Used to` does, and `yet` between two clauses does not."""
+    if word.lower == "used":
+        return word.tag == "VBD" and bool(word.child("xcomp")) and not word.child("dobj")
+    return word.lower in _TIME and word.dep != "cc"
 
 
 def _dates(side: Side) -> list[Word]:

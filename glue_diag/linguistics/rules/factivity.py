@@ -4,27 +4,27 @@ from collections.abc import Iterator
 
 from glue_diag.linguistics.alignment import Evidence, Side
 from glue_diag.linguistics.grammar import FEW, clause_of, predicate_of, twins_of
-from glue_diag.linguistics.words import Word, vocabulary
+from glue_diag.linguistics.words import Word, word_set
 
-_FACTIVE = vocabulary(
+_FACTIVE = word_set(
     "know realise realize recognise recognize discover learn notice remember recall forget regret "
     "resent aware unaware glad sorry happy sad surprised surprising odd strange"
 )
 """The clause under these is taken for granted, even when they are negated."""
-_SETTLING = vocabulary(
+_SETTLING = word_set(
     "observe see find reveal show prove demonstrate establish confirm acknowledge admit understand "
     "clear obvious evident fact manage succeed happen bother dare fail neglect refuse avoid "
     "prevent"
 )
 """These settle the clause under them, as true or as false."""
-_OPEN = vocabulary(
+_OPEN = word_set(
     "think believe suppose assume suspect guess imagine dream expect hope wish fear feel doubt "
     "say report claim allege accuse argue insist suggest speculate hypothesize hypothesise predict "
     "deny hear pretend seem appear try attempt want plan intend promise aim likely unlikely "
     "possible probable sure certain convinced idea belief rumour rumor"
 )
 _PREDICATES = _FACTIVE | _SETTLING | _OPEN
-_HEDGES = vocabulary("allegedly reportedly supposedly purportedly apparently seemingly")
+_HEDGES = word_set("allegedly reportedly supposedly purportedly apparently seemingly")
 
 
 def _complement(word: Word) -> Word | None:

@@ -6,25 +6,24 @@ from itertools import pairwise
 
 from glue_diag.linguistics.alignment import Evidence, Side
 from glue_diag.linguistics.grammar import FEW, clause_of, predicate_of, same_claim
-from glue_diag.linguistics.words import Word, vocabulary
+from glue_diag.linguistics.words import NEGATORS, Word, word_set
 
-NEGATORS = vocabulary("not never no none nobody nothing nowhere neither nor without")
-_IDIOMS = vocabulary(
+_IDIOMS = word_set(
     "not_only not_just not_to_mention no_more_than no_less_than no_fewer_than no_matter no_doubt"
 )
-_NEGATIVE_PREDICATES = vocabulary(
+_NEGATIVE_PREDICATES = word_set(
     "deny dispute doubt fail refuse neglect lack false untrue incorrect impossible unlikely"
 )
 _PREFIX = re.compile(r"(?:non-?|un-?|dis|i[nr]|im(?=[bmp])|il(?=l)|ab?)(?P<base>\w{3,})")
 _SUFFIX = re.compile(r"(?P<base>\w{3,})less(?:ly|ness)?")
 _SURELY_NEGATIVE = re.compile(r"non-?\w{4,}|un(?!der|i[fqtvol])\w{4,}|\w{3,}less|i[lmnr]\w+[ai]ble")
-_NOT_NEGATIVE = vocabulary(
+_NOT_NEGATIVE = word_set(
     "invaluable inflammable infamous priceless unless nevertheless nonetheless"
 )
 _ENDING = re.compile(r"(?<=\w{3})(?:[ai]ble|ful|ing|ed|ly|es|[syei])+$")
 
 
-def negates(side: Side, word: Word) -> bool:
+def _negates(side: Side, word: Word) -> bool:
     """Whether a word makes a negative claim, unlike those in `not only` and `whether or not`."""
     if word.lower not in NEGATORS or word.pos == "INTJ" or side.starting(word, _IDIOMS):
         return False
@@ -35,9 +34,9 @@ def negation(side: Side) -> Iterator[Evidence]:
     """A claim that both sentences make is negated in one, or a negative takes another scope."""
     if side.lowers.isdisjoint(NEGATORS):
         return
-    others = [word for word in side.other.changed if negates(side.other, word)]
+    others = [word for word in side.other.changed if _negates(side.other, word)]
     for word in side.words:
-        if not negates(side, word) or not (twin := same_claim(side, word)):
+        if not _negates(side, word) or not (twin := same_claim(side, word)):
             continue
         claim = side.other.twins[twin]
         if side.shared(word):
@@ -52,7 +51,7 @@ def negation(side: Side) -> Iterator[Evidence]:
 
 
 def _scope_differs(side: Side, negator: Word) -> bool:
-    """A shared negative has moved to another clause, or an `and` or `or` under it has changed."""
+    """Whether a shared negative is in another clause, or an `and` or `or` under it changed."""
     own, theirs = clause_of(negator), clause_of(side.twins[negator])
     if (moved := side.twins.get(predicate_of(own))) and clause_of(moved) is not theirs:
         return side.other.shared(predicate_of(theirs))
@@ -84,7 +83,7 @@ def _negatives(side: Side) -> list[Word]:
     return [
         word
         for word in side.words
-        if (negates(side, word) and word.lower != "nor")
+        if (_negates(side, word) and word.lower != "nor")
         or _is_denial(word)
         or (word.pos in ("ADJ", "ADV") and _is_affixed(side, word))
     ]
@@ -97,7 +96,7 @@ def _is_affixed(side: Side, word: Word) -> bool:
 
 
 def _scopes_over(side: Side, outer: Word, inner: Word) -> bool:
-    """Negatives in clauses that stand side by side, or depend on `if`, do not cancel."""
+    """Whether two negatives cancel. They do not in clauses side by side, or under `if`."""
     if inner.dep == "amod" and inner.lower not in NEGATORS:
         return False
     if outer.lower not in NEGATORS and not _is_denial(outer):

@@ -11,27 +11,27 @@ from glue_diag.linguistics.grammar import (
     same_claim,
     twins_of,
 )
-from glue_diag.linguistics.words import Word, vocabulary
+from glue_diag.linguistics.words import Word, word_set
 
-_UNIVERSAL = vocabulary("all every each everyone everybody everything everywhere")
-_SOME = vocabulary("some someone somebody something somewhere")
-_DEFINITE = vocabulary("the this that these those")
-_EMPTY = vocabulary("no none nobody nothing nowhere neither")
-_FREQUENCY = vocabulary(
+_UNIVERSAL = word_set("all every each everyone everybody everything everywhere")
+_SOME = word_set("some someone somebody something somewhere")
+_DEFINITE = word_set("the this that these those")
+_EMPTY = word_set("no none nobody nothing nowhere neither")
+_FREQUENCY = word_set(
     "always never usually often frequently sometimes occasionally rarely seldom mostly generally"
 )
-_AMOUNT = vocabulary(
+_AMOUNT = word_set(
     "most many much few little several half majority minority plenty lot lots numerous multiple "
     "dozens hundreds thousands handful"
 )
 _GRADED = _AMOUNT | _FREQUENCY - {"never"}
 _QUANTIFIERS = _UNIVERSAL | _SOME | _EMPTY | _FREQUENCY | _AMOUNT | {"any", "both"}
-_IDIOMS = vocabulary("each_other all_right no_longer no_more no_less no_fewer much_as many_as")
-_BOUNDS = vocabulary(
+_IDIOMS = word_set("each_other all_right no_longer no_more no_less no_fewer much_as many_as")
+_BOUNDS = word_set(
     "more less fewer least most over under above below between exactly only about around nearly "
     "almost approximately roughly"
 )
-_CARDINALS = vocabulary("dozen dozens hundreds thousands millions twice half third quarter")
+_CARDINALS = word_set("dozen dozens hundreds thousands millions twice half third quarter")
 
 
 def _quantifies(side: Side, word: Word) -> bool:
@@ -49,10 +49,6 @@ def _changed_quantifiers(side: Side) -> list[Word]:
     return [word for word in side.changed if _quantifies(side, word)]
 
 
-def _is_partitive_number(side: Side, word: Word) -> bool:
-    return word.pos == "NUM" and side.at(word.i + 1) == "of"
-
-
 def _restrictor(word: Word) -> Word:
     """What a quantifier ranges over: `dogs` in `all dogs` and in `all of the dogs`."""
     if (link := word.child("prep")) and link.lower == "of" and (noun := link.child("pobj")):
@@ -62,11 +58,12 @@ def _restrictor(word: Word) -> Word:
 
 def quantifiers(side: Side) -> Iterator[Evidence]:
     """One word of amount or frequency replaces another, over the same noun or verb."""
-    own = _changed_quantifiers(side)
-    rivals = _changed_quantifiers(side.other) if own else []
+    own, other = _changed_quantifiers(side), side.other
+    rivals = _changed_quantifiers(other) if own else []
     for word in own:
         scope = _restrictor(word)
-        counts = [w for w in side.other.changed if _is_partitive_number(side.other, w)]
+        # As in `three of the dogs`.
+        counts = [w for w in other.changed if w.pos == "NUM" and other.at(w.i + 1) == "of"]
         for rival in rivals or (counts if word.lower not in _EMPTY else []):
             # `No` against `not any` is one quantity said in two ways.
             if word.lower.startswith("any") or rival.lower.startswith("any"):
@@ -125,7 +122,7 @@ def _is_existential(side: Side, word: Word) -> bool:
 
 
 def _is_number(word: Word) -> bool:
-    """`One` is a pronoun where it counts no noun."""
+    """Whether a word is a number. `One` is a pronoun where it counts no noun."""
     pronoun = word.lower == "one" and word.dep != "nummod"
     return (word.pos == "NUM" and not pronoun) or word.lower in _CARDINALS
 

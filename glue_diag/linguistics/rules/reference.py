@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from glue_diag.linguistics.alignment import Evidence, Side
 from glue_diag.linguistics.grammar import FEW, SUBJECTS, in_same_role, noun_phrase, twins_of
-from glue_diag.linguistics.words import Word, vocabulary
+from glue_diag.linguistics.words import Word, word_set
 
-_PRONOUNS = vocabulary(
+_PRONOUNS = word_set(
     "he him his himself she her hers herself it its itself they them their theirs themselves "
     "former latter"
 )
@@ -19,16 +19,12 @@ def _is_name(word: Word) -> bool:
     return word.entity not in _NOT_NAMES and capital and word.pos in ("PROPN", "ADJ")
 
 
-def _new_names(side: Side) -> list[Word]:
-    return [word for word in side.changed if _is_name(word)]
-
-
 def named_entities(side: Side) -> Iterator[Evidence]:
     """A name is abbreviated, extended or exchanged for another, and little else changes."""
-    own = _new_names(side)
+    own = list(filter(_is_name, side.changed))
     if not own:
         return
-    theirs = _new_names(side.other)
+    theirs = list(filter(_is_name, side.other.changed))
     for short in theirs:
         if spelt_out := _spelt_out(side, short):
             yield Evidence(spelt_out, [short])
@@ -36,7 +32,8 @@ def named_entities(side: Side) -> Iterator[Evidence]:
     kept = [word for word in near if _is_name(word) and side.shared(word)]
     # Two people's names exchanged say who did it, and nothing about the names.
     exchanged = theirs and not all(word.entity == "PERSON" for word in own + theirs)
-    if (kept or exchanged) and side.residue(own, theirs) <= bool(kept):
+    slack = 1 if kept else 0
+    if (kept or exchanged) and side.residue(own, theirs) <= slack:
         yield Evidence(own + kept, theirs + twins_of(side, kept))
 
 
@@ -53,7 +50,7 @@ def _spelt_out(side: Side, short: Word) -> list[Word]:
 
 
 def _refers(word: Word) -> bool:
-    """`It` is empty in `it is true that` and `it is hard to say`."""
+    """Whether a pronoun stands for something, unlike `it` in `it is hard to say`."""
     if word.lower in ("former", "latter"):
         return word.dep != "amod"
     if word.lower == "it" and word.dep in SUBJECTS:

@@ -14,16 +14,16 @@ from glue_diag.linguistics.grammar import (
     predicate_of,
     twins_of,
 )
-from glue_diag.linguistics.words import Word, vocabulary
+from glue_diag.linguistics.words import Word, word_set
 
-_TWO_OBJECTS = vocabulary(
+_TWO_OBJECTS = word_set(
     "allocate assign award bake bequeath book bring build buy cook deny draw e-mail email fax feed "
     "fetch find forward get give grant guarantee hand issue knit leave lend loan mail make offer "
     "order owe pass pay post pour promise read rent save sell send serve sew ship show sing teach "
     "tell throw toss write"
 )
 """Verbs that take a recipient as a first object."""
-_RELATIVES = vocabulary("who whom whose which that where")
+_RELATIVES = word_set("who whom whose which that where")
 _IN_NOUN_PHRASE = ("DET", "ADJ", "NUM", "PART", "PUNCT", *NOMINAL)
 
 
