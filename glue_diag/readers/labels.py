@@ -168,16 +168,19 @@ class Vocabulary:
             if self.nli and name_key(order) in toolchains:
                 return [self._parse(names) for names in toolchains[name_key(order)]]
             if "," not in order and ":" not in order:
-                named = f", or name a toolchain: {listing(TOOLCHAINS, 20, 'or')}" * self.nli
-                raise GlueDiagError(
-                    f"{option('labels', written=quoted(order))} is not a label order.",
-                    f"{suggestion(order, TOOLCHAINS) * self.nli}List the labels for 0, 1, … as in "
-                    f"{option('labels', ','.join(self.labels[:6]))}{named}.",
-                )
+                raise self._not_an_order(order)
             # A list or an id2label, pasted with its brackets.
             pasted = order[0] + order[-1] in ("[]", "{}") and not self.get(order.partition(",")[0])
             order = (order[1:-1] if pasted else order).split(",")
         return [self._parse(order)]
+
+    def _not_an_order(self, text: str) -> GlueDiagError:
+        remedy = f"List the labels for 0, 1, … as in {option('labels', ','.join(self.labels[:6]))}"
+        if self.nli:
+            toolchains = listing(TOOLCHAINS, 20, "or")
+            remedy = f"{suggestion(text, TOOLCHAINS)}{remedy}, or name a toolchain: {toolchains}"
+        cause = f"{option('labels', written=quoted(text))} is not a label order."
+        return GlueDiagError(cause, f"{remedy}.")
 
     def _parse(self, items: Sequence[str]) -> dict[str, str]:
         meanings: dict[str, str] = {}

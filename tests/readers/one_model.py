@@ -63,7 +63,9 @@ def zipped(files):
 
 
 def lines(rows, header=None):
-    return "".join(f"{row}\n" for row in [header] * bool(header) + list(rows))
+    if header:
+        rows = [header, *rows]
+    return "".join(f"{row}\n" for row in rows)
 
 
 def json_lines(rows):
