@@ -32,10 +32,10 @@ def load_task(
     source: Source, file: TaskFile, gold: TaskGold, reading: Reading
 ) -> tuple[Model, list[Finding]]:
     """Read a model whose seeds are tables."""
-    seeds = tuple(_flattened(table, file) for table in source.seeds)
-    flat = replace(source, seeds=seeds)
     try:
         with offering(["labels"]):
+            seeds = tuple(_flattened(table, file, gold) for table in source.seeds)
+            flat = replace(source, seeds=seeds)
             model, findings = load_model(flat, Tables(()), gold.suite, reading)
     except Misaligned as error:
         reasons = (_wrong_size(table, file, gold) for table in seeds)
@@ -66,11 +66,11 @@ def _unnamed_classes(table: Table, file: TaskFile) -> GlueDiagError:
     return GlueDiagError(f"{table.source} gives numbers that are no labels of {file.name}.", remedy)
 
 
-def _flattened(table: Table, file: TaskFile) -> Table:
+def _flattened(table: Table, file: TaskFile, gold: TaskGold) -> Table:
     """A row for each answer, in the tasks whose files nest them or whose answers are no labels."""
     if file.kind == "classes":
         return table
-    items = predicted_items(table, file)
+    items = predicted_items(table, file, lambda key: key in gold.suite.row_of)
     ids = {} if items.ids is None else {"id": items.ids}
     return replace(items.table, columns=ids | {"prediction": items.cells}, headed=True)
 

@@ -38,7 +38,8 @@ def check_file(file: TaskFile, member: Member) -> tuple[int | None, list[Detaile
         data = member.read()
         table = parse_table(member.path.name, data, COLUMN_NAMES)
         problems += _form(file, data)
-        items = predicted_items(table, file)
+        positions = set(map(str, range(len(table))))
+        items = predicted_items(table, file, lambda key: key in positions)
         rows = len(items)
         problems += [*_size(file, rows), *_ids(file, items), *_answers(file, items)]
     except GlueDiagError as error:

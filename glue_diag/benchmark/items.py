@@ -1,13 +1,13 @@
 """A gold or predictions file as a flat list of things to answer, however it nests them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from glue_diag.benchmark.tasks import TaskFile
 from glue_diag.errors import GlueDiagError, listing, quoted
 from glue_diag.readers.column_names import ANSWER_NAMES, EITHER_NAMES, HEADER_NAMES, ID_NAMES
-from glue_diag.readers.ids import id_columns, id_key, read_ids
+from glue_diag.readers.ids import choose_id, id_candidates, id_key, read_ids
 from glue_diag.readers.labels import is_nli
 from glue_diag.readers.table import ROW_NUMBERS, Table, cell_text, from_repr, plain_number
 
@@ -70,11 +70,15 @@ def _texts(table: Table, file: TaskFile) -> dict[str, list[str]]:
     return texts
 
 
-def predicted_items(table: Table, file: TaskFile) -> Items:
+def predicted_items(table: Table, file: TaskFile, is_id: Callable[[str], bool]) -> Items:
+    """A file's answers as they are written. `is_id` tells the ids of the task's examples."""
     # A lone column of MultiRC's answers is matched by order, like any other task's.
     if file.kind == "options" and len(table.columns) > 1:
         return _options(table, file, (*ANSWER_NAMES, "label"))
-    id_column = "idx.query" if "idx.query" in table.columns else _id_column(table, file)
+    candidates = (
+        ["idx.query"] if "idx.query" in table.columns else id_candidates(table, is_id, None)
+    )
+    id_column = choose_id(table, candidates, is_id)
     rest = [name for name in table.columns if name not in (id_column, ROW_NUMBERS)]
     found = table.find((*ANSWER_NAMES, "prediction_text")) or table.find(EITHER_NAMES) or rest
     if not found or any(table.text(name) != table.text(found[0]) for name in found[1:]):
@@ -85,28 +89,6 @@ def predicted_items(table: Table, file: TaskFile) -> Items:
         )
     ids = read_ids(table, id_column) if id_column else None
     return Items(table, ids, table.columns[found[0]])
-
-
-def _id_column(table: Table, file: TaskFile) -> str | None:
-    """A column with an id's name, or else a first one of any name that numbers the rows."""
-    named = id_columns(table, file.id_name)
-    if not named:
-        first, *others = table.columns
-        return first if others and first != ROW_NUMBERS and _numbers_rows(table, first) else None
-    # After a shuffle, `reset_index` leaves a fresh `index` beside the real `idx`.
-    for rival in table.find(ID_NAMES):
-        differs = rival != named[0] and table.text(rival) != table.text(named[0])
-        if differs and _numbers_rows(table, rival) and _numbers_rows(table, named[0]):
-            raise GlueDiagError(
-                f"{table.source}: the ids could be in {quoted(named[0])} or {quoted(rival)}, which "
-                "differ.",
-                "Remove the column that does not say which row of the gold each answer is for.",
-            )
-    return named[0]
-
-
-def _numbers_rows(table: Table, column: str) -> bool:
-    return set(table.text(column)) == set(map(str, range(len(table))))
 
 
 def _options(table: Table, file: TaskFile, label_names: Sequence[str]) -> Items:

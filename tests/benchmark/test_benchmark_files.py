@@ -233,6 +233,11 @@ def test_predictions_in_other_forms_score_the_same(native, clean, tmp_path, file
             ["index\tidx\tprediction", *(f"{59 - i}\t{i}\t{x}" for i, x in MRPC)],
             "could be in 'idx' or 'index'",
         ),
+        (
+            "STS-B.tsv",
+            ["index\tidx\tprediction", *(f"{59 - i}\t{i}\t{i / 20}" for i, _ in MRPC)],
+            r"(?s)could be in 'idx' or 'index'.*Keep one",
+        ),
         ("MRPC.txt", ANSWERS["MRPC"][1:], "1 row short for matching by order"),
         ("MRPC.tsv", [], "the file is empty"),
         ("RTE.tsv", tsv(MRPC), "Toolchains disagree"),
