@@ -1,7 +1,7 @@
 """Does the cost stay in proportion with many labels and seeds, and do the intervals still hold?
 
-The suites are made up, like an intent classifier's test set: short texts, each with one label and
-one of ten topics. Exits with 1 if a target is missed. docs/performance.md has the results.
+The suites are made up: short sentence pairs, each with one of many labels and one of ten topics.
+Exits with 1 if a target is missed. docs/performance.md has the results.
 """
 
 import argparse
@@ -25,7 +25,8 @@ def write_files(folder: Path, rows: int, labels: int, runs: int) -> None:
     words[:, 0] = np.where(random.random(rows) < 0.5, gold, words[:, 0])
     texts = [" ".join(f"w{word}" for word in row) for row in words.tolist()]
     topics = [f"topic {number}" for number in random.integers(10, size=rows)]
-    suite = pd.DataFrame({"text": texts, "label": names[gold], "phenomenon": topics})
+    sentences = {"premise": [f"Case {row}" for row in range(rows)], "hypothesis": texts}
+    suite = pd.DataFrame({**sentences, "label": names[gold], "phenomenon": topics})
     suite.to_csv(folder / "suite.tsv", sep="\t", index_label="id")
     for run in range(runs):
         answers = np.where(random.random(rows) < 0.8, gold, random.integers(labels, size=rows))
