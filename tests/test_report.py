@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import glue_diag
-from glue_diag.render.report import safe_name
+from glue_diag.render.file_names import safe_name
 
 from made import NEURAL, noisy, write_answers, write_rows
 

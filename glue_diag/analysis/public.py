@@ -167,7 +167,7 @@ class Analysis:
     def _repr_html_(self) -> str:
         from glue_diag.render.notebook import notebook_html
 
-        return "".join(map(notebook_html, self._results))
+        return notebook_html(self._results)
 
 
 def _table(each: Sequence[Results], name: str, kind: Any) -> "pd.DataFrame":

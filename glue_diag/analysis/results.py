@@ -21,7 +21,7 @@ from glue_diag.errors import option
 from glue_diag.findings import Finding
 from glue_diag.runs.run import Model
 from glue_diag.runs.sources import require_model
-from glue_diag.stats.arrays import Mask
+from glue_diag.stats.arrays import Floats, Mask
 from glue_diag.stats.metrics import Metric
 from glue_diag.suites.suite import OVERALL, Slice, SliceKey, Suite
 
@@ -168,6 +168,12 @@ class Results:
         if self.suite.labels:
             return (*self.suite.labels, UNPARSED)[int(model.answers[row])]
         return model.reply(row) or NO_REPLY
+
+    def row_scores(self, model: Model) -> Floats | None:
+        """Each row's own score, as the seeds' mean, where it says more than right or wrong."""
+        each = (self.suite.target.row_scores(self.metric, run.values) for run in model.runs)
+        given = [scores for scores in each if scores is not None]
+        return np.mean(given, axis=0) if given else None
 
     def seed_split(self, model: Model, row: int) -> str:
         """How the seeds answer a row, as in "2 neutral, 1 entailment"; empty if they agree."""

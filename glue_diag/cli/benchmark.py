@@ -12,6 +12,8 @@ from glue_diag.cli import exits, output
 from glue_diag.cli.options import with_options
 from glue_diag.cli.score import Format
 from glue_diag.render.escaping import for_terminal
+from glue_diag.render.markdown import to_markdown
+from glue_diag.render.terminal import drawn
 from glue_diag.runs.options import Options
 
 app = typer.Typer(name="benchmark", no_args_is_help=True)
@@ -74,14 +76,11 @@ def score(
     output.findings(scores.findings)
     standings = standings_of(scores)
     if format is Format.table:
-        output.show(tables.terminal_view(standings, output.width()), standings.signature)
+        output.show_chapters(tables.benchmark_chapters(standings))
+    elif format is Format.markdown:
+        output.write(to_markdown(tables.benchmark_chapters(standings)))
     else:
-        writers = {
-            Format.json: data.to_json,
-            Format.csv: data.to_csv,
-            Format.markdown: tables.to_markdown,
-            Format.latex: latex.to_latex,
-        }
+        writers = {Format.json: data.to_json, Format.csv: data.to_csv, Format.latex: latex.to_latex}
         output.write(writers[format](standings))
 
 
@@ -150,4 +149,5 @@ def leaderboard(
     for name, error in board.broken.items():
         output.tell("warning [not-scored]:", "bold yellow", f"{for_terminal(name)}: {error}")
     page = write_site(board, site)
-    output.show(tables.ranks_view(board), board.standings.signature, f"Leaderboard: {page}")
+    ranks = (part for table in tables.rank_tables(board) for part in drawn(table))
+    output.show(ranks, "", board.standings.signature, f"Leaderboard: {page}")

@@ -4,7 +4,7 @@ import os
 import sys
 import textwrap
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -14,6 +14,8 @@ from rich.text import Text
 from glue_diag import progress
 from glue_diag.findings import Finding
 from glue_diag.render.escaping import for_terminal
+from glue_diag.render.sections import Chapter
+from glue_diag.render.terminal import chapter_view
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
@@ -50,6 +52,15 @@ def show(parts: Iterable[RenderableType], *unwrapped: str) -> None:
         console.print(Text.from_ansi(text), soft_wrap=True)
     else:
         write(text)
+
+
+def show_chapters(chapters: Sequence[Chapter]) -> None:
+    """Print each chapter over its signature, if it has one."""
+    for number, chapter in enumerate(chapters, 1):
+        endings = [chapter.signature] if chapter.signature else []
+        if endings and number < len(chapters):
+            endings.append("")
+        show(chapter_view(chapter, width()), *endings)
 
 
 def tell(label: str, style: str, message: str) -> None:

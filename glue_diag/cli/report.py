@@ -5,11 +5,11 @@ from typing import Annotated
 
 from typer import Option
 
-from glue_diag.analysis.public import results_of
+from glue_diag.analysis.public import each_suite
 from glue_diag.cli import output
 from glue_diag.cli.options import Files, analyze_files, with_options
-from glue_diag.render import terminal
 from glue_diag.render.report import write_report
+from glue_diag.render.sections import overview_chapters, suite_chapter, summary
 from glue_diag.runs.options import Options
 
 
@@ -39,7 +39,9 @@ def report(
     """
     analysis = analyze_files(files, options)
     page = write_report(analysis, folder, figures=not no_figures)
-    results = results_of(analysis, shortcuts=True)
-    output.show(terminal.short_view(results), results.signature, f"Report: {page}")
+    each = each_suite(analysis, shortcuts=True)
+    summaries = [suite_chapter(results, [summary]) for results in each]
+    output.show_chapters([*summaries, *overview_chapters(each)])
+    output.show([], f"Report: {page}")
     if open_it and not webbrowser.open(page.resolve().as_uri()):
         output.tell("notice:", "dim", "No browser could be started; open the file yourself.")

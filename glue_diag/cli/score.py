@@ -9,8 +9,9 @@ from glue_diag.analysis.public import each_suite
 from glue_diag.cli import output
 from glue_diag.cli.options import Files, analyze_files, with_options
 from glue_diag.errors import GlueDiagError, listing
-from glue_diag.render import data, markdown, terminal
+from glue_diag.render import data, markdown
 from glue_diag.render.latex.scores import to_latex
+from glue_diag.render.sections import overview_chapters, suite_chapter
 from glue_diag.runs.options import Options
 
 
@@ -66,9 +67,8 @@ def score(
         shape = {"like_paper": like_paper, "transpose": transpose, "published": published}
         output.write(to_latex(analysis, slices=slices or (), **shape))
     elif format is Format.table:
-        for results in each:
-            output.show(terminal.full_view(results, output.width()), results.signature)
+        output.show_chapters([*map(suite_chapter, each), *overview_chapters(each)])
     elif format is Format.markdown:
-        output.write("\n".join(map(markdown.to_markdown, each)))
+        output.write(markdown.to_markdown([*overview_chapters(each), *map(suite_chapter, each)]))
     else:
         output.write(data.to_json(each) if format is Format.json else data.to_csv(each))

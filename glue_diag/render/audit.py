@@ -13,7 +13,7 @@ from glue_diag.analysis.settings import Settings
 from glue_diag.errors import counted, listing
 from glue_diag.findings import DetailedFinding
 from glue_diag.render.data import FORMAT_VERSION, json_text
-from glue_diag.render.tables import TextTable, heading
+from glue_diag.render.tables import Cell, TextTable, heading, slice_cell
 from glue_diag.render.terminal import bullets, drawn, text
 from glue_diag.stats.metrics import METRICS
 from glue_diag.suites.suite import UNLABELLED, SliceKey
@@ -92,17 +92,17 @@ def _balance_table(audit: Audit) -> TextTable:
         count: count.slice if count.level == "category" else count.category for count in rest
     }
     rest.sort(key=lambda count: groups.index(p) if (p := parents[count]) in groups else len(groups))
-    rows = []
+    rows: list[list[str | Cell]] = []
     for count in (first, *rest):
         spread = [sum(n > 0 for n in count.gold), max(count.gold)] if wide else count.gold
         numbers = (f"{number:,}" for number in (count.n, count.families, *spread))
-        rows.append([count.slice, *numbers, "" if count.testable else "*"])
+        name = slice_cell(SliceKey(count.level, count.category, count.slice))
+        rows.append([name, *numbers, "" if count.testable else "*"])
     header = ["Slice", "n", "Families", *(["Labels", "Commonest"] if wide else labels), ""]
-    keys = [SliceKey(count.level, count.category, count.slice) for count in (first, *rest)]
     notes = []
     if not all(count.testable for count in audit.balance):
         notes.append("* A comparison of two models cannot be significant on this slice alone.")
-    return TextTable("", header, rows, keys=keys, notes=notes)
+    return TextTable("", header, rows, notes=notes)
 
 
 def _hypothesis_only(result: HypothesisOnly) -> str:

@@ -20,7 +20,7 @@ def suite_title(results: Results) -> str:
     """The suite as a sentence names it, with its caveat."""
     suite = results.suite
     name = suite.about.title if suite.builtin and not suite.about.caveat else f"{suite.name} suite"
-    return f"the {name}" + f" ({suite.about.caveat})" * bool(suite.about.caveat)
+    return f"the {name} ({suite.about.caveat})" if suite.about.caveat else f"the {name}"
 
 
 def caveats(results: Results, name: Callable[[str], str] = str) -> Iterator[str]:
@@ -124,7 +124,7 @@ def _tests(results: Results) -> Iterator[str]:
             who = f"{results.pairs[0][1]} with {results.pairs[0][0]}"
         elif len(baselines) > 1:
             who = "every pair of models"
-        shared = ", on the examples that both answer," * bool(results.partial)
+        shared = ", on the examples that both answer," if results.partial else ""
         yield f"We compare {who}{shared} by {comparison_test(results)}."
         yield (
             "We adjust p-values by Holm's method within each pair of models and level of slices, "

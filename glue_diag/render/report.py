@@ -1,36 +1,42 @@
 """The folder that `report` writes."""
 
-import hashlib
 import os
-import re
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from glue_diag import progress
-from glue_diag.analysis.public import Analysis, results_of
-from glue_diag.analysis.results import Results
-from glue_diag.render.data import to_csv, to_json
+from glue_diag.analysis.public import Analysis, each_suite
+from glue_diag.errors import GlueDiagError
 from glue_diag.render.figures.request import Format
+from glue_diag.render.file_names import distinct_names, safe_name
 from glue_diag.render.folder import destination, replace_folder, replace_page
+from glue_diag.render.plan import Plan, plan_of
+
+if TYPE_CHECKING:
+    from glue_diag.benchmark.public import BenchmarkScores
 
 PAGE = "report.html"
 FIGURE_FORMATS: tuple[Format, ...] = ("pdf", "png")
 
-_LONGEST_NAME = 60
-_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.I)
-
 
 def write_report(
-    analysis: Analysis, folder: str | os.PathLike[str] | None = None, *, figures: bool = True
+    analysis: "Analysis | BenchmarkScores",
+    folder: str | os.PathLike[str] | None = None,
+    *,
+    figures: bool = True,
 ) -> Path:
     """Write report.html, results.json, scores.csv, tables/ and figures/, and return the page.
 
-    `folder` defaults to reports/<suite>/<model names>. An earlier report there is replaced, but
-    only once the new one is complete; other files are left alone. A name that ends in .html gets
-    the page alone.
+    `analysis` is what `analyze` or `score_benchmark` returns. `folder` defaults to
+    reports/<suite>/<model names>. An earlier report there is replaced, but only once the new one
+    is complete; other files are left alone. A name that ends in .html gets the page alone.
     """
-    results = results_of(analysis, shortcuts=True)
-    page, alone = destination(default_folder(results) if folder is None else folder, PAGE)
-    files = report_files(results, figures=figures and not alone)
+    plan = _plan(analysis)
+    if folder is None:
+        subject, models = "_".join(plan.subject), "_vs_".join(plan.models)
+        folder = Path("reports", safe_name(subject), safe_name(models))
+    page, alone = destination(folder, PAGE)
+    files = report_files(plan, figures=figures and not alone)
     if alone:
         replace_page(page, files[PAGE])
     else:
@@ -38,39 +44,38 @@ def write_report(
     return page
 
 
-def report_files(results: Results, *, figures: bool) -> dict[str, bytes]:
-    """A report's files by name, with the page last."""
+def _plan(analysis: "Analysis | BenchmarkScores") -> Plan:
+    """Ask for the shortcuts, which are the last thing to be computed, and plan the report."""
+    if isinstance(analysis, Analysis):
+        return plan_of(each_suite(analysis, shortcuts=True))
+    from glue_diag.benchmark.public import BenchmarkScores, standings_of
+    from glue_diag.render.benchmark.plan import benchmark_plan
+
+    if not isinstance(analysis, BenchmarkScores):
+        raise GlueDiagError(
+            f"Expected an Analysis, and got {type(analysis).__name__}.",
+            "Pass what glue_diag.analyze or glue_diag.score_benchmark returns.",
+        )
+    return benchmark_plan(standings_of(analysis))
+
+
+def report_files(plan: Plan, *, figures: bool) -> dict[str, bytes]:
+    """A report's files by name, with the page last. Under an overview, suites get subfolders."""
     from glue_diag.render.figures.standard import standard_figures
     from glue_diag.render.html.report import report_html
-    from glue_diag.render.latex.paper import paper_files
+    from glue_diag.render.latex.paper import figure_stem, paper_files, references
 
-    charts = standard_figures(results)
-    saved = charts if figures else []
-    page = report_html(results, charts)
-    texts = {
-        "results.json": to_json([results]),
-        "scores.csv": to_csv([results]),
-        **paper_files(results, [(chart.kind, chart.caption) for chart in saved]),
-    }
+    charts = {suite: standard_figures(suite.results) for suite in plan.suites if suite.json_file}
+    page = report_html(plan, charts)
+    subfolders = distinct_names(suite.name for suite in charts)
+    texts = {**plan.files, **references(suite.results.suite for suite in charts)}
+    drawings = []
+    for suite, own in charts.items():
+        subfolder = subfolders[suite.name] if plan.overview else ""
+        saved = own if figures else []
+        texts |= paper_files(suite.results, [(c.kind, c.caption) for c in saved], subfolder)
+        drawings += [(figure_stem(subfolder, c.kind), c) for c in saved]
     files = {name: text.encode() for name, text in texts.items()}
-    for chart in progress.track(saved, "Drawing figures"):
-        files |= {f"figures/{chart.kind}.{kind}": chart.render(kind) for kind in FIGURE_FORMATS}
+    for stem, chart in progress.track(drawings, "Drawing figures"):
+        files |= {f"{stem}.{format}": chart.render(format) for format in FIGURE_FORMATS}
     return files | {PAGE: page.encode()}
-
-
-def default_folder(results: Results) -> Path:
-    return Path("reports", safe_name(results.suite.name), safe_name("_vs_".join(results.names)))
-
-
-def safe_name(name: str) -> str:
-    """A name that any file system takes. One that had to be cut ends in a hash, to stay distinct.
-
-    >>> safe_name("../lr=0.1/AX"), safe_name("nul")
-    ('lr-0.1-AX', 'nul-99e6')
-    """
-    safe = re.sub(r"[^\w.-]+", "-", name).strip(".-")
-    short = safe.encode()[:_LONGEST_NAME].decode(errors="ignore")
-    if safe and short == safe and not _WINDOWS_DEVICE.fullmatch(safe):
-        return safe
-    digest = hashlib.sha256(name.encode()).hexdigest()[:4]
-    return f"{short.replace('.', '-')}-{digest}".lstrip("-")

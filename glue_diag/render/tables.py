@@ -1,28 +1,83 @@
-"""The tables that the terminal, Markdown and the report share, as rows of text."""
+"""Tables of text that every display can draw, and the table of differences between two models."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
-from glue_diag.analysis.numbers import shown, shown_count, shown_interval, shown_p
-from glue_diag.analysis.records import Comparison
+from glue_diag.analysis.names import listed_names
+from glue_diag.analysis.numbers import shown, shown_interval, shown_p
+from glue_diag.analysis.records import Comparison, Verdict
 from glue_diag.analysis.results import Results
+from glue_diag.analysis.settings import Settings
 from glue_diag.errors import counted, listing
-from glue_diag.render.marks import score_marks, verdict_text
+from glue_diag.render.marks import verdict_text
 from glue_diag.stats.metrics import ACCURACY, PARITY, Metric
-from glue_diag.suites.suite import OVERALL, SliceKey, Suite
+from glue_diag.suites.suite import SliceKey, Suite
+
+Style = Literal["", "broad", "nested"] | Verdict
+"""A broad row sums up the nested rows under it."""
+DIFFERENCE_COLUMNS = ("Interval", "Fixed", "Broken", "p", "Verdict")
+
+
+class Filters(NamedTuple):
+    """The examples that a link on the page opens. With no slice, it opens the suite's report."""
+
+    key: SliceKey | None = None
+    model: str | None = None
+    baseline: str | None = None
+    outcome: str | None = None
+    gold: str | None = None
+    suite: str | None = None
+    """Given only by the overview of several suites."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A sentence or the text of a table's cell, with what some displays can add to it."""
+
+    text: str
+    opens: Filters | None = None
+    after: str = ""
+    """Text that follows, and is no part of the link."""
+    brief: str = ""
+    """A shorter form, for a row's name, and for the terminal's headings or a narrow terminal."""
+    style: Style = ""
+    value: float | None = None
+    """What the page sorts by. A `fragile` value sorts last."""
+    fragile: bool = False
+
+    def __str__(self) -> str:
+        return self.text + self.after
+
+
+def as_cell(content: str | Cell) -> Cell:
+    return Cell(content) if isinstance(content, str) else content
 
 
 @dataclass(frozen=True)
 class TextTable:
-    """Columns are numbers, set flush right, unless listed in `words`."""
+    """A table whose columns are numbers, set flush right, unless they are listed in `words`."""
 
-    title: str
-    header: Sequence[str]
-    rows: Sequence[Sequence[str]]
+    title: str | Cell
+    header: Sequence[str | Cell]
+    rows: Sequence[Sequence[str | Cell]]
     words: Collection[int] = (0,)
-    keys: Sequence[SliceKey | None] = ()
-    """Each row's slice, where the rows are an outline of slices."""
     notes: Sequence[str] = ()
+    minor: Collection[int] = ()
+    """The rows that only the page holds, and shows on request."""
+
+    @property
+    def main_rows(self) -> list[list[Cell]]:
+        rows = (row for number, row in enumerate(self.rows) if number not in self.minor)
+        return [list(map(as_cell, row)) for row in rows]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Differences(TextTable):
+    """A table with a row for each of these comparisons, which the page also plots."""
+
+    comparisons: Sequence[Comparison]
+    metric: Metric
 
 
 def heading(suite: Suite) -> str:
@@ -39,51 +94,66 @@ def name_notes(results: Results) -> list[str]:
     ]
 
 
-def overview(results: Results, metric: Metric) -> TextTable:
-    """Each model's overall score."""
-    scores = [results.overall(name, metric) for name in results.names]
-    columns = {
-        "Model": [score.model for score in scores],
-        metric.title: [shown(score.value, metric) for score in scores],
-        "": [score_marks(results, score) for score in scores],
-        f"{results.settings.percent} interval": [
-            shown_interval(s.low, s.high, metric) for s in scores
-        ],
-    }
-    if metric.beside_accuracy:
-        columns["Accuracy"] = [accuracy_text(score.accuracy, 1) for score in scores]
-    if any(score.seeds for score in scores):
-        columns["Seeds"] = [str(len(score.seeds or [0])) for score in scores]
-        columns["SD"] = ["" if s.sd is None else shown(s.sd, metric) for s in scores]
-    if results.partial:
-        columns["Rows"] = [f"{s.n:,}" + " partial" * (s.model in results.partial) for s in scores]
-    columns = {name: cells for name, cells in columns.items() if any(cells)}
-    return TextTable("", list(columns), list(zip(*columns.values(), strict=True)))
-
-
 def accuracy_text(accuracy: float | None, digits: int = 0) -> str:
     return "" if accuracy is None else shown(accuracy, ACCURACY, digits)
 
 
+def model_cell(results: Results, name: str) -> Cell:
+    return Cell(name, brief=listed_names(results.names)[name])
+
+
+def slice_cell(key: SliceKey, opens: Filters | None = None) -> Cell:
+    style: Style = ""
+    if key.level in ("overall", "category"):
+        style = "broad"
+    elif key.level == "phenomenon" and key.category:
+        style = "nested"
+    return Cell(key.name, opens, style=style)
+
+
 def comparison_table(
-    results: Results, comparisons: Sequence[Comparison], title: str, digits: int = 1
-) -> TextTable:
+    results: Results, comparisons: Sequence[Comparison], title: str | Cell, digits: int = 1
+) -> Differences:
+    """The differences on these slices, in one metric. `digits` are those of the intervals."""
     metric = results.metric_of(comparisons[0])
-    header = ["Slice", f"Δ {metric.title}", "Interval", "Fixed", "Broken", "p", "Verdict"]
-    rows = [
-        [
-            c.slice,
-            shown(c.delta, metric, signed=True),
-            shown_interval(c.low, c.high, metric, digits, signed=True),
-            f"{c.fixed:,}",
-            f"{c.broken:,}",
-            shown_p(c.p_adjusted),
-            verdict_text(results.settings, c),
-        ]
-        for c in comparisons
-    ]
+    rows = []
+    for c in comparisons:
+        changed, fixed, broken = (
+            Filters(c.key, c.model, c.baseline, outcome_for(c.metric, outcome))
+            for outcome in ("changed", "fixed", "broken")
+        )
+        delta = shown(c.delta, metric, signed=True)
+        rows.append(
+            [
+                slice_cell(c.key, Filters(c.key)),
+                Cell(delta, changed, value=c.delta, fragile=results.rests_on_fragile(c)),
+                Cell(
+                    shown_interval(c.low, c.high, metric, digits, signed=True),
+                    brief=shown_interval(c.low, c.high, metric, 0, signed=True),
+                ),
+                Cell(f"{c.fixed:,}", fixed, value=c.fixed),
+                Cell(f"{c.broken:,}", broken, value=c.broken),
+                *verdict_cells(results.settings, c),
+            ]
+        )
+    header = ["Slice", f"Δ {metric.title}", *DIFFERENCE_COLUMNS]
     notes = [fixed_note(results, metric)] if metric is PARITY else []
-    return TextTable(title, header, rows, (0, 6), [c.key for c in comparisons], notes)
+    return Differences(title, header, rows, (0, 6), notes, comparisons=comparisons, metric=metric)
+
+
+def verdict_cells(settings: Settings, comparison: Comparison) -> tuple[Cell, Cell]:
+    """A comparison's adjusted p and its verdict."""
+    return (
+        Cell(shown_p(comparison.p_adjusted), value=comparison.p_adjusted),
+        Cell(verdict_text(settings, comparison), style=comparison.verdict),
+    )
+
+
+def outcome_for(metric: str, outcome: str | None) -> str | None:
+    """The page's filter for an outcome. Parity is fixed and broken by the pair, not the row."""
+    if metric == PARITY.name and outcome in ("fixed", "broken", "changed"):
+        return f"parity-{outcome}"
+    return outcome
 
 
 def fixed_note(results: Results, metric: Metric) -> str:
@@ -94,67 +164,3 @@ def fixed_note(results: Results, metric: Metric) -> str:
             "answer, and broken if only the baseline does."
         )
     return "A row is fixed if only the model gets it right, and broken if only the baseline does."
-
-
-def telling_comparisons(
-    results: Results, pair: tuple[str, str], metric: Metric
-) -> list[Comparison]:
-    """Every slice for a single pair; among several pairs, the overall and the significant ones."""
-    every = results.compared(pair, metric)
-    if len(results.pairs) == 1:
-        return every
-    return [c for c in every if c.key == OVERALL or c.verdict != "unclear"]
-
-
-def behaviour_tables(results: Results) -> list[TextTable]:
-    """Those that apply to these results."""
-    each = (_shortcut_table(results), _consistency_table(results), _calibration_table(results))
-    return [table for table in each if table]
-
-
-def _shortcut_table(results: Results) -> TextTable | None:
-    rows = [
-        [
-            s.model,
-            s.slice,
-            s.gold or "any",
-            f"{s.n:,}",
-            accuracy_text(s.error_rate),
-            accuracy_text(s.other_error_rate),
-            shown_p(s.p_adjusted),
-        ]
-        for s in results.shortcuts or ()
-    ]
-    header = ["Model", "Cue", "Gold", "n", "Wrong", "Others", "p"]
-    note = "The % wrong with the cue, and among the other rows with that gold. p is corrected."
-    return TextTable("Shortcuts", header, rows, (0, 1, 2), notes=[note]) if rows else None
-
-
-def _consistency_table(results: Results) -> TextTable | None:
-    records = [record for record in results.consistency if record.key == OVERALL]
-    rows = [
-        [
-            r.model,
-            f"{shown_count(r.both_right)} of {r.pairs:,} ({r.both_right_share:.0%})",
-            f"{shown_count(r.same_answer)} of {r.label_changes:,}",
-            *([] if r.one_way_contradictions is None else [shown_count(r.one_way_contradictions)]),
-        ]
-        for r in records
-    ]
-    header = ["Model", "Both right", "Same answer", "One-way contradictions"]
-    notes = [
-        "Same answer: on the pairs whose gold label changes with the direction.",
-        "A contradiction in one direction only is impossible, whatever the gold.",
-    ]
-    if not rows:
-        return None
-    width = len(rows[0])
-    return TextTable("Both directions", header[:width], rows, notes=notes[: width - 2])
-
-
-def _calibration_table(results: Results) -> TextTable | None:
-    records = [record for record in results.calibration if record.key == OVERALL]
-    rows = [[r.model, f"{r.ece:.4f}", f"{r.brier:.4f}", f"{r.log_loss:.4f}"] for r in records]
-    note = "Lower is better. ECE is for the top label, in 10 equal-width bins."
-    header = ["Model", "ECE", "Brier", "Log loss"]
-    return TextTable("Calibration", header, rows, notes=[note]) if rows else None

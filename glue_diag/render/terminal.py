@@ -1,5 +1,6 @@
-"""An Analysis for the terminal."""
+"""A report's chapters for the terminal."""
 
+import math
 import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -11,16 +12,17 @@ from rich.table import Table
 from rich.text import Text
 
 from glue_diag.analysis.names import listed_names
-from glue_diag.analysis.numbers import shown, shown_interval
-from glue_diag.analysis.records import Score
 from glue_diag.analysis.results import Results
-from glue_diag.analysis.summary import summarize
 from glue_diag.render import marks, tables
 from glue_diag.render.escaping import for_terminal
-from glue_diag.stats.metrics import Metric
-from glue_diag.suites.suite import SliceKey
+from glue_diag.render.matrix import Line, Matrix, ShownScore
+from glue_diag.render.sections import SUMMARY, Chapter, Section
+from glue_diag.render.tables import Cell, Differences, TextTable, as_cell
 
 _NAME_WIDTH = 32
+_WIDE = 100
+"""A terminal narrower than this shows the brief form of each cell."""
+_STYLES = {"broad": "bold", "better": "green", "worse": "red"}
 _GAP = Text()
 
 
@@ -34,32 +36,31 @@ def heading(results: Results) -> Iterator[RenderableType]:
     yield from map(text, tables.name_notes(results))
 
 
-def full_view(results: Results, width: int) -> Iterator[RenderableType]:
-    """Everything, with the summary last, where the eye is when the output stops."""
-    yield from heading(results)
-    for metric in results.metrics:
-        yield from _score_tables(results, metric, width)
-        scores = [score for score in results.scores if score.metric == metric.name]
-        yield from notes([_legend(results, metric), *marks.score_notes(results, scores)])
-        yield from _comparison_tables(results, metric, width)
-    for table in tables.behaviour_tables(results):
-        yield from drawn(table)
-    yield from _conclusion(results)
-
-
-def short_view(results: Results) -> Iterator[RenderableType]:
-    yield from heading(results)
-    yield from _conclusion(results)
-
-
-def _conclusion(results: Results) -> Iterator[RenderableType]:
-    if len(results.models) > 1:
-        for metric in results.metrics:
-            yield from drawn(tables.overview(results, metric))
-        yield from notes(marks.score_notes(results, map(results.overall, results.names)))
+def chapter_view(chapter: Chapter, width: int) -> Iterator[RenderableType]:
+    """The sections with the summary last, where the eye stops."""
+    yield text(chapter.heading, "bold")
+    yield from map(text, chapter.notes)
+    for section in chapter.sections:
+        if section.title != SUMMARY:
+            yield from _section_view(section, width)
+    for section in chapter.sections:
+        if section.title == SUMMARY:
+            # The sentences give a lone model's score, so its table would say nothing more.
+            is_lone = all(len(table.rows) == 1 for table in section.tables)
+            kept = Section(SUMMARY, section.sentences) if is_lone else section
+            yield from _section_view(kept, width)
     yield _GAP
-    yield bullets([sentence.text for sentence in summarize(results)])
-    yield _GAP
+
+
+def _section_view(section: Section, width: int) -> Iterator[RenderableType]:
+    for matrix in section.matrices:
+        yield from _matrix_view(matrix, width)
+    for table in section.tables:
+        yield from drawn(table, narrow=width < _WIDE)
+    yield from notes(section.notes)
+    if section.sentences:
+        yield _GAP
+        yield bullets([sentence.text for sentence in section.sentences])
 
 
 def bullets(lines: Sequence[str]) -> Table:
@@ -75,139 +76,118 @@ def notes(lines: Sequence[str]) -> Iterator[RenderableType]:
     return (text(line, "dim") for line in lines)
 
 
-def drawn(table: tables.TextTable) -> Iterator[RenderableType]:
+def drawn(table: TextTable, *, narrow: bool = False) -> Iterator[RenderableType]:
     yield _GAP
     if table.title:
-        yield text(table.title, "bold")
+        title = as_cell(table.title)
+        yield text(title.brief or title.text, "bold")
     drawing = _frame()
     for column, name in enumerate(table.header):
         words = column in table.words
+        is_verdict = column > 0 and isinstance(table, Differences)
         drawing.add_column(
-            text(name),
+            _cell(as_cell(name), brief=True),
             justify="left" if words else "right",
-            no_wrap=not words or (column > 0 and bool(table.keys)),
+            no_wrap=is_verdict or not words,
             overflow="fold",
         )
-    for row, key in zip(table.rows, table.keys or [None] * len(table.rows), strict=True):
-        cells = [text(cell, _VERDICT_STYLES.get(cell, "")) for cell in row]
-        drawing.add_row(*([_slice_name(key), *cells[1:]] if key else cells))
+    for name, *cells in table.main_rows:
+        drawing.add_row(_cell(name, brief=True), *(_cell(cell, brief=narrow) for cell in cells))
     yield drawing
     yield from notes(table.notes)
-
-
-_VERDICT_STYLES = {"better": "green", "worse": "red"}
 
 
 def _frame() -> Table:
     return Table(box=box.SIMPLE_HEAD, show_edge=False, padding=0, pad_edge=False)
 
 
-def _slice_name(key: SliceKey) -> Text:
-    indent = "  " if key.level == "phenomenon" and key.category else ""
-    return text(indent + key.name, "bold" if key.level in ("overall", "category") else "")
+def _cell(cell: Cell, *, brief: bool) -> Text:
+    content = cell.brief if brief and cell.brief else str(cell)
+    return text(f"  {content}" if cell.style == "nested" else content, _STYLES.get(cell.style, ""))
 
 
-def _legend(results: Results, metric: Metric) -> str:
-    parts = [metric.unit, f"its {results.settings.percent} interval"]
-    if metric.beside_accuracy:
-        parts.append("accuracy in %")
-    if any(len(model.runs) > 1 for model in results.models):
-        parts.append("the standard deviation over seeds")
-    return f"For each model: {'; '.join(parts)}."
-
-
-def _score_tables(results: Results, metric: Metric, width: int) -> Iterator[RenderableType]:
-    """All models on one line per slice if they fit; otherwise two lines, and several tables."""
-    outline = results.outline
-    names = [_slice_name(part.key) for part in outline]
-    sizes = [f"{len(part.rows):,}" for part in outline]
+def _matrix_view(matrix: Matrix, width: int) -> Iterator[RenderableType]:
+    """The models side by side, in as few tables as fit. A slice may take two lines."""
+    names = [_cell(line.name, brief=True) for line in matrix.lines]
+    sizes = ["" if line.n is None else f"{line.n:,}" for line in matrix.lines]
     room = width - min(max(name.cell_len for name in names), _NAME_WIDTH) - max(map(len, sizes)) - 1
-    columns = [_column(results, name, metric, stacked=False) for name in results.names]
-    if sum(map(_width, columns)) > room:
-        columns = [_column(results, name, metric, stacked=True) for name in results.names]
+    columns = [_column(matrix, model, stacked=False) for model in matrix.models]
+    if matrix.metric and sum(map(_width, columns)) > room:
+        columns = [_column(matrix, model, stacked=True) for model in matrix.models]
     fitting = max(room // max(map(_width, columns)), 1)
-    blocks = -(-len(columns) // fitting)
-    for start, end in pairwise(-(-i * len(columns) // blocks) for i in range(blocks + 1)):
+    blocks = math.ceil(len(columns) / fitting)
+    for start, end in pairwise(math.ceil(i * len(columns) / blocks) for i in range(blocks + 1)):
         block = columns[start:end]
         table = _frame()
-        table.add_column("Slice", max_width=_NAME_WIDTH, overflow="fold")
+        table.add_column(matrix.stub, max_width=_NAME_WIDTH, overflow="fold")
         table.add_column("n", justify="right", no_wrap=True)
         for column in block:
             table.add_column(column[0], no_wrap=True)
-        for row, part in enumerate(outline):
-            if row and (
-                part.level == "category" or outline[row - 1].level != part.level != "phenomenon"
-            ):
+        for row, line in enumerate(matrix.lines):
+            if row and _opens_group(line, matrix.lines[row - 1]):
                 table.add_row()
             table.add_row(names[row], sizes[row], *(column[row + 1] for column in block))
         yield _GAP
         yield table
+    if matrix.legend:
+        yield from notes([f"For each model: {'; '.join(matrix.legend)}."])
+    yield from notes(matrix.notes)
+
+
+def _opens_group(line: Line, previous: Line) -> bool:
+    return line.level == "category" or line.level not in (previous.level, "phenomenon")
 
 
 def _width(column: Sequence[Text]) -> int:
     return 1 + max(cell_len(line) for cell in column for line in cell.plain.split("\n"))
 
 
-def _column(results: Results, model: str, metric: Metric, *, stacked: bool) -> list[Text]:
+def _column(matrix: Matrix, model: str, *, stacked: bool) -> list[Text]:
     """A model's header and cells, with their parts aligned."""
-    scores = [results.score(model, part.key, metric) for part in results.outline]
-    partial = model in results.partial
-    roomy = len(results.models) == 1
-    titles = [metric.title, "", "interval", "acc", "SD", "n"]
-    rows = [titles] + [_parts(results, s, metric, partial, roomy) for s in scores]
-    if stacked:
-        titles[0] = titles[0] if len(titles[0]) < 6 else "score"
-        rows[1:] = [[*row[:2], row[2].replace(" to ", ".."), *row[3:]] for row in rows[1:]]
-    widths = [max(len(row[i]) for row in rows) * any(row[i] for row in rows[1:]) for i in range(6)]
+    scores = matrix.column(model)
+    roomy = len(matrix.models) == 1 or not matrix.metric
+    title = matrix.metric.title if matrix.metric else "score"
+    if stacked and len(title) > len("score"):
+        title = "score"
+    rows = [_parts(score, digits=1 if roomy else 0, stacked=stacked) for score in scores]
+    used = [any(parts) for parts in zip(*rows, strict=True)]
+    rows.insert(0, [title, "", "interval", "acc", "SD", "n"])
+    widths = [max(map(len, parts)) for parts in zip(*rows, strict=True)]
+    gap = "  " if roomy else " "
     cells = []
-    for row, score in zip(rows, [None, *scores], strict=True):
-        value, mark, interval, *others = (
-            (part.ljust(size) if i == 1 else part.rjust(size)) if size else ""
-            for i, (part, size) in enumerate(zip(row, widths, strict=True))
+    for row, style in zip(rows, ["", *map(_style, matrix.lines, scores)], strict=True):
+        value, _, interval, *others = (
+            part.rjust(size) if is_used else ""
+            for part, size, is_used in zip(row, widths, used, strict=True)
         )
-        gap = "  " if roomy else " "
-        first = Text(" " + value + mark, _style(score, mark))
+        first = Text(f" {value}{row[1].ljust(widths[1])}", style)
         rest = Text("".join(gap + other for other in others if other))
-        spread = Text(("\n " if stacked else gap) + interval if interval else "", "dim")
-        cells.append(Text.assemble(first, *((rest, spread) if stacked else (spread, rest))))
-    name = for_terminal(listed_names(results.names)[model]) + " (partial)" * partial
+        if not interval:
+            cells.append(Text.assemble(first, rest))
+        elif stacked:
+            cells.append(Text.assemble(first, rest, (f"\n {interval}", "dim")))
+        else:
+            cells.append(Text.assemble(first, (gap + interval, "dim"), rest))
+    name = for_terminal(listed_names(matrix.models)[model])
+    if matrix.is_partial(model):
+        name += " (partial)"
     room = max(_width(cells) - 2, 8)
     lines = textwrap.wrap(name, room if cell_len(name) == len(name) else room // 2)
     return [Text("".join(f" {line}\n" for line in lines) + cells[0].plain), *cells[1:]]
 
 
-def _parts(
-    results: Results, score: Score | None, metric: Metric, partial: bool, roomy: bool
-) -> list[str]:
+def _parts(score: ShownScore | None, *, digits: int, stacked: bool) -> list[str]:
     if score is None:
-        return ["-", "", "", "", "", "0"]
-    digits = int(roomy)
-    return [
-        shown(score.value, metric),
-        marks.score_marks(results, score),
-        shown_interval(score.low, score.high, metric, digits),
-        tables.accuracy_text(score.accuracy, digits) * metric.beside_accuracy,
-        "" if score.sd is None else shown(score.sd, metric),
-        f"{score.n:,}" * partial,
-    ]
+        return ["-", "", "", "", "", ""]
+    interval = score.interval(digits)
+    if stacked:
+        interval = interval.replace(" to ", "..")
+    return [score.value, score.marks, interval, score.accuracy(digits), score.sd, score.answered]
 
 
-def _style(score: Score | None, mark: str) -> str:
-    if marks.WORSE in mark or marks.BELOW_CHANCE in mark:
+def _style(line: Line, score: ShownScore | None) -> str:
+    if score is None:
+        return ""
+    if marks.WORSE in score.marks or marks.BELOW_CHANCE in score.marks:
         return "red"
-    if marks.BETTER in mark:
-        return "green"
-    return "bold" if score and score.level in ("overall", "category") else ""
-
-
-def _comparison_tables(results: Results, metric: Metric, width: int) -> Iterator[RenderableType]:
-    listed, called = [], listed_names(results.names)
-    for pair in results.pairs:
-        comparisons = tables.telling_comparisons(results, pair, metric)
-        title = f"{called[pair[1]]} against {called[pair[0]]}"
-        yield from drawn(tables.comparison_table(results, comparisons, title, int(width >= 100)))
-        listed += comparisons
-    if listed:
-        yield from notes(marks.comparison_notes(listed))
-    if len(results.pairs) > 1:
-        yield from notes(["Unclear slices are left out here; --format csv or json has them all."])
+    return "green" if marks.BETTER in score.marks else _STYLES.get(line.name.style, "")

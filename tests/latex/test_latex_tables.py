@@ -9,7 +9,7 @@ import glue_diag
 from glue_diag import GlueDiagError
 from glue_diag.analysis.public import results_of
 from glue_diag.render.latex.escaping import for_latex
-from glue_diag.render.latex.paper import paper_files
+from glue_diag.render.latex.paper import paper_files, references
 from glue_diag.render.latex.scores import to_latex
 from glue_diag.render.method import method_paragraph
 from glue_diag.suites.published import published_scores
@@ -190,6 +190,7 @@ def test_the_command_prints_what_the_library_returns(run, tmp_path, companion):
 
 def test_the_paper_files_cite_the_suite_and_have_labels_of_their_own(two):
     files = paper_files(results_of(two), [("heatmap", "100% of a_b")])
+    files |= references([two.suite])
     tables = ["overview", "scores", "like-paper", "differences", "examples", "methods"]
     others = {"tables/references.bib", "figures/heatmap.tex"}
     assert set(files) == {f"tables/{name}.tex" for name in tables} | others

@@ -15,8 +15,8 @@ from glue_diag.benchmark.tasks import Benchmark
 from glue_diag.errors import counted, listing
 from glue_diag.findings import Finding
 from glue_diag.render.benchmark import words
-from glue_diag.render.html.page import render_page
-from glue_diag.render.html.report import Axis
+from glue_diag.render.html.axis import Axis
+from glue_diag.render.html.page import render_page, static
 from glue_diag.render.marks import UNDEFINED
 
 
@@ -54,8 +54,8 @@ def leaderboard_html(board: Board, reports: Mapping[tuple[str, str], str] | None
     standings = board.standings
     return render_page(
         "leaderboard.html",
-        styles=("base.css", "leaderboard.css"),
-        scripts=("dom.js", "sort.js", "leaderboard.js"),
+        style=static("base.css", "leaderboard.css"),
+        script=static("dom.js", "sort.js", "leaderboard.js"),
         title=f"{listing(b.name for b in standings.by_benchmark)} leaderboard",
         standings=standings,
         broken=board.broken,
@@ -102,7 +102,7 @@ def _columns(board: Board, benchmark: Benchmark) -> Iterator[_Column]:
             # A constant model has the highest parity.
             contest = len(set(values)) > 1 and key.metric != "parity"
             metrics = [name for file in files for name in file.metrics] or [key.metric]
-            yield _Column(key, metrics, words.points(max(values)) * contest)
+            yield _Column(key, metrics, words.points(max(values)) if contest else "")
 
 
 def _axis(means: Sequence[Score]) -> Axis:

@@ -8,8 +8,10 @@ from glue_diag.analysis.records import as_dict
 from glue_diag.analysis.shortcuts import with_shortcuts
 from glue_diag.benchmark.board import Board
 from glue_diag.render.benchmark.data import to_csv, to_json
+from glue_diag.render.file_names import distinct_names
 from glue_diag.render.folder import destination, replace_folder, replace_page
-from glue_diag.render.report import PAGE, report_files, safe_name
+from glue_diag.render.plan import plan_of
+from glue_diag.render.report import PAGE, report_files
 
 INDEX = "index.html"
 
@@ -27,17 +29,12 @@ def write_site(board: Board, folder: str | os.PathLike[str]) -> Path:
         return page
     files: dict[str, bytes] = {}
     reports = {}
-    taken: set[str] = set()
+    folders = distinct_names(entry.name for entry in board.standings.entries)
     for entry in progress.track(board.standings.entries, "Writing diagnostic reports"):
-        name = safe_name(entry.name)
-        # Some file systems take Bert and bert for one name.
-        while name.casefold() in taken:
-            name += "_"
-        taken.add(name.casefold())
         for file in entry.diagnostics:
-            under = f"reports/{name}/{file.name}"
+            under = f"reports/{folders[entry.name]}/{file.name}"
             results = board.standings.results[file].only(entry.name)
-            report = report_files(with_shortcuts(results), figures=False)
+            report = report_files(plan_of([with_shortcuts(results)]), figures=False)
             files |= {f"{under}/{path}": content for path, content in report.items()}
             reports[entry.name, file.name] = f"{under}/{PAGE}"
     ranks = list(map(as_dict, board.ranks.values()))

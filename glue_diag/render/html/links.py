@@ -4,15 +4,16 @@ from collections import Counter
 from collections.abc import Iterable
 from urllib.parse import urlencode
 
+from glue_diag.render.tables import Filters
 from glue_diag.suites.suite import OVERALL, Slice, SliceKey
 
 
 class Links:
-    """Slices and models go by name, so that a shared link outlives a rerun of the report."""
+    """Suites, slices and models go by name, so that a shared link outlives a rerun."""
 
-    def __init__(self, slices: Iterable[Slice], *, parity: bool = False) -> None:
-        """With `parity`, a comparison opens the pairs whose consistency changed, and not rows."""
-        self._parity = parity
+    def __init__(self, slices: Iterable[Slice] = (), suite: str | None = None) -> None:
+        """`suite` names the suite of these slices, on a page with an overview."""
+        self._suite = suite
         self._uses = Counter(part.name for part in slices)
 
     def slice_id(self, key: SliceKey) -> str:
@@ -20,21 +21,13 @@ class Links:
             return key.name
         return ":".join(filter(None, key))
 
-    def __call__(
-        self,
-        key: SliceKey | None = None,
-        model: str | None = None,
-        baseline: str | None = None,
-        outcome: str | None = None,
-        gold: str | None = None,
-    ) -> str:
-        if self._parity and outcome in ("fixed", "broken", "changed"):
-            outcome = f"parity-{outcome}"
+    def __call__(self, filters: Filters) -> str:
         state = {
-            "slice": self.slice_id(key or OVERALL),
-            "model": model,
-            "baseline": baseline,
-            "show": outcome,
-            "gold": gold,
+            "suite": filters.suite or self._suite,
+            "slice": filters.key and self.slice_id(filters.key),
+            "model": filters.model,
+            "baseline": filters.baseline,
+            "show": filters.outcome,
+            "gold": filters.gold,
         }
         return "#" + urlencode({name: value for name, value in state.items() if value})

@@ -3,7 +3,6 @@
 import base64
 import hashlib
 import json
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from glue_diag.analysis import numbers
-from glue_diag.errors import counted
+from glue_diag.errors import counted, listing
+from glue_diag.render.tables import as_cell
 
 _FOLDER = Path(__file__).parent
 
@@ -28,10 +28,10 @@ def _environment() -> Environment:
     )
     environment.globals.update(
         shown=numbers.shown,
-        shown_interval=numbers.shown_interval,
-        shown_p=numbers.shown_p,
         shown_count=numbers.shown_count,
         counted=counted,
+        listing=listing,
+        as_cell=as_cell,
     )
     return environment
 
@@ -40,16 +40,17 @@ def render_template(name: str, **context: Any) -> str:
     return _environment().get_template(name).render(**context)
 
 
-def render_page(name: str, *, styles: Sequence[str], scripts: Sequence[str], **context: Any) -> str:
+def render_page(name: str, *, style: str, script: str, **context: Any) -> str:
     """A whole page. Its security policy allows its own script, and no request of any kind."""
-    script = f'\n"use strict";\n{_static(scripts)}'
+    script = f'\n"use strict";\n{script}'
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     return render_template(
-        name, style=Markup(_static(styles)), script=Markup(script), script_hash=digest, **context
+        name, style=Markup(style), script=Markup(script), script_hash=digest, **context
     )
 
 
-def _static(names: Sequence[str]) -> str:
+def static(*names: str) -> str:
+    """The text of these style sheets or scripts, joined."""
     return "\n".join((_FOLDER / "static" / name).read_text(encoding="utf-8") for name in names)
 
 

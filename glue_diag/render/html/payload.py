@@ -65,9 +65,8 @@ def payload(results: Results, rows: Ints, links: Links) -> dict[str, Any]:
         return [strings.setdefault(text_of(row), len(strings)) for row in kept]
 
     def row_scores(model: Model) -> list[float] | None:
-        each = [suite.target.row_scores(results.metric, run.values) for run in model.runs]
-        given = [scores[rows] for scores in each if scores is not None]
-        return np.nan_to_num(np.mean(given, axis=0)).round(5).tolist() if given else None
+        scores = results.row_scores(model)
+        return None if scores is None else np.nan_to_num(scores[rows]).round(5).tolist()
 
     def replies(model: Model) -> list[int] | None:
         if not any(run.replies for run in model.runs):

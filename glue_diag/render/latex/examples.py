@@ -90,11 +90,11 @@ def examples_latex(chosen: Mapping[Results, Selection]) -> str:
     """A table for each suite."""
     floats = []
     for results, selection in chosen.items():
-        floats += _floats(results, selection, label_among(chosen, results, "examples"))
+        floats += example_floats(results, selection, label_among(chosen, results, "examples"))
     return suites_file(chosen, floats)
 
 
-def _floats(results: Results, selection: Selection, label: str) -> list[str]:
+def example_floats(results: Results, selection: Selection, label: str) -> list[str]:
     examples = examples_of(results, selection)
     notes = [measure.clipped(note, _LONGEST_LIST) for note in selection_notes(results, selection)]
     if not examples:

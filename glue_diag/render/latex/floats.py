@@ -151,11 +151,10 @@ def suites_file(each: Collection[Results], blocks: Sequence[str]) -> str:
 
 
 def label_among(each: Collection[Results], results: Results, label: str) -> str:
-    """A table's label, after its suite's name where there are several.
+    """A table's label, after its suite's name where there are several."""
+    return label if len(each) == 1 else label_prefix(results.suite.name) + label
 
-    A character that a label may not hold is given as its code, so that no two names become one.
-    """
-    if len(each) == 1:
-        return label
-    name = re.sub(r"[^A-Za-z0-9._-]", lambda odd: f"+{ord(odd[0]):X}+", results.suite.name)
-    return f"{name}:{label}"
+
+def label_prefix(name: str) -> str:
+    """What a suite's labels start with. An odd character is given as its code, to stay distinct."""
+    return re.sub(r"[^A-Za-z0-9._-]", lambda odd: f"+{ord(odd[0]):X}+", name) + ":"

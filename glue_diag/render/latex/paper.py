@@ -1,16 +1,17 @@
 """The material for a paper that `report` writes."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from pathlib import PurePosixPath
 
 from glue_diag.analysis.examples import choose_errors
 from glue_diag.analysis.results import Results
 from glue_diag.errors import GlueDiagError
 from glue_diag.render.latex import measure
 from glue_diag.render.latex.escaping import for_latex
-from glue_diag.render.latex.examples import examples_latex
-from glue_diag.render.latex.floats import Caption, announced, tex_file
+from glue_diag.render.latex.examples import example_floats
+from glue_diag.render.latex.floats import Caption, announced, label_prefix, tex_file
 from glue_diag.render.latex.scores import (
     Slices,
     comparison_floats,
@@ -20,21 +21,48 @@ from glue_diag.render.latex.scores import (
     score_floats,
 )
 from glue_diag.render.method import method_paragraph, suite_title
+from glue_diag.suites.suite import Suite
+
+_BIBTEX_KEY = re.compile(r"@\w+\s*\{\s*([\w:./+-]+)\s*,", re.ASCII)
 
 
-def paper_files(results: Results, figures: Sequence[tuple[str, str]]) -> dict[str, str]:
-    """Each file's text by its relative path. `figures` has each figure's kind and caption."""
-    files = {f"tables/{name}.tex": text for name, text in _tables(results)}
-    files["tables/methods.tex"] = _methods(results)
-    if bibtex := results.suite.about.bibtex.strip():
-        files["tables/references.bib"] = bibtex + "\n"
-    return files | {f"figures/{kind}.tex": _figure(results, kind, text) for kind, text in figures}
+def paper_files(
+    results: Results, figures: Sequence[tuple[str, str]], subfolder: str = ""
+) -> dict[str, str]:
+    """Each file's text by its relative path. `figures` has each figure's kind and caption.
+
+    A suite among others has a `subfolder`, whose name also keeps its labels apart from theirs.
+    """
+    prefix = label_prefix(subfolder) if subfolder else ""
+    tables = [*_tables(results, prefix), ("methods", _methods(results))]
+    files = {str(PurePosixPath("tables", subfolder, f"{name}.tex")): text for name, text in tables}
+    for kind, caption in figures:
+        stem = figure_stem(subfolder, kind)
+        files[f"{stem}.tex"] = _figure(results, stem, Caption(prefix + kind, caption))
+    return files
 
 
-def _tables(results: Results) -> Iterator[tuple[str, str]]:
+def figure_stem(subfolder: str, kind: str) -> str:
+    """The path of a figure's files, without their extension."""
+    return str(PurePosixPath("figures", subfolder, kind))
+
+
+def references(suites: Iterable[Suite]) -> dict[str, str]:
+    """One file of the suites' BibTeX, if they have any. BibTeX refuses a key that is repeated."""
+    entries: dict[str, str] = {}
+    for suite in suites:
+        for entry in re.split(r"\n\s*(?=@\w+\s*\{)", suite.about.bibtex.strip()):
+            key = _BIBTEX_KEY.search(entry)
+            entries.setdefault(key[1] if key else entry, entry)
+    text = "\n\n".join(entry for entry in entries.values() if entry)
+    return {"tables/references.bib": f"{text}\n"} if text else {}
+
+
+def _tables(results: Results, prefix: str) -> Iterator[tuple[str, str]]:
     def scores(name: str, slices: Slices, *, model_rows: bool, digits: int = 1) -> tuple[str, str]:
+        label = prefix + name
         each = (
-            score_floats(results, metric, slices, name, model_rows=model_rows, digits=digits)
+            score_floats(results, metric, slices, label, model_rows=model_rows, digits=digits)
             for metric in results.metrics
         )
         return name, tex_file(results, [block for blocks in each for block in blocks])
@@ -46,14 +74,15 @@ def _tables(results: Results) -> Iterator[tuple[str, str]]:
     with suppress(GlueDiagError):  # Most suites lack the GLUE paper's slices.
         yield scores("like-paper", paper_slices(results), model_rows=True, digits=0)
     if results.pairs:
-        yield "differences", tex_file(results, comparison_floats(results))
+        yield "differences", tex_file(results, comparison_floats(results, f"{prefix}differences"))
     if results.suite.texts and (selection := choose_errors(results)).rows:
-        yield "examples", examples_latex({results: selection})
+        floats = example_floats(results, selection, f"{prefix}examples")
+        yield "examples", tex_file(results, floats)
 
 
 def _methods(results: Results) -> str:
     text = for_latex(method_paragraph(results))
-    if key := re.search(r"@\w+\s*\{\s*([\w:./+-]+)\s*,", results.suite.about.bibtex, re.ASCII):
+    if key := _BIBTEX_KEY.search(results.suite.about.bibtex):
         title = for_latex(suite_title(results))
         text = text.replace(title, rf"{title}~\cite{{{key[1]}}}", 1)
     # Models' names cannot be hyphenated, and would stick out of a narrow column.
@@ -61,15 +90,15 @@ def _methods(results: Results) -> str:
     return tex_file(results, ["\n".join(lines)], package=None)
 
 
-def _figure(results: Results, kind: str, caption: str) -> str:
-    share = Caption(kind, caption).room(measure.PAGE_WIDTH, first=True) / measure.PAGE_HEIGHT
+def _figure(results: Results, stem: str, caption: Caption) -> str:
+    share = caption.room(measure.PAGE_WIDTH, first=True) / measure.PAGE_HEIGHT
     lines = [
         r"\begin{figure*}[tp]",
         r"\centering",
         rf"\includegraphics[width=\linewidth,height={share:.2f}\textheight,keepaspectratio]"
-        f"{{figures/{kind}.pdf}}",
-        rf"\caption{{{announced(for_latex(caption))}}}",
-        rf"\label{{fig:{kind}}}",
+        f"{{{stem}.pdf}}",
+        rf"\caption{{{announced(for_latex(caption.title))}}}",
+        rf"\label{{fig:{caption.label}}}",
         r"\end{figure*}",
     ]
     return tex_file(results, ["\n".join(lines)], package="graphicx")

@@ -228,7 +228,7 @@ def _published_cell(entry: Published, part: Slice, metric: Metric, digits: int) 
     return Cell(true_minus(shown(entry.values[part.name], metric, min(digits, entry.digits))))
 
 
-def comparison_floats(results: Results) -> list[str]:
+def comparison_floats(results: Results, label: str) -> list[str]:
     """Each compared pair's difference on every slice, in the headline metric."""
     metric, slices = results.metric, outline(results)
     baselines = {baseline for baseline, _ in results.pairs}
@@ -257,7 +257,7 @@ def comparison_floats(results: Results) -> list[str]:
         notes.append("An undefined score counts as 0.")
     subject = f"Difference in {metric.unit} from {against}"
     title = captions.on_suite(results, subject)
-    caption = Caption("differences", title, [*notes, *captions.input_notes(results)])
+    caption = Caption(label, title, [*notes, *captions.input_notes(results)])
     grid = Grid("Slice", list(slices.values()), [Heading("n"), *pairs], cells, pinned=1)
     return grid_floats(grid, caption)
 

@@ -1,6 +1,8 @@
 // Wiring: controls and links change the fragment, and the fragment draws the view.
+// This is the end of startReport(report), whose body the scripts from sort.js on make up.
 
 const PAGE = 20;
+report.querySelector(".examples .scripted").append(byId("browser").content.cloneNode(true));
 const form = byId("filters");
 const view = { state: null, rows: [], selected: new Set(), groups: [], shown: 0 };
 
@@ -64,22 +66,14 @@ function filterBy(filters) {
   go({ ...filters, shares, order, sort });
 }
 
-function goToExamples() {
-  const heading = byId("examples").querySelector("h2");
-  heading.focus({ preventScroll: true });
-  heading.scrollIntoView();
-}
+const goToExamples = () => goTo(report.querySelector(".examples h2"));
 
-document.addEventListener("click", (event) => {
-  const link = event.target.closest("a[href^='#']");
-  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  event.preventDefault();
+report.addEventListener("click", (event) => {
+  const link = takeLink(event);
+  if (!link) return;
   if (link.closest("nav")) {
     // Following the link would put the section's name where the filters are kept.
-    const section = document.querySelector(link.hash);
-    section.tabIndex = -1;
-    section.focus({ preventScroll: true });
-    section.scrollIntoView();
+    goTo(byId(link.getAttribute("href").slice(1)));
     return;
   }
   const inMatrix = link.closest("#confusions");
@@ -97,7 +91,6 @@ byId("shares").addEventListener("change", ({ target }) => go({ ...view.state, sh
 byId("reset").addEventListener("click", () => filterBy(DEFAULTS));
 byId("download").addEventListener("click", () => downloadRows(view.rows));
 byId("more").addEventListener("click", showMore);
-window.addEventListener("popstate", draw);
 offerSorting((order) => go({ ...view.state, order }));
 
 for (const [name, choices] of Object.entries(CHOICES)) {
@@ -106,8 +99,8 @@ for (const [name, choices] of Object.entries(CHOICES)) {
 byId("rows").classList.toggle("many-models", data.models.length > 5);
 byId("rows").classList.toggle("replies", !labelled);
 for (const name of ["gold", "answer"]) form.elements[name].parentNode.hidden = !labelled;
-if (byId("definitions") && matchMedia("(max-width: 40rem)").matches) byId("definitions").checked = false;
-draw();
-if (location.hash.includes("=") && fragmentOf({ ...view.state, order: "" }) !== fragmentOf(DEFAULTS)) {
-  goToExamples();
-}
+const definitions = report.querySelector(".definitions");
+if (definitions && matchMedia("(max-width: 40rem)").matches) definitions.checked = false;
+
+const isFiltered = () => fragmentOf({ ...view.state, order: "" }) !== fragmentOf(DEFAULTS);
+return { draw, goToExamples, isFiltered };

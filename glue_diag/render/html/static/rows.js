@@ -1,6 +1,6 @@
 // The embedded examples, and which of them a state selects.
 
-const data = JSON.parse(byId("data").textContent);
+const data = JSON.parse(report.querySelector("script").textContent);
 const UNANSWERED = -1;
 // With no labels, an answer is 0 if it is right and 1 if not, and the model's reply is shown.
 const labelled = data.labels.length > 0;

@@ -46,5 +46,6 @@ function parseState(fragment) {
 // The slice is always written, since an empty fragment would scroll to the top.
 function fragmentOf(state) {
   const changed = Object.keys(DEFAULTS).filter((n) => n === "slice" || (state[n] ?? DEFAULTS[n]) !== DEFAULTS[n]);
-  return `#${new URLSearchParams(changed.map((name) => [name, state[name]]))}`;
+  const suite = report.dataset.suite ? [["suite", report.dataset.suite]] : [];
+  return `#${new URLSearchParams([...suite, ...changed.map((name) => [name, state[name]])])}`;
 }

@@ -1,0 +1,161 @@
+"""Matrices of scores: a line for each slice, suite or task, and a column for each model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from glue_diag.analysis.names import listed_names
+from glue_diag.analysis.numbers import shown, shown_interval
+from glue_diag.analysis.records import Score
+from glue_diag.analysis.results import Results
+from glue_diag.errors import listing
+from glue_diag.render.marks import mark_notes, score_marks, score_notes
+from glue_diag.render.tables import Cell, Filters, TextTable, accuracy_text, slice_cell
+from glue_diag.stats.metrics import PARITY, Metric
+
+
+@dataclass(frozen=True)
+class ShownScore:
+    """The parts of a score as people read them. A part that does not apply is empty."""
+
+    score: Score
+    metric: Metric
+    marks: str
+    opens: Filters | None = None
+    fragile: bool = False
+    partial: bool = False
+
+    @property
+    def value(self) -> str:
+        return shown(self.score.value, self.metric)
+
+    def interval(self, digits: int = 1) -> str:
+        return shown_interval(self.score.low, self.score.high, self.metric, digits)
+
+    def accuracy(self, digits: int = 1) -> str:
+        return accuracy_text(self.score.accuracy, digits) if self.metric.beside_accuracy else ""
+
+    @property
+    def sd(self) -> str:
+        return "" if self.score.defined_sd is None else shown(self.score.defined_sd, self.metric)
+
+    @property
+    def answered(self) -> str:
+        """The number of rows that a partial run answers."""
+        return f"{self.score.n:,}" if self.partial else ""
+
+    @property
+    def extras(self) -> list[str]:
+        """The SD and the rows answered, each with its name."""
+        named = {"SD": self.sd, "n =": self.answered}
+        return [f"{name} {number}" for name, number in named.items() if number]
+
+    def __str__(self) -> str:
+        details = "; ".join(filter(None, [self.interval(), *self.extras]))
+        return f"{self.value}{self.marks} ({details})" if details else self.value + self.marks
+
+
+def shown_score(results: Results, score: Score) -> ShownScore:
+    """A score that links to its examples, if the answers shown there are those that it counts."""
+    metric, opens = results.metric_of(score), None
+    if results.suite.answers_give(metric):
+        opens = Filters(score.key, score.model, outcome="flips" if metric is PARITY else None)
+    marks, fragile = score_marks(results, score), results.is_fragile(score)
+    return ShownScore(score, metric, marks, opens, fragile, score.model in results.partial)
+
+
+@dataclass(frozen=True)
+class Line:
+    """One line of a matrix. A model that has no score on it has None."""
+
+    name: Cell
+    n: int | None
+    scores: Sequence[ShownScore | None]
+    level: str = ""
+    category: str | None = None
+    definition: str = ""
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """`stub` heads the lines' names, and `legend` lists the parts of a cell."""
+
+    title: str
+    stub: str
+    models: Sequence[str]
+    lines: Sequence[Line]
+    notes: Sequence[str]
+    legend: Sequence[str] = ()
+    metric: Metric | None = None
+    """The metric of every line, if they are the slices of one suite."""
+
+    def column(self, model: str) -> list[ShownScore | None]:
+        return [line.scores[self.models.index(model)] for line in self.lines]
+
+    def is_partial(self, model: str) -> bool:
+        return any(score.partial for score in self.column(model) if score)
+
+    def as_table(self) -> TextTable:
+        """The matrix in plain cells, with any accuracies in a column beside each model."""
+        header = [self.stub, "n"]
+        columns: list[Sequence[str | Cell]] = [
+            [line.name for line in self.lines],
+            ["" if line.n is None else f"{line.n:,}" for line in self.lines],
+        ]
+        for model in self.models:
+            scores = self.column(model)
+            header.append(f"{model} (partial)" if self.is_partial(model) else model)
+            columns.append([str(score or "-") for score in scores])
+            if any(accuracies := [score.accuracy() if score else "" for score in scores]):
+                header.append("Acc.")
+                columns.append(accuracies)
+        return TextTable(self.title, header, list(zip(*columns, strict=True)), notes=self.notes)
+
+
+def slice_matrix(results: Results, metric: Metric) -> Matrix:
+    """One suite's scores on every slice."""
+    linked, lines = results.suite.answers_give(metric), []
+    for part in results.outline:
+        name = slice_cell(part.key, Filters(part.key) if linked else None)
+        found = (results.score(model, part.key, metric) for model in results.names)
+        scores = [shown_score(results, score) if score else None for score in found]
+        lines.append(Line(name, len(part.rows), scores, part.level, part.category, part.definition))
+    notes = score_notes(results, (score for score in results.scores if score.metric == metric.name))
+    title, legend = _title_and_legend(metric.unit, results.settings.percent, lines)
+    return Matrix(title, "Slice", results.names, lines, notes, legend, metric)
+
+
+def suite_matrix(each: Sequence[Results]) -> Matrix:
+    """Each suite's overall scores, which link to that suite's report."""
+    models = list(dict.fromkeys(name for results in each for name in results.names))
+    lines, notes = [], []
+    for results in each:
+        suite = results.suite
+        for metric in results.metrics:
+            own = {}
+            for model in results.names:
+                score = shown_score(results, results.overall(model, metric))
+                opens = score.opens._replace(suite=suite.name) if score.opens else None
+                own[model] = replace(score, opens=opens)
+            name = Cell(suite.name, Filters(suite=suite.name), after=f" ({metric.title})")
+            lines.append(Line(name, len(suite), [own.get(model) for model in models]))
+        if suite.about.caveat:
+            notes.append(f"{suite.name}: {suite.about.caveat}.")
+    scores = [score for line in lines for score in line.scores if score]
+    baselines = {listed_names(models)[results.pairs[0][0]] for results in each if results.pairs}
+    baseline = baselines.pop() if len(baselines) == 1 else "that suite's baseline"
+    used = "".join(score.marks for score in scores)
+    notes += mark_notes(used, [score.score for score in scores], baseline)
+    notes.append("Each suite is scored and tested on its own.")
+    units = listing(dict.fromkeys(score.metric.unit for score in scores), joint="or")
+    title, legend = _title_and_legend(units, each[0].settings.percent, lines)
+    return Matrix(title, "Suite", models, lines, notes, legend)
+
+
+def _title_and_legend(unit: str, percent: str, lines: Sequence[Line]) -> tuple[str, list[str]]:
+    scores = [score for line in lines for score in line.scores if score]
+    legend = [unit, f"its {percent} interval"]
+    if any(score.accuracy() for score in scores):
+        legend.append("accuracy in %")
+    if any(score.sd for score in scores):
+        legend.append("the standard deviation over seeds")
+    return f"{unit}, with {percent} intervals", legend

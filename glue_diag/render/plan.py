@@ -1,0 +1,42 @@
+"""What goes into a report's page and folder, whether of some suites or of a benchmark."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from glue_diag.analysis.results import Results
+from glue_diag.render.data import to_csv, to_json
+from glue_diag.render.sections import Chapter, overview_chapters, suite_chapter
+
+RESULTS = "results.json"
+
+
+@dataclass(frozen=True, eq=False)
+class SuiteReport:
+    """One suite's part of a report. `name` is its own among the report's suites."""
+
+    name: str
+    results: Results
+    chapter: Chapter
+    json_file: str | None = RESULTS
+    """The file with its numbers. A suite that has none gets no LaTeX or figures either."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`subject` names the suites or benchmarks, and `files` has the text of the data files."""
+
+    subject: Sequence[str]
+    models: Sequence[str]
+    overview: Sequence[Chapter]
+    suites: Sequence[SuiteReport]
+    files: Mapping[str, str]
+
+
+def plan_of(each: Sequence[Results]) -> Plan:
+    return Plan(
+        [results.suite.name for results in each],
+        list(dict.fromkeys(name for results in each for name in results.names)),
+        overview_chapters(each),
+        [SuiteReport(results.suite.name, results, suite_chapter(results)) for results in each],
+        {RESULTS: to_json(each), "scores.csv": to_csv(each)},
+    )

@@ -1,0 +1,149 @@
+"""The sections of a report. Each is built here once, and every display draws the same list."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from glue_diag.analysis.results import Results, signature_of
+from glue_diag.analysis.summary import summarize
+from glue_diag.errors import counted
+from glue_diag.findings import Finding
+from glue_diag.render import behaviour, marks, tables
+from glue_diag.render.matrix import Matrix, shown_score, slice_matrix, suite_matrix
+from glue_diag.render.tables import Cell, Differences, Filters, TextTable
+from glue_diag.stats.metrics import Metric
+
+SUMMARY = "Summary"
+
+
+@dataclass(frozen=True)
+class Section:
+    """Sentences, matrices and tables under one title, and the notes that they share."""
+
+    title: str
+    sentences: Sequence[Cell] = ()
+    matrices: Sequence[Matrix] = ()
+    tables: Sequence[TextTable] = ()
+    notes: Sequence[str] = ()
+    template: str = "section.html"
+    """How the page draws it."""
+
+    @property
+    def flat_tables(self) -> list[TextTable]:
+        """The matrices as plain tables, and then the tables."""
+        return [*(matrix.as_table() for matrix in self.matrices), *self.tables]
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """The sections about one suite, or the overview of several."""
+
+    heading: str
+    sections: Sequence[Section]
+    notes: Sequence[str] = ()
+    warnings: Sequence[Finding] = ()
+    signature: str = ""
+
+
+def summary(results: Results) -> Section:
+    sentences = []
+    for claim in summarize(results):
+        outcome = tables.outcome_for(results.metric.name, claim.outcome)
+        opens = Filters(claim.key, claim.model, claim.baseline, outcome, claim.gold)
+        sentences.append(Cell(claim.text, opens if claim.key else None))
+    overview = [_overview_table(results, metric) for metric in results.metrics]
+    overall = (score for score in results.scores if score.level == "overall")
+    notes = marks.score_notes(results, overall)
+    return Section(SUMMARY, sentences, tables=overview, notes=notes, template="summary.html")
+
+
+def scores(results: Results) -> Section:
+    matrices = [slice_matrix(results, metric) for metric in results.metrics]
+    return Section("Scores", matrices=matrices, template="matrix.html")
+
+
+def comparison(results: Results) -> Section | None:
+    if not results.pairs:
+        return None
+    each = [_pair_table(results, pair, m) for m in results.metrics for pair in results.pairs]
+    listed = (c for t in each for row, c in enumerate(t.comparisons) if row not in t.minor)
+    notes = marks.comparison_notes(listed)
+    if any(table.minor for table in each):
+        notes.append("Unclear slices are left out here; the CSV and the JSON have them all.")
+    return Section("Comparison", tables=each, notes=notes, template="comparison.html")
+
+
+def examples(_: Results) -> Section:
+    """The example browser, which only the page has."""
+    return Section("Examples", template="examples.html")
+
+
+def model_behaviour(results: Results) -> Section | None:
+    each = [
+        behaviour.shortcut_table(results),
+        behaviour.consistency_table(results),
+        behaviour.calibration_table(results),
+        behaviour.seed_table(results),
+    ]
+    filled = [table for table in each if table.rows]
+    return Section("Behaviour", tables=filled) if filled else None
+
+
+Builder = Callable[[Results], Section | None]
+SECTIONS: list[Builder] = [
+    summary,
+    scores,
+    comparison,
+    examples,
+    model_behaviour,
+]
+"""In reading order. Each gives None where it has nothing to say."""
+
+
+def suite_chapter(results: Results, builders: Sequence[Builder] = SECTIONS) -> Chapter:
+    sections = [section for build in builders if (section := build(results))]
+    heading, notes = tables.heading(results.suite), tables.name_notes(results)
+    return Chapter(heading, sections, notes, results.warnings, results.signature)
+
+
+def overview_chapters(each: Sequence[Results]) -> list[Chapter]:
+    """The chapter of every suite's overall scores, if there are several suites."""
+    if len(each) == 1:
+        return []
+    matrix = suite_matrix(each)
+    heading = f"{counted(len(matrix.models), 'model')} on {len(each)} suites"
+    section = Section("Overall scores", matrices=[matrix], template="matrix.html")
+    warnings = dict.fromkeys(finding for results in each for finding in results.warnings)
+    return [Chapter(heading, [section], (), list(warnings), signature_of(each))]
+
+
+def _overview_table(results: Results, metric: Metric) -> TextTable:
+    """Each model's overall score, without the columns that would be empty."""
+    overall = [shown_score(results, results.overall(name, metric)) for name in results.names]
+    columns = {
+        "Model": results.names,
+        metric.title: [each.value for each in overall],
+        "": [each.marks for each in overall],
+        f"{results.settings.percent} interval": [each.interval() for each in overall],
+    }
+    if metric.beside_accuracy:
+        columns["Accuracy"] = [each.accuracy() for each in overall]
+    if any(each.score.seeds for each in overall):
+        columns["Seeds"] = [str(len(model.runs)) for model in results.models]
+        columns["SD"] = [each.sd for each in overall]
+    if results.partial:
+        columns["Rows"] = [
+            f"{each.answered} partial" if each.partial else f"{each.score.n:,}" for each in overall
+        ]
+    columns = {name: cells for name, cells in columns.items() if any(cells)}
+    return TextTable("", list(columns), list(zip(*columns.values(), strict=True)))
+
+
+def _pair_table(results: Results, pair: tuple[str, str], metric: Metric) -> Differences:
+    """A pair's difference on every slice. Among several pairs, the unclear slices are minor."""
+    baseline, model = (tables.model_cell(results, name) for name in pair)
+    title = Cell(f"{model} against {baseline}", brief=f"{model.brief} against {baseline.brief}")
+    table = tables.comparison_table(results, results.compared(pair, metric), title)
+    if len(results.pairs) == 1:
+        return table
+    unclear = {row for row, c in enumerate(table.comparisons) if row and c.verdict == "unclear"}
+    return replace(table, minor=unclear)
