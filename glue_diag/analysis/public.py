@@ -184,11 +184,3 @@ def each_suite(analysis: Analysis, *, shortcuts: bool = False) -> tuple[Results,
             "Pass what glue_diag.analyze returns.",
         )
     return analysis._with_shortcuts if shortcuts else analysis._results
-
-
-def results_of(analysis: Analysis, *, shortcuts: bool = False) -> Results:
-    """The results of an analysis that has one suite."""
-    first, *others = each_suite(analysis, shortcuts=shortcuts)
-    if others:
-        raise GlueDiagError("This output takes one suite at a time.", "Give one suite.")
-    return first

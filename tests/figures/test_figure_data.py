@@ -9,7 +9,7 @@ from sklearn.metrics import confusion_matrix, matthews_corrcoef
 
 import glue_diag
 from glue_diag import GlueDiagError, plot
-from glue_diag.analysis.public import results_of
+from glue_diag.analysis.public import each_suite
 from glue_diag.render.figures.standard import standard_figures
 
 from made import LABELS, gold_of, noisy, noisy_frame, write_rows
@@ -182,7 +182,7 @@ def test_many_models_are_cut_to_the_first_twelve_and_the_figure_says_so(tmp_path
 
 def test_the_standard_figures_are_those_that_apply(two, odd, tmp_path):
     def kinds(analysis):
-        return {figure.kind for figure in standard_figures(results_of(analysis))}
+        return {figure.kind for figure in standard_figures(each_suite(analysis)[0])}
 
     suite = own_suite(tmp_path, "bare", rows=60)
     assert kinds(odd) == set(plot.__all__)

@@ -19,7 +19,7 @@ from PIL import Image
 from pypdf import PdfReader
 
 from glue_diag import plot
-from glue_diag.analysis.public import results_of
+from glue_diag.analysis.public import each_suite
 from glue_diag.render.figures.paper_figure import as_bytes
 from glue_diag.render.figures.standard import standard_figures
 from glue_diag.render.figures.style import look_of
@@ -95,7 +95,7 @@ def test_svg_and_png_carry_the_signature_and_jupyter_gets_a_picture(named):
 
 def test_the_same_input_gives_the_same_bytes_under_any_theme_and_leaves_it_alone(named):
     def files():
-        figure = standard_figures(results_of(named("a", "b")))[-1]
+        figure = standard_figures(each_suite(named("a", "b"))[0])[-1]
         return [figure.render(format) for format in ("pdf", "svg", "png")]
 
     plain = files()

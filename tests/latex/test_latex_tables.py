@@ -7,7 +7,7 @@ from sklearn.metrics import matthews_corrcoef
 
 import glue_diag
 from glue_diag import GlueDiagError
-from glue_diag.analysis.public import results_of
+from glue_diag.analysis.public import each_suite
 from glue_diag.render.latex.escaping import for_latex
 from glue_diag.render.latex.paper import paper_files, references
 from glue_diag.render.latex.scores import to_latex
@@ -189,7 +189,7 @@ def test_the_command_prints_what_the_library_returns(run, tmp_path, companion):
 
 
 def test_the_paper_files_cite_the_suite_and_have_labels_of_their_own(two):
-    files = paper_files(results_of(two), [("heatmap", "100% of a_b")])
+    files = paper_files(each_suite(two)[0], [("heatmap", "100% of a_b")])
     files |= references([two.suite])
     tables = ["overview", "scores", "like-paper", "differences", "examples", "methods"]
     others = {"tables/references.bib", "figures/heatmap.tex"}
@@ -207,7 +207,7 @@ def test_the_method_describes_only_what_was_run(two, companion, tmp_path):
     ]
     alone = analyze({"a": seeds[0]}, companion, two_way=True, confidence=0.9, seed=7)
     grouped = analyze({"a": seeds, "b": noisy(companion, 0.6)}, companion)
-    pair, alone, grouped = (method_paragraph(results_of(a)) for a in (two, alone, grouped))
+    pair, alone, grouped = (method_paragraph(each_suite(a)[0]) for a in (two, alone, grouped))
     assert "poor with good by a two-sided paired permutation test" in pair
     assert "several seeds" not in pair
     assert all(phrase in alone for phrase in ("two-way", "MCC", "90%", "random seed 7"))

@@ -7,7 +7,7 @@ from typeset import COMPUTER_MODERN, TIMES, typeset
 
 import glue_diag
 from glue_diag.analysis.examples import choose_errors
-from glue_diag.analysis.public import results_of
+from glue_diag.analysis.public import each_suite
 from glue_diag.render.latex.escaping import for_latex
 from glue_diag.render.latex.examples import examples_latex
 from glue_diag.render.latex.floats import tex_file
@@ -37,7 +37,7 @@ def analyze(runs, suite, **options):
 
 
 def everything(analysis, **options):
-    results = results_of(analysis)
+    results = each_suite(analysis)[0]
     return paper_files(results, []) | {
         "transposed.tex": to_latex(analysis, transpose=True, **options),
         "few.tex": examples_latex({results: choose_errors(results, top=3)}),
@@ -126,7 +126,7 @@ def test_published_rows_fit_in_every_shape(tmp_path, glue, fonts):
 def test_no_character_stops_pdflatex(tmp_path, companion, fonts):
     codes = [*range(0x500), *range(0x1E00, 0x2300), 0xD800, 0xFEFF, 0xFFFF, 0x1F642, 0x10FFFF]
     text = "\n".join(rf"{for_latex(chr(c))} \textbf{{{for_latex(chr(c))}}}\par" for c in codes)
-    results = results_of(analyze({"a": noisy(companion, 0.8)}, companion))
+    results = each_suite(analyze({"a": noisy(companion, 0.8)}, companion))[0]
     assert typeset(tmp_path, {"all.tex": tex_file(results, [text])}, fonts).faults == []
 
 
@@ -141,7 +141,7 @@ def test_a_figure_float_holds_a_tall_figure(tmp_path, companion):
 
     (tmp_path / "figures").mkdir()
     Figure(figsize=(6.3, 12)).savefig(tmp_path / "figures/heatmap.pdf")
-    results = results_of(analyze({"a": noisy(companion, 0.8)}, companion))
+    results = each_suite(analyze({"a": noisy(companion, 0.8)}, companion))[0]
     files = paper_files(results, [("heatmap", "R3 × 100 ▲ for a_b. " * 40)])
     page = typeset(tmp_path, {"figures/heatmap.tex": files["figures/heatmap.tex"]})
     assert page.faults == []

@@ -32,7 +32,7 @@ from one_model import (
 
 import glue_diag
 from glue_diag import GlueDiagError
-from glue_diag.analysis.public import results_of
+from glue_diag.analysis.public import each_suite
 
 from made import LABELS, noisy
 
@@ -106,9 +106,9 @@ def test_column_can_name_a_model_that_has_only_scores(suite):
 def test_a_wide_file_gives_a_model_per_column(suite):
     other = noisy(suite, 0.7)
     frame = pd.DataFrame({"a": NAMES, "b": other})
-    models = results_of(
-        glue_diag.analyze({"w": frame}, suite, column=["a", "b"], resamples=100)
-    ).models
+    models = each_suite(glue_diag.analyze({"w": frame}, suite, column=["a", "b"], resamples=100))[
+        0
+    ].models
     assert {m.name: [LABELS[c] for c in m.answers] for m in models} == {"a": NAMES, "b": other}
 
 

@@ -17,7 +17,7 @@ from one_model import (
 
 import glue_diag
 from glue_diag import GlueDiagError
-from glue_diag.analysis.public import results_of
+from glue_diag.analysis.public import each_suite
 
 from made import LABELS
 
@@ -85,9 +85,9 @@ def test_a_file_with_no_header_keeps_its_first_row(suite, tmp_path):
 
 
 def answers_by_model(runs, suite, **options):
-    models = results_of(
-        glue_diag.analyze(runs, suite, resamples=100, strict=True, **options)
-    ).models
+    models = each_suite(glue_diag.analyze(runs, suite, resamples=100, strict=True, **options))[
+        0
+    ].models
     return {m.name: [[LABELS[code] for code in run.answers] for run in m.given] for m in models}
 
 
