@@ -149,9 +149,9 @@ class Results:
 
     @property
     def answers_note(self) -> str:
-        """Which metric the examples go by, if there is one that they do not."""
+        """What makes an answer right or wrong among the examples, where that is not plain."""
         if all(map(self.suite.answers_give, self.metrics)):
-            return ""
+            return self.suite.target.answers_note
         return (
             f"Answers, and whether they are right, go by {self.metric.name}. To see another "
             f"metric's, put it first in {option('metric')}."

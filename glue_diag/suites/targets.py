@@ -42,6 +42,8 @@ class Classes:
     slice_nouns = ("phenomenon", "phenomena")
     """What the suite's finest slices are called."""
     source_of_probabilities = "Give files with a column of probabilities or logits for each label."
+    answers_note = ""
+    """When an answer is shown as wrong, if that is not plain."""
 
     def tally(self, metric: Metric, cut: Cut, answers: Ints, values: Values) -> Tally:
         return LabelTally(cut.gold, answers[cut.rows], cut.families, cut.labels)
@@ -135,6 +137,11 @@ class Number(Written):
 
     gold: Floats
 
+    answers_note = (
+        "An answer is wrong if it is off by more than 1, once the answers have the gold's mean and "
+        "spread."
+    )
+
     def read(self, table: Table, cells: Sequence[str], rows: Ints) -> Read:
         """An answer counts as wrong if it is off by over 1, once it is on the gold's scale."""
         numbers = read_similarities(table, cells)
@@ -153,18 +160,14 @@ class Number(Written):
     def luck(self, rows: int) -> float:
         return min(3 / float(rows**0.5), 0.1)
 
-    def describe(self, metrics: Sequence[Metric]) -> str:
-        return (
-            f"{super().describe(metrics)} (among the examples, an answer is wrong if it is off by "
-            "more than 1, once the answers have the gold's mean and spread)"
-        )
-
 
 @dataclass(frozen=True, eq=False)
 class Span(Written):
     """An answer is a piece of text, scored against the best of a row's right answers."""
 
     answers: Sequence[Sequence[str]]
+
+    answers_note = "An answer is wrong unless it matches exactly. Its own score is its token F1."
 
     def read(self, table: Table, cells: Sequence[str], rows: Ints) -> Read:
         if sum(map(str.isdigit, cells)) > len(cells) / 2:

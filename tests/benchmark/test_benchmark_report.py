@@ -103,6 +103,7 @@ def test_a_tasks_score_opens_its_errors(visit, axe, folder):
         row = page.locator("#overview .matrix").nth(table).locator("tr", has=name)
         row.locator(".score a").first.click()
         assert sorted(selected(page)) == sorted(map(str, ids)), task
+    assert "wrong unless it matches exactly" in page.locator(".examples").inner_text()
     assert axe(page) == []
 
 
