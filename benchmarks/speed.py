@@ -119,14 +119,14 @@ def _seconds_per_resample(repeats: int) -> tuple[float, float]:
 
     import glue_diag
     from glue_diag.analysis.public import each_suite
-    from glue_diag.analysis.scoring import Scorer
+    from glue_diag.analysis.scoring import SliceScorer
 
     (results,) = each_suite(glue_diag.analyze(TWO_MODELS, reference.SUITE))
     slices = tuple(part for part in results.suite.slices if part.level != "attribute")
     suite = replace(results.suite, slices=slices)
 
     def ours() -> None:
-        Scorer(suite, results.settings).tables(results.models, [], results.metrics)
+        SliceScorer(suite, results.settings).tables(results.models, [], results.metrics)
 
     def scipys() -> None:
         for model, part in product(results.models, slices):

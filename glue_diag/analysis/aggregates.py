@@ -19,7 +19,7 @@ MEAN = "mean"
 """The metric of a row that averages others."""
 
 
-class Term(NamedTuple):
+class Summand(NamedTuple):
     """The rows of one suite that go into a mean. Every model in the mean answers them all."""
 
     results: Results
@@ -37,7 +37,7 @@ class Term(NamedTuple):
 class Aggregate:
     """The mean of these terms, which the tables call by `key`."""
 
-    def __init__(self, key: SliceKey, terms: Sequence[Term], draws: Draws) -> None:
+    def __init__(self, key: SliceKey, terms: Sequence[Summand], draws: Draws) -> None:
         self._key, self._terms, self._draws = key, terms, draws
         self._settings = terms[0].results.settings
         total = sum(term.weight for term in terms)

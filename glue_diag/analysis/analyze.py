@@ -10,7 +10,7 @@ from glue_diag.analysis.behaviour import measure_calibration, measure_consistenc
 from glue_diag.analysis.inputs import load_inputs
 from glue_diag.analysis.public import Analysis
 from glue_diag.analysis.results import Results
-from glue_diag.analysis.scoring import Scorer
+from glue_diag.analysis.scoring import SliceScorer
 from glue_diag.analysis.settings import settings_of
 from glue_diag.analysis.shortcuts import with_shortcuts
 from glue_diag.errors import GlueDiagError, counted, listing, option
@@ -76,13 +76,15 @@ def analyze_with(runs: Runs, options: Options) -> Analysis:
         refuse_strictly([finding for each in inputs for finding in each.findings])
     draws, results = Draws(settings.resamples, settings.seed), []
     for each in inputs:
-        scorer = Scorer(_with_cues(each.suite) if options.cues else each.suite, settings, draws)
+        scorer = SliceScorer(
+            _with_cues(each.suite) if options.cues else each.suite, settings, draws
+        )
         measured = measure(each, pairs, scorer)
         results.append(with_shortcuts(measured) if options.cues else measured)
     return Analysis(tuple(results))
 
 
-def measure(inputs: Inputs, pairs: Sequence[tuple[str, str]], scorer: Scorer) -> Results:
+def measure(inputs: Inputs, pairs: Sequence[tuple[str, str]], scorer: SliceScorer) -> Results:
     """Everything that is measured on one suite. Pairs with a model that it lacks are left out."""
     suite, models = scorer.suite, {model.name: model for model in inputs.models}
     present = [(models[a], models[b]) for a, b in pairs if a in models and b in models]

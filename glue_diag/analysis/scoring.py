@@ -31,7 +31,7 @@ Pair = tuple[Model, Model]
 _MANY_FAMILIES = 20_000
 
 
-class Scorer:
+class SliceScorer:
     """Scores models on one suite. Suites may share `draws`, which changes no number."""
 
     def __init__(self, suite: Suite, settings: Settings, draws: Draws | None = None) -> None:

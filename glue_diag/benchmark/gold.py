@@ -18,7 +18,7 @@ from glue_diag.readers.table import Table
 from glue_diag.stats.arrays import Ints
 from glue_diag.suites.families import codes_of
 from glue_diag.suites.suite import OVERALL, UNLABELLED, Slice, Suite
-from glue_diag.suites.targets import Classes, Number, Options, Span, read_similarities
+from glue_diag.suites.targets import Classes, Number, QuestionOptions, Span, read_similarities
 
 
 class PrivateLabels(GlueDiagError):
@@ -88,7 +88,7 @@ def _gold(file: TaskFile, table: Table) -> TaskGold:
         target = Span([sorted(set(cell or ())) for cell in items.cells])
         hashed = [target.answers[row] for row in rows]
     else:
-        target = Options(_numbered(items.questions)) if items.questions else Classes()
+        target = QuestionOptions(_numbered(items.questions)) if items.questions else Classes()
         codes[rows], findings = _label_codes(file, labelled, given)
         hashed = codes[rows].tolist()
     ids = items.ids or list(map(str, range(len(items))))

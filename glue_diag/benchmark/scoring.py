@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from glue_diag import progress
-from glue_diag.analysis.aggregates import MEAN, Aggregate, Term
+from glue_diag.analysis.aggregates import MEAN, Aggregate, Summand
 from glue_diag.analysis.analyze import measure
 from glue_diag.analysis.records import Comparison, Score
 from glue_diag.analysis.results import Results
-from glue_diag.analysis.scoring import Scorer, correct
+from glue_diag.analysis.scoring import SliceScorer, correct
 from glue_diag.analysis.settings import Settings
 from glue_diag.benchmark.entries import Entry, Marker
 from glue_diag.benchmark.standings import PARTIAL_MEAN, Key, Standings
@@ -30,7 +30,7 @@ class Scored:
         self._marker, self._pairs, self._settings = marker, pairs, settings
         self._entries = {entry.name: entry for entry in entries}
         self._draws = Draws(settings.resamples, settings.seed)
-        self._scorers: dict[TaskFile, Scorer] = {}
+        self._scorers: dict[TaskFile, SliceScorer] = {}
         self._results: dict[TaskFile, Results] = {}
         answered = {file for entry in entries for file in entry.models}
         given = [file for benchmark in benchmarks() for file in benchmark.files if file in answered]
@@ -40,7 +40,7 @@ class Scored:
             findings = [*suite.findings, *(f for e in rivals for f in e.findings_on[file])]
             models = [entry.models[file] for entry in rivals]
             inputs = Inputs(suite, models, file.scored_by, findings).labelled()
-            self._scorers[file] = Scorer(inputs.suite, settings, self._draws)
+            self._scorers[file] = SliceScorer(inputs.suite, settings, self._draws)
             self._results[file] = measure(inputs, pairs, self._scorers[file])
 
     def standings(self, findings: Sequence[Finding]) -> Standings:
@@ -60,7 +60,7 @@ class Scored:
     def mean_of(self, key: Key, tasks: Sequence[Sequence[TaskFile]]) -> Aggregate:
         """Each task counts once, however many files it has."""
         terms = [
-            Term(self._results[file], self._scorers[file].overall, 1 / len(files))
+            Summand(self._results[file], self._scorers[file].overall, 1 / len(files))
             for files in tasks
             for file in files
         ]

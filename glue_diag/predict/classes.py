@@ -25,7 +25,7 @@ from glue_diag.suites.suite import Suite
 
 
 @dataclass(frozen=True)
-class Classes:
+class ModelClasses:
     names: tuple[str, ...]
     """What the model calls its outputs: its `id2label`, or a language model's answers."""
     meanings: tuple[str, ...]
@@ -52,7 +52,7 @@ class Classes:
 
 def classifier_classes(
     model: str, names: Sequence[str], suite: Suite, order: Order | None
-) -> tuple[Classes, list[Finding]]:
+) -> tuple[ModelClasses, list[Finding]]:
     """Read a classifier's `id2label`, under `--labels` where that is given."""
     vocabulary = _vocabulary(suite, names, order)
     given = _given(model, names, vocabulary, order)
@@ -76,7 +76,7 @@ def classifier_classes(
     return _covering(model, names, known, vocabulary), findings
 
 
-def answer_classes(model: str, suite: Suite, order: Order | None) -> Classes:
+def answer_classes(model: str, suite: Suite, order: Order | None) -> ModelClasses:
     """A language model's answers: the labels' own names, or the words that `--labels` gives."""
     if order is None:
         if not suite.labels and "premise" not in suite.texts:
@@ -86,7 +86,7 @@ def answer_classes(model: str, suite: Suite, order: Order | None) -> Classes:
             )
         labels = suite.labels or THREE_WAY
         words = tuple(label.replace("_", " ") for label in labels)
-        return Classes(words, labels, labels)
+        return ModelClasses(words, labels, labels)
 
     items = _items(order)
     if len(items) < 2:
@@ -164,14 +164,14 @@ def _unknown(model: str, unknown: Sequence[str], vocabulary: Vocabulary) -> Glue
 
 def _covering(
     model: str, names: Sequence[str], meanings: Sequence[str], vocabulary: Vocabulary
-) -> Classes:
+) -> ModelClasses:
     """The classes, provided that the model can give every label of the suite."""
     labels = vocabulary.labels
     two_way = vocabulary.nli and len(labels) == 2
     if two_way and not is_nli(meanings):
         meanings = [label if label == ENTAILMENT else NOT_ENTAILMENT for label in meanings]
     if set(meanings) == set(labels) or (two_way and is_nli(meanings)):
-        return Classes(tuple(names), tuple(meanings), labels)
+        return ModelClasses(tuple(names), tuple(meanings), labels)
     missing = listing((label for label in labels if label not in meanings), joint="or")
     if vocabulary.nli and not two_way and ENTAILMENT in meanings:
         raise GlueDiagError(

@@ -10,7 +10,7 @@ import numpy as np
 from glue_diag.errors import GlueDiagError, option, quoted
 from glue_diag.findings import Finding
 from glue_diag.predict.checkpoint import Checkpoint, enough_memory
-from glue_diag.predict.classes import Classes
+from glue_diag.predict.classes import ModelClasses
 from glue_diag.predict.prompts import Prompt, shortened
 from glue_diag.predict.scorer import Encoded, Example
 from glue_diag.stats.arrays import Floats
@@ -22,7 +22,7 @@ class LanguageModel:
     """An example's tokens are a "context", and "answers": the tokens of each answer after it."""
 
     def __init__(
-        self, checkpoint: Checkpoint, classes: Classes, prompt: Prompt, device: str
+        self, checkpoint: Checkpoint, classes: ModelClasses, prompt: Prompt, device: str
     ) -> None:
         self._network, self._tokenizer = checkpoint.load(device), checkpoint.tokenizer
         self._name, self._prompt = checkpoint.name, prompt

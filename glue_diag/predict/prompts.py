@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from glue_diag.errors import GlueDiagError, closest, listing
 from glue_diag.findings import Finding, warning
-from glue_diag.predict.classes import Classes
+from glue_diag.predict.classes import ModelClasses
 from glue_diag.predict.scorer import Example
 from glue_diag.readers.labels import is_nli
 
@@ -53,7 +53,7 @@ class Prompt:
         ]
 
 
-def choose_prompt(template: str | None, roles: Collection[str], classes: Classes) -> Prompt:
+def choose_prompt(template: str | None, roles: Collection[str], classes: ModelClasses) -> Prompt:
     if template is None:
         pair = NLI_PROMPT if is_nli(classes.labels) else PAIR_PROMPT
         template = TEXT_PROMPT if "text" in roles else pair

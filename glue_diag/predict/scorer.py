@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from glue_diag.findings import Finding
-from glue_diag.predict.classes import Classes
+from glue_diag.predict.classes import ModelClasses
 from glue_diag.stats.arrays import Floats
 
 Example = Mapping[str, str]
@@ -22,7 +22,7 @@ class Encoded:
 
 
 class Scorer(Protocol):
-    classes: Classes
+    classes: ModelClasses
     details: dict[str, Any]
     """What decides the scores, for the sidecar. A run resumes only if these are unchanged."""
     device: str

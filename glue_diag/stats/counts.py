@@ -36,7 +36,7 @@ def count_groups(
     weights = np.ones(len(gold)) if weights is None else weights
     table_rows = gold, labels + gold, 2 * labels + answers
     cells = np.concatenate([row * size + groups for row in table_rows])
-    amounts = np.concatenate([weights * (gold == answers), weights, weights])
+    amounts = np.concatenate([np.where(gold == answers, weights, 0), weights, weights])
     counts = np.bincount(cells, amounts, minlength=(3 * labels + 1) * size)
     return counts.reshape(-1, size).astype(np.float64, copy=False)
 
@@ -62,7 +62,7 @@ class LabelTally(Tally):
 
     def project(self, coefficients: Floats) -> Floats:
         right, gold, answers = split_counts(coefficients)
-        by_row = right[self._gold] * (self._gold == self._answers)
+        by_row = np.where(self._gold == self._answers, right[self._gold], 0.0)
         by_row += gold[self._gold] + answers[self._answers]
         return np.asarray(np.bincount(self._family_of, by_row), np.float64)
 
@@ -129,7 +129,8 @@ def rare_label_prior(total: Floats, rows: PseudoRows) -> Floats:
         return prior
     prior = prior.copy()
     imagined, lacking = split_counts(prior)[2], np.flatnonzero(~occurs)
-    traces = imagined[lacking] * (imagined[lacking] < gold.sum() * _NEW_LABEL_FAMILIES_PER_ROW)
+    enough = gold.sum() * _NEW_LABEL_FAMILIES_PER_ROW
+    traces = np.where(imagined[lacking] < enough, imagined[lacking], 0)
     imagined[lacking] -= traces
     imagined[-1] += traces.sum(axis=0)
     return prior

@@ -68,7 +68,8 @@ def entity_prior(_: Floats, rows: PseudoRows) -> Floats:
 
 def _coin_flips(rows: PseudoRows) -> Floats:
     """The weight of the imaginary rows that are wholly right, and of them all."""
-    return np.vstack([(rows.weight * (rows.answer < 0.5)).sum(axis=0), rows.weight.sum(axis=0)])
+    right = np.where(rows.answer < 0.5, rows.weight, 0)
+    return np.vstack([right.sum(axis=0), rows.weight.sum(axis=0)])
 
 
 def option_f1(table: Floats) -> Floats:

@@ -66,7 +66,7 @@ class Classes:
 
 
 @dataclass(frozen=True, eq=False)
-class Options(Classes):
+class QuestionOptions(Classes):
     """Each row is an option of a question, and is true or false. Several may be true."""
 
     questions: Ints
