@@ -3,11 +3,16 @@
 import csv
 import io
 import shutil
+import zipfile
+from dataclasses import replace
 
 import pytest
 
 import glue_diag
 from glue_diag import GlueDiagError
+from glue_diag.render.figures.sheet import Sheet
+from glue_diag.runs.folders import on_suite
+from glue_diag.runs.sources import Source
 
 from made import noisy, noisy_frame, write_rows
 
@@ -110,3 +115,89 @@ def test_the_library_takes_a_mapping_and_asks_which_suite(suites):
     assert "mood: m scores MCC" in analysis.summary
     with pytest.raises(GlueDiagError, match="suite= with 'nli' or 'mood'"):
         analysis.errors("m")
+
+
+def overall(runs, suite, **options):
+    scores = glue_diag.analyze(runs, suite, resamples=100, **options).scores
+    return scores[scores.level == "overall"]
+
+
+def test_a_list_of_folders_or_of_mappings_is_seeds(suites, tmp_path):
+    folders = [str(tmp_path / name) for name in ("old", "new")]
+    mappings = [{"NLI": f"{path}/nli.csv", "mood": f"{path}/mood.jsonl"} for path in folders]
+    expected = [list(overall(folders, suite).value) for suite in suites]
+    for seeds in (folders, mappings):
+        assert list(map(list, overall({"m": seeds}, suites).seeds)) == expected
+        assert list(overall({"m": seeds}, suites[1]).seeds.iloc[0]) == expected[1]
+
+
+def test_a_column_named_like_the_suite_is_still_a_column(suites):
+    table = {"item": list(range(39, -1, -1)), "mood": ["b", "a"] * 20}
+    scores = overall({"m": table}, suites[1], column="mood", id_column="item")
+    assert list(scores.value) == [1]
+
+
+def test_a_mistyped_folder_is_said_to_be_missing(suites, tmp_path):
+    with pytest.raises(GlueDiagError) as refusal:
+        overall([tmp_path / "odl"], suites)
+    with pytest.raises(GlueDiagError) as alone:
+        overall([tmp_path / "odl"], suites[0])
+    assert refusal.value.cause == alone.value.cause
+
+
+@pytest.mark.parametrize("option", [{"labels": "fairseq"}, {"two_way": True}])
+def test_an_option_for_nli_passes_other_suites_by(suites, option):
+    runs = {"m": {"nli": ["entailment", "neutral", "neutral"] * 30, "mood": list("abaa") * 10}}
+    if "labels" in option:
+        runs["m"]["nli"] = [2, 1, 1] * 30
+    scores = overall(runs, suites, metric="accuracy", **option)
+    assert list(scores.value) == pytest.approx([2 / 3 if "labels" in option else 1, 0.75])
+    with pytest.raises(GlueDiagError):
+        overall(runs, suites[1], **option)
+
+
+def test_a_label_order_that_fits_no_suite_is_refused(suites, tmp_path):
+    with pytest.raises(GlueDiagError, match="not a label order"):
+        overall([tmp_path / "old"], suites, labels="farseq")
+
+
+def test_cues_are_found_in_the_suites_that_have_two_sentences(suites, tmp_path):
+    scores = glue_diag.analyze([tmp_path / "old"], suites, cues=True, resamples=100).scores
+    assert set(scores[scores.level == "cue"].suite) == {"nli"}
+
+
+@pytest.fixture
+def without_baseline(suites, tmp_path):
+    """An analysis of three models, of which the first lacks the second suite."""
+    runs = {"first": {"nli": tmp_path / "old/nli.csv"}}
+    runs |= {name: tmp_path / name for name in ("old", "new")}
+    return glue_diag.analyze(runs, suites, partial=True, resamples=100)
+
+
+def test_a_suite_that_the_baseline_lacks_says_that_nothing_is_compared(without_baseline):
+    assert set(without_baseline.comparisons.suite) == {"nli"}
+    (finding,) = (f for f in without_baseline.findings if f.code == "no-baseline")
+    assert "suite mood, which the baseline first lacks" in finding.message
+
+
+def test_a_model_keeps_its_colour_where_an_earlier_one_is_absent(
+    without_baseline, tmp_path, monkeypatch
+):
+    looks, look = {}, Sheet.look
+
+    def recorded(sheet, model):
+        return looks.setdefault((sheet.results.suite.name, model), look(sheet, model))
+
+    monkeypatch.setattr(Sheet, "look", recorded)
+    glue_diag.write_report(without_baseline, tmp_path / "out", figures=False)
+    assert looks["mood", "old"] == looks["nli", "old"] != looks["nli", "first"]
+
+
+def test_a_zips_submission_file_comes_before_other_files_named_after_the_suite(tmp_path):
+    suite = replace(glue_diag.load_suite("companion"), name="glue")
+    with zipfile.ZipFile(tmp_path / "run.zip", "w") as zipped:
+        for name in ("glue.txt", "glue.json", "submission/AX.tsv"):
+            zipped.writestr(name, "")
+    source = Source("run", (str(tmp_path / "run.zip"),))
+    (member,) = on_suite(source, suite, alone=True, partial=False).seeds
+    assert str(member.path) == "submission/AX.tsv"

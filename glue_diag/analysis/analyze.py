@@ -13,7 +13,7 @@ from glue_diag.analysis.results import Results
 from glue_diag.analysis.scoring import SliceScorer
 from glue_diag.analysis.settings import settings_of
 from glue_diag.analysis.shortcuts import with_shortcuts
-from glue_diag.errors import GlueDiagError, counted, listing, option
+from glue_diag.errors import GlueDiagError, counted, listing, offer, option
 from glue_diag.findings import Finding, notice
 from glue_diag.linguistics.cues import cue_slices
 from glue_diag.runs.load import Inputs
@@ -72,15 +72,16 @@ def analyze_with(runs: Runs, options: Options) -> Analysis:
     pairs = pairs_of(names, options.baseline, options.all_pairs)
     for each in inputs:
         each.findings.extend([*settings.findings, *_one_label_slices(each.suite, each.metrics)])
+        each.findings.extend(_absent_baseline(each, pairs))
     if options.strict:
         refuse_strictly([finding for each in inputs for finding in each.findings])
     draws, results = Draws(settings.resamples, settings.seed), []
+    any_has_pairs = any(each.suite.has_two_sentences for each in inputs)
     for each in inputs:
-        scorer = SliceScorer(
-            _with_cues(each.suite) if options.cues else each.suite, settings, draws
-        )
+        cues = options.cues and (each.suite.has_two_sentences or not any_has_pairs)
+        scorer = SliceScorer(_with_cues(each.suite) if cues else each.suite, settings, draws)
         measured = measure(each, pairs, scorer)
-        results.append(with_shortcuts(measured) if options.cues else measured)
+        results.append(with_shortcuts(measured) if cues else measured)
     return Analysis(tuple(results))
 
 
@@ -126,6 +127,18 @@ def refuse_warnings(findings: Sequence[Finding], why: str, remedy: str) -> None:
     ]:
         lines = "".join(f"\n  [{finding.code}] {finding.message}" for finding in warnings)
         raise GlueDiagError(f"{counted(len(warnings), 'warning')}, and {why}:{lines}", remedy)
+
+
+def _absent_baseline(inputs: Inputs, pairs: Sequence[tuple[str, str]]) -> list[Finding]:
+    """A notice where a suite has several models, and lacks the one that they are compared with."""
+    names = {model.name for model in inputs.models}
+    if len(names) < 2 or any(baseline in names for baseline, _ in pairs):
+        return []
+    message = (
+        f"Nothing is compared on the suite {inputs.suite.name}, which the baseline {pairs[0][0]} "
+        f"lacks.{offer(' Choose another with {}.', 'baseline')}"
+    )
+    return [notice("no-baseline", message)]
 
 
 def _one_label_slices(suite: Suite, metrics: Sequence[Metric]) -> list[Finding]:

@@ -13,7 +13,7 @@ from glue_diag.logs.load import load_logs
 from glue_diag.logs.models import Logged, read_models
 from glue_diag.runs.folders import on_suite
 from glue_diag.runs.guess import guess_suite
-from glue_diag.runs.label_orders import orders_for
+from glue_diag.runs.label_orders import order_on, orders_for
 from glue_diag.runs.load import Inputs, Tables, load_model
 from glue_diag.runs.options import Options, Reading
 from glue_diag.runs.sources import Source
@@ -58,7 +58,7 @@ def _loaded(
         tables.open(given[0], 0)  # A path that leads nowhere is the likelier fault.
     _refuse(log_options, "A suite has slices of its own, and only a harness's logs take")
     suites = load_suites(_each(options.suite) or [_guessed_suite(given, tables, options)])
-    return [_on_suite(given, suite, tables, options, alone=len(suites) == 1) for suite in suites]
+    return [_on_suite(given, suite, suites, tables, options) for suite in suites]
 
 
 def _each(given: Any) -> Sequence[Any]:
@@ -160,34 +160,43 @@ def _guessed_suite(
 
 
 def _on_suite(
-    given: Sequence[Source | Logged], whole: Suite, tables: Tables, options: Options, *, alone: bool
+    given: Sequence[Source | Logged],
+    whole: Suite,
+    suites: Sequence[Suite],
+    tables: Tables,
+    options: Options,
 ) -> Inputs:
+    """The inputs of `whole`, one of `suites`. An option that fits only the others passes it by."""
     _require_gold(whole)
-    suite = whole.two_way() if options.two_way else whole
+    suite = whole
+    if options.two_way and (whole.vocabulary.nli or not any(s.vocabulary.nli for s in suites)):
+        suite = whole.two_way()
     metrics = chosen_metrics(suite, options.metric)
     sources, absent = [], []
     for entry in given:
         if isinstance(entry, Logged):
             seeds = tuple(exported.as_predictions(seed, whole) for seed in entry.seeds)
             sources.append(Source(entry.name, seeds))
-        elif found := on_suite(entry, suite, alone=alone, partial=options.partial):
+        elif found := on_suite(entry, suite, alone=len(suites) == 1, partial=options.partial):
             sources.append(found)
         else:
-            absent.append(entry.name)
+            absent.append(entry)
     if not sources:
         raise GlueDiagError(
             f"No model has predictions for the suite {suite.name}.",
             f"Leave that suite out, or add {suite.name}.tsv to each model's folder.",
         )
     sources = _by_column(sources, tables)
-    orders = orders_for(options.labels, [*(source.name for source in sources), *absent])
+    orders = orders_for(options.labels, [source.name for source in (*sources, *absent)])
 
     models, findings = [], list(suite.findings)
-    for name in absent:
-        message = f"{name} has no predictions for the suite {suite.name}, and is left out there."
-        findings.append(replace(warning("partial", message), model=name))
+    for source in absent:
+        lack = "lacks some seed's predictions" if len(source.seeds) > 1 else "has no predictions"
+        message = f"{source.name} {lack} for the suite {suite.name}, and is left out there."
+        findings.append(replace(warning("partial", message), model=source.name))
     for source in progress.track(sources, "Checking predictions"):
-        reading = Reading(options, orders[source.name], model_columns=_columns(sources))
+        order = order_on(suite, orders[source.name], suites)
+        reading = Reading(options, order, model_columns=_columns(sources))
         model, about_model = load_model(source, tables, suite, reading)
         models.append(model)
         findings += about_model

@@ -33,7 +33,8 @@ def load_task(
 ) -> tuple[Model, list[Finding]]:
     """Read a model whose seeds are tables."""
     try:
-        with offering(["labels"]):
+        # On a task, `labels` gives only a whole order of NLI classes, and mends no stray answer.
+        with offering(["labels"] if file.suite else []):
             seeds = tuple(_flattened(table, file, gold) for table in source.seeds)
             flat = replace(source, seeds=seeds)
             model, findings = load_model(flat, Tables(()), gold.suite, reading)

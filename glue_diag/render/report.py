@@ -65,7 +65,11 @@ def report_files(plan: Plan, *, figures: bool) -> dict[str, bytes]:
     from glue_diag.render.html.report import report_html
     from glue_diag.render.latex.paper import figure_stem, paper_files, references
 
-    charts = {suite: standard_figures(suite.results) for suite in plan.suites if suite.json_file}
+    charts = {
+        suite: standard_figures(suite.results, plan.models)
+        for suite in plan.suites
+        if suite.json_file
+    }
     page = report_html(plan, charts)
     subfolders = distinct_names(suite.name for suite in charts)
     texts = {**plan.files, **references(suite.results.suite for suite in charts)}

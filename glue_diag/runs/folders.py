@@ -1,14 +1,14 @@
 """A model's answers on several suites: a folder, a zip or a mapping, with a file for each."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from glue_diag.errors import GlueDiagError, listing, offer
+from glue_diag.errors import GlueDiagError, listing, offer, quoted
 from glue_diag.readers.bundles import Member, data_stem, is_zip, list_members
 from glue_diag.readers.column_names import HEADER_NAMES
-from glue_diag.readers.files import expand_home
+from glue_diag.readers.files import STDIN, expand_home
 from glue_diag.readers.table import name_key
 from glue_diag.runs.sources import Source, seeds_of
 from glue_diag.suites.manifest import builtin_manifests
@@ -21,14 +21,16 @@ def on_suite(source: Source, suite: Suite, *, alone: bool, partial: bool) -> Sou
     Where the suite is `alone`, whatever holds no file of the suite's name is left as it is.
     """
     seeds: list[Any] = []
-    for seed in source.seeds:
+    for seed in _seeds(source, suite, alone=alone):
         if not alone and not (_is_bundle(seed) or isinstance(seed, Mapping)):
+            if isinstance(seed, str) and seed != STDIN:
+                list_members(seed)  # It says what is wrong with a path that leads nowhere.
             raise GlueDiagError(
                 f"There are several suites, and {_called(seed, source)} is not a folder or a zip.",
                 f"Put a file for each suite in one, named after it, as in {suite.name}.tsv. In "
                 "Python, a mapping from the suites' names works too.",
             )
-        found = _named_after(suite, seed)
+        found = _named_after(suite, seed, source)
         if not (found or alone):
             if partial:
                 return None
@@ -42,6 +44,25 @@ def on_suite(source: Source, suite: Suite, *, alone: bool, partial: bool) -> Sou
     return replace(source, seeds=tuple(seeds))
 
 
+def _seeds(source: Source, suite: Suite, *, alone: bool) -> Sequence[Any]:
+    """The seeds, with a list of mappings from suites' names told from a list of a table's rows."""
+    listed = source.seeds[0]
+    if not isinstance(listed, list | tuple) or not 0 < len(listed) < len(suite):
+        return source.seeds
+    if not all(_is_by_suite(item, source) for item in listed):
+        return source.seeds
+    if alone and not _keys_for(suite, listed[0]):
+        return source.seeds
+    return listed
+
+
+def _is_by_suite(seed: Any, source: Source) -> bool:
+    """Whether this is a mapping whose keys may name suites, since they name no table's columns."""
+    if not isinstance(seed, Mapping):
+        return False
+    return not any(key in HEADER_NAMES or key in source.columns for key in seed)
+
+
 def _called(seed: Any, source: Source) -> str:
     return seed if isinstance(seed, str) else source.name
 
@@ -53,13 +74,25 @@ def _is_bundle(seed: Any) -> bool:
     return os.path.isdir(path) or (os.path.isfile(path) and is_zip(path))  # noqa: PTH112, PTH113
 
 
-def _named_after(suite: Suite, seed: Any) -> tuple[Any, ...]:
-    if isinstance(seed, Mapping):
-        is_table = any(key in HEADER_NAMES for key in seed)
-        return seeds_of(seed[suite.name]) if suite.name in seed and not is_table else ()
+def _named_after(suite: Suite, seed: Any, source: Source) -> tuple[Any, ...]:
+    if _is_by_suite(seed, source) and (keys := _keys_for(suite, seed)):
+        if len(keys) > 1:
+            raise GlueDiagError(
+                f"{source.name} has {listing(map(quoted, keys))} for the suite {suite.name}.",
+                "Keep one.",
+            )
+        return seeds_of(seed[keys[0]])
     if _is_bundle(seed) and (member := _member_for(suite, seed)):
         return (member if member.entry else os.fspath(member.file),)
     return ()
+
+
+def _keys_for(suite: Suite, mapping: Mapping[Any, Any]) -> list[str]:
+    """The suite's exact name, or else the keys that spell it as a file's name might."""
+    if suite.name in mapping:
+        return [suite.name]
+    names = _names(suite)
+    return [key for key in mapping if isinstance(key, str) and name_key(key) in names]
 
 
 def submission_file(name: str) -> str | None:
@@ -67,14 +100,28 @@ def submission_file(name: str) -> str | None:
     return builtin_manifests()[name].identity.submission_file
 
 
+def _official_file(suite: Suite) -> str:
+    return (submission_file(suite.name) or "") if suite.builtin else ""
+
+
+def _names(suite: Suite) -> set[str]:
+    """The keys of the names that stand for a suite: its own, and that of its submission file."""
+    stem = os.path.splitext(_official_file(suite))[0]  # noqa: PTH122
+    return {name_key(name) for name in (suite.name, stem) if name}
+
+
 def _member_for(suite: Suite, path: str) -> Member | None:
-    """The topmost file named after the suite; of several, the one that a submission would have."""
-    official = submission_file(suite.name) if suite.builtin else None
-    names = {name_key(name) for name in (suite.name, os.path.splitext(official or "")[0]) if name}  # noqa: PTH122
-    ranked: dict[tuple[int, bool], list[Member]] = {}
+    """The topmost file named after the suite; of several, the one that a submission would have.
+
+    A zip that has a submission's file is that submission, however deep the file lies.
+    """
+    names, official = _names(suite), _official_file(suite).casefold()
+    ranked: dict[tuple[bool, int, bool], list[Member]] = {}
     for member in list_members(path):
         if not member.hidden and name_key(data_stem(member.path) or "") in names:
-            rank = len(member.path.parts), member.path.name != official
+            is_official = member.path.name.casefold() == official
+            is_submission = is_official and member.entry is not None
+            rank = not is_submission, len(member.path.parts), not is_official
             ranked.setdefault(rank, []).append(member)
     if not ranked:
         return None

@@ -4,9 +4,12 @@ from collections.abc import Mapping, Sequence
 from numbers import Integral
 from typing import Any
 
+from glue_diag.errors import GlueDiagError
 from glue_diag.readers.labels import TOOLCHAINS, class_number
+from glue_diag.readers.one_score import named_class
 from glue_diag.readers.table import name_key
 from glue_diag.runs.sources import for_each_model
+from glue_diag.suites.suite import Suite
 
 
 def orders_for(labels: Any, names: Sequence[str]) -> dict[str, Any]:
@@ -15,6 +18,20 @@ def orders_for(labels: Any, names: Sequence[str]) -> dict[str, Any]:
         labels = as_order(labels)
     orders = for_each_model(labels, names, "labels")
     return {name: as_order(order) for name, order in orders.items()}
+
+
+def order_on(suite: Suite, order: Any, suites: Sequence[Suite]) -> Any:
+    """The order for one of these suites, or None if it names the labels only of others."""
+    if order is None or _fits(order, suite) or not any(_fits(order, other) for other in suites):
+        return order
+    return None
+
+
+def _fits(order: Any, suite: Suite) -> bool:
+    try:
+        return bool(named_class(order, suite.vocabulary) or suite.vocabulary.orders(order))
+    except GlueDiagError:
+        return False
 
 
 def _names_models(labels: Mapping[Any, Any], names: Sequence[str]) -> bool:

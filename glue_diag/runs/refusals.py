@@ -14,6 +14,7 @@ from glue_diag.errors import (
     for_shell,
     listing,
     offer,
+    offered,
     option,
     quoted,
 )
@@ -76,7 +77,7 @@ def unknown_answer(
     elif wordy > affected / 2 and (wordy > len(cells) / 2 or any(readable)):
         what = f"{quoted(cell)} is free text, not a label"
         remedy = offer("Add {} to find the label in each reply.", "extract", True) or label_alone
-    elif class_number(cell) is not None and meanings:
+    elif class_number(cell) is not None and meanings and offered("labels"):
         what = f"{quoted(cell)} is not one of the {len(meanings)} classes in {option('labels')}"
         pair = for_shell(f"1:{labels[0]}")
         remedy = f"The list counts from 0. Other numbers go in pairs, as in {pair}."
@@ -90,6 +91,8 @@ def unknown_answer(
         remedy += f"Correct it{offer(', name another column with {}', 'column')}{or_extract}."
     elif meant := closest(cell, choices):
         remedy = f"Did you mean {quoted(choices[meant])}? Correct the file."
+    elif not offered("labels"):
+        remedy += "Correct it."
     else:
         words = [value for value in unknown if 0 < len(value) <= _LONGEST_WORD]
         pairs = option("labels", ",".join(f"{value}:LABEL" for value in words[:4]))

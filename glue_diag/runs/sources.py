@@ -130,12 +130,17 @@ def seeds_of(value: Any) -> tuple[Any, ...]:
             return item.ndim > 1 or (item.ndim == 1 and item.dtype.kind != "f")
         return isinstance(item, list) and bool(item) and isinstance(item[0], str | int | list)
 
+    def are_folders(items: Sequence[Any]) -> bool:
+        """Labels may be the names of folders too, but labels repeat."""
+        exist = all(isinstance(item, str) and os.path.isdir(item) for item in items)  # noqa: PTH112
+        return exist and len(set(items)) == len(items)
+
     if isinstance(value, str):
         return tuple(_expand(value))
     if isinstance(value, os.PathLike):
         return (os.fspath(value),)
     if isinstance(value, list | tuple) and value and not has_extra_outputs(value):
-        if is_run(value[0]):
+        if is_run(value[0]) or are_folders(value):
             return tuple(seed for item in value for seed in seeds_of(item))
         if all(is_answers(item) and len(item) > len(value) for item in value):
             return tuple(value)

@@ -330,3 +330,14 @@ def test_one_passage_is_scored_without_an_interval(tmp_path):
     scores = scored(write_superglue(tmp_path / "a", {"MultiRC": [1, 0, 0, 1, 0, 0]}), gold)
     assert scores.submissions[0]["tasks"]["MultiRC"] == pytest.approx({"f1a": 0.8, "em": 0.5})
     assert set(scores.scores.no_interval) == {"fewer than 3 families"}
+
+
+@pytest.mark.parametrize(("task", "stray"), [("COPA", 2), ("COPA", "A"), ("RTE", "dunno")])
+def test_a_stray_answer_is_not_sent_to_an_option_that_cannot_mend_it(native, task, stray):
+    answers = [stray, *SUPER_TRUTH[task][1:]]
+    with pytest.raises(GlueDiagError, match="is not a label") as refusal:
+        scored(
+            {"m": {"CB": SUPER_TRUTH["CB"], "WiC": SUPER_TRUTH["WiC"], task: answers}},
+            native / "gold",
+        )
+    assert "labels=" not in str(refusal.value)

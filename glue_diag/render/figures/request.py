@@ -48,6 +48,8 @@ class Request:
     slices: Names = None
     models: Names = None
     top: Top = None
+    colour_order: Sequence[str] = ()
+    """The models of a whole report, if they are more than the figure's suites have."""
 
     def __post_init__(self) -> None:
         if self.width not in PAPERS:

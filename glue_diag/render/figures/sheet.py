@@ -86,7 +86,7 @@ class Sheet:
         return self.height if self.host else self.height - self.top - labels
 
     def look(self, model: str) -> Look:
-        return look_of(self._surface.models.index(model))
+        return look_of((self.request.colour_order or self._surface.models).index(model))
 
     def partial(self, model: str) -> str:
         return " (partial)" if model in self.results.partial else ""

@@ -1,5 +1,6 @@
 """The figures that a report holds."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -18,11 +19,12 @@ class StandardFigure:
 
     kind: Kind
     _results: Results
+    _request: Request
     _files: dict[Format, bytes] = field(default_factory=dict, repr=False)
 
     @cached_property
     def _drawing(self) -> "Drawing":
-        return draw(self.kind, [self._results], Request())
+        return draw(self.kind, [self._results], self._request)
 
     @property
     def caption(self) -> str:
@@ -37,8 +39,8 @@ class StandardFigure:
         return self._files[format]
 
 
-def standard_figures(results: Results) -> list[StandardFigure]:
-    """The kinds that have something to show for these results."""
+def standard_figures(results: Results, models: Sequence[str] = ()) -> list[StandardFigure]:
+    """The kinds that have something to show for these results. `models` orders the colours."""
     levels = {part.level for part in results.suite.slices}
     applies: dict[Kind, bool] = {
         "categories": True,
@@ -49,4 +51,5 @@ def standard_figures(results: Results) -> list[StandardFigure]:
         "calibration": bool(results.calibration),
         "seeds": any(len(model.runs) > 1 for model in results.models),
     }
-    return [StandardFigure(kind, results) for kind, wanted in applies.items() if wanted]
+    request = Request(colour_order=models)
+    return [StandardFigure(kind, results, request) for kind, wanted in applies.items() if wanted]
