@@ -1,17 +1,11 @@
 """`glue-diag suite audit`."""
 
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
 from glue_diag.cli import output
 from glue_diag.errors import GlueDiagError, counted, listing
-
-
-class Format(StrEnum):
-    table = "table"
-    json = "json"
 
 
 def audit(
@@ -29,8 +23,9 @@ def audit(
     ] = None,
     strict: Annotated[bool, Option("--strict", help="Exit with 2 on any fault.")] = False,
     format: Annotated[
-        Format, Option("--format", "-f", help="JSON lists every row that a check finds.")
-    ] = Format.table,
+        Literal["table", "json"],
+        Option("--format", "-f", help="JSON lists every row that a check finds."),
+    ] = "table",
 ) -> None:
     """Check a suite for duplicates, small slices and artifacts.
 
@@ -46,7 +41,7 @@ def audit(
 
     found = audit_suite(suite, labellers or ())
     output.findings(found.findings)
-    if format is Format.table:
+    if format == "table":
         output.show(audit_view(found))
     else:
         output.write(audit_json(found))

@@ -1,8 +1,7 @@
 """`glue-diag benchmark`. Each command imports its own work, so that the others start no slower."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal, get_args
 
 import typer
 from typer import Argument, Option
@@ -11,6 +10,7 @@ from glue_diag.analysis.settings import settings_of
 from glue_diag.cli import exits, output
 from glue_diag.cli.options import with_options
 from glue_diag.cli.score import Format
+from glue_diag.findings import Severity
 from glue_diag.render.escaping import for_terminal
 from glue_diag.render.markdown import to_markdown
 from glue_diag.render.terminal import drawn
@@ -25,14 +25,8 @@ Gold = Annotated[
         help="The folder of dev files with labels: as downloaded, or Hugging Face exports.",
     ),
 ]
-_STYLES = {"notice": "dim", "warning": "bold yellow", "error": "bold red"}
 _BOARD_OPTIONS = ("labels", "resamples", "seed", "confidence")
 _SCORE_OPTIONS = ("strict", "baseline", "all_pairs", *_BOARD_OPTIONS)
-
-
-class CheckFormat(StrEnum):
-    table = "table"
-    json = "json"
 
 
 @app.callback()
@@ -57,7 +51,7 @@ def score(
     ],
     gold: Gold,
     options: Options,
-    format: Annotated[Format, Option("--format", "-f", help="How to print them.")] = Format.table,
+    format: Annotated[Format, Option("--format", "-f", help="How to print them.")] = "table",
 ) -> None:
     """Score dev predictions with the official metrics.
 
@@ -75,12 +69,12 @@ def score(
     scores = score_benchmark(submissions, gold, **keywords)
     output.findings(scores.findings)
     standings = standings_of(scores)
-    if format is Format.table:
+    if format == "table":
         output.show_chapters(tables.benchmark_chapters(standings))
-    elif format is Format.markdown:
+    elif format == "markdown":
         output.write(to_markdown(tables.benchmark_chapters(standings)))
     else:
-        writers = {Format.json: data.to_json, Format.csv: data.to_csv, Format.latex: latex.to_latex}
+        writers = {"json": data.to_json, "csv": data.to_csv, "latex": latex.to_latex}
         output.write(writers[format](standings))
 
 
@@ -88,8 +82,8 @@ def score(
 def check(
     submission: Annotated[str, Argument(help="A zip or a folder of test predictions.")],
     format: Annotated[
-        CheckFormat, Option("--format", "-f", help="How to print the outcome.")
-    ] = CheckFormat.table,
+        Literal["table", "json"], Option("--format", "-f", help="How to print the outcome.")
+    ] = "table",
 ) -> None:
     """List all that is wrong with a submission before an upload.
 
@@ -104,13 +98,12 @@ def check(
     from glue_diag.render.benchmark import check as check_output
 
     checked = check_submission(submission)
-    if format is CheckFormat.json:
+    if format == "json":
         output.write(check_output.to_json(checked))
     else:
-        for severity, style in _STYLES.items():
-            for problem in (p for p in checked.problems if p.severity == severity):
-                cause = for_terminal(f"{problem.file or checked.source}: {problem.message}")
-                output.tell(f"{severity} [{problem.code}]:", style, f"{cause} {problem.remedy}")
+        for problem in sorted(checked.problems, key=lambda p: get_args(Severity).index(p.severity)):
+            cause = for_terminal(f"{problem.file or checked.source}: {problem.message}")
+            output.flag(problem.severity, f"{cause} {problem.remedy}", problem.code)
         output.show(check_output.terminal_view(checked))
     if checked.count("error"):
         raise typer.Exit(exits.ERROR)
@@ -147,7 +140,7 @@ def leaderboard(
     board = build_board(folder, gold, Path(site), settings_of(options), options.labels)
     output.findings(board.standings.findings)
     for name, error in board.broken.items():
-        output.tell("warning [not-scored]:", "bold yellow", f"{for_terminal(name)}: {error}")
+        output.flag("warning", f"{for_terminal(name)}: {error}", "not-scored")
     page = write_site(board, site)
     ranks = (part for table in tables.rank_tables(board) for part in drawn(table))
     output.show(ranks, "", board.standings.signature, f"Leaderboard: {page}")

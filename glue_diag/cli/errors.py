@@ -1,7 +1,6 @@
 """`glue-diag errors`."""
 
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
@@ -15,12 +14,7 @@ from glue_diag.render.examples import examples_csv, examples_markdown, examples_
 from glue_diag.render.latex.examples import examples_latex
 from glue_diag.runs.options import Options
 
-
-class Format(StrEnum):
-    table = "table"
-    csv = "csv"
-    markdown = "markdown"
-    latex = "latex"
+Format = Literal["table", "csv", "markdown", "latex"]
 
 
 @with_options(without=("baseline", "all_pairs", "resamples", "seed", "confidence"))
@@ -39,7 +33,7 @@ def errors(
         list[str] | None,
         Option(metavar="ID,...", help="These examples, in this order, whether right or wrong."),
     ] = None,
-    format: Annotated[Format, Option("--format", "-f", help="How to print them.")] = Format.table,
+    format: Annotated[Format, Option("--format", "-f", help="How to print them.")] = "table",
 ) -> None:
     """Show examples that the models get wrong.
 
@@ -67,12 +61,12 @@ def errors(
             results: choose_errors(results, parts, TOP if top is None else top)
             for results, parts in named_slices(each, slices or ()).items()
         }
-    if format is Format.table:
+    if format == "table":
         for results, selection in chosen.items():
             output.show(examples_view(results, selection), results.signature)
-    elif format is Format.markdown:
-        output.write("\n".join(examples_markdown(*on_suite) for on_suite in chosen.items()))
-    elif format is Format.csv:
+    elif format == "markdown":
+        output.write(examples_markdown(chosen))
+    elif format == "csv":
         output.write(examples_csv(chosen))
     else:
         output.write(examples_latex(chosen))

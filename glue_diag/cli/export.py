@@ -1,8 +1,7 @@
 """`glue-diag suite export`."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -13,10 +12,6 @@ from glue_diag.render.export import export_suite
 from glue_diag.render.lm_eval_task import export_task
 from glue_diag.suites.load import load_suite
 from glue_diag.suites.suite import Suite
-
-
-class Harness(StrEnum):
-    lm_eval = "lm-eval"
 
 
 def export(
@@ -36,7 +31,7 @@ def export(
         bool, Option("--gold/--no-gold", help="Whether to write the labels and their reasons.")
     ] = True,
     harness: Annotated[
-        Harness | None, Option("--for", help="Write a task for lm-evaluation-harness.")
+        Literal["lm-eval"] | None, Option("--for", help="Write a task for lm-evaluation-harness.")
     ] = None,
 ) -> None:
     """Write a suite's examples for your own code or a harness.

@@ -70,7 +70,7 @@ def figure(
     write_files({path: as_bytes(drawing.figure, format) for path, format in formats.items()})
     if drawing.warning:
         remedy = "Install a font for that script, and delete matplotlib's font cache."
-        output.tell("warning:", "bold yellow", f"{drawing.warning} {remedy}")
+        output.flag("warning", f"{drawing.warning} {remedy}")
     output.write(f"{for_terminal(drawing.caption)}\n")
 
 

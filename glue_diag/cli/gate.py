@@ -1,7 +1,6 @@
 """`glue-diag gate`."""
 
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -13,12 +12,7 @@ from glue_diag.render.gate import gate_json, gate_markdown, gate_view
 from glue_diag.runs.options import Options
 
 EXIT_CODES = {"pass": exits.DONE, "fail": exits.REGRESSION, "unclear": exits.UNCLEAR}
-
-
-class Format(StrEnum):
-    table = "table"
-    json = "json"
-    markdown = "markdown"
+Format = Literal["table", "json", "markdown"]
 
 
 @with_options(without=("baseline", "all_pairs", "partial", "strict"))
@@ -42,7 +36,7 @@ def gate(
     ] = False,
     format: Annotated[
         Format, Option("--format", "-f", help="Markdown suits a pull-request comment.")
-    ] = Format.table,
+    ] = "table",
 ) -> None:
     """Check a candidate for regressions, for a release pipeline.
 
@@ -56,9 +50,9 @@ def gate(
     analysis = analyze_files([baseline, candidate], options, quiet=True)
     each = each_suite(analysis)
     decision = decide.gate(analysis, margin=margin, slices=slices or (), max_loss=max_loss)
-    if format is Format.table:
+    if format == "table":
         output.show(gate_view(each, decision), analysis.signature)
     else:
-        output.write((gate_json if format is Format.json else gate_markdown)(each, decision))
+        output.write((gate_json if format == "json" else gate_markdown)(each, decision))
     if not (allow_unclear and decision.outcome == "unclear"):
         raise exits.GateExit(EXIT_CODES[decision.outcome])

@@ -12,7 +12,7 @@ from rich.console import Console, RenderableType
 from rich.text import Text
 
 from glue_diag import progress
-from glue_diag.findings import Finding
+from glue_diag.findings import Finding, Severity
 from glue_diag.render.escaping import for_terminal
 from glue_diag.render.sections import Chapter
 from glue_diag.render.terminal import chapter_view
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _PATIENCE = 1.0
 """Seconds of work before a progress bar is worth showing."""
+_STYLES = {"notice": "dim", "warning": "bold yellow", "error": "bold red"}
 
 
 def _console(*, stderr: bool = False) -> Console:
@@ -79,14 +80,18 @@ def tell(label: str, style: str, message: str) -> None:
     console.print(text, soft_wrap=True)
 
 
+def flag(severity: Severity, message: str, code: str = "") -> None:
+    """A message under its severity, and under its code if it has one."""
+    tell(f"{severity} [{code}]:" if code else f"{severity}:", _STYLES[severity], message)
+
+
 def findings(found: Iterable[Finding]) -> None:
     for finding in sorted(found, key=lambda finding: finding.severity == "warning"):
-        style = "bold yellow" if finding.severity == "warning" else "dim"
-        tell(f"{finding.severity} [{finding.code}]:", style, for_terminal(finding.message))
+        flag(finding.severity, for_terminal(finding.message), finding.code)
 
 
 def error(cause: str, remedy: str) -> None:
-    tell("error:", "bold red", f"{cause}\n{remedy}".rstrip())
+    flag("error", f"{cause}\n{remedy}".rstrip())
 
 
 class _Bars:

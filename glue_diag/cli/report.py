@@ -44,4 +44,4 @@ def report(
     output.show_chapters([*summaries, *overview_chapters(each)])
     output.show([], f"Report: {page}")
     if open_it and not webbrowser.open(page.resolve().as_uri()):
-        output.tell("notice:", "dim", "No browser could be started; open the file yourself.")
+        output.flag("notice", "No browser could be started; open the file yourself.")

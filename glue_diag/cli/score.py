@@ -1,7 +1,6 @@
 """`glue-diag score`."""
 
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
@@ -14,20 +13,14 @@ from glue_diag.render.latex.scores import to_latex
 from glue_diag.render.sections import overview_chapters, suite_chapter
 from glue_diag.runs.options import Options
 
-
-class Format(StrEnum):
-    table = "table"
-    json = "json"
-    csv = "csv"
-    markdown = "markdown"
-    latex = "latex"
+Format = Literal["table", "json", "csv", "markdown", "latex"]
 
 
 @with_options()
 def score(
     files: Files,
     options: Options,
-    format: Annotated[Format, Option("--format", "-f", help="How to print them.")] = Format.table,
+    format: Annotated[Format, Option("--format", "-f", help="How to print them.")] = "table",
     slices: Annotated[
         list[str] | None,
         Option("--slice", metavar="NAME", help="LaTeX: only this slice. Repeat it for several."),
@@ -56,19 +49,19 @@ def score(
         "--transpose": transpose,
         "--published": published,
     }
-    if format is not Format.latex and (given := [flag for flag, on in latex_only.items() if on]):
+    if format != "latex" and (given := [flag for flag, on in latex_only.items() if on]):
         raise GlueDiagError(
             f"Only a LaTeX table takes {listing(given)}, and the format is {format}.",
             f"Add --format latex, or leave out {listing(given)}.",
         )
     analysis = analyze_files(files, options)
     each = each_suite(analysis)
-    if format is Format.latex:
+    if format == "latex":
         shape = {"like_paper": like_paper, "transpose": transpose, "published": published}
         output.write(to_latex(analysis, slices=slices or (), **shape))
-    elif format is Format.table:
+    elif format == "table":
         output.show_chapters([*map(suite_chapter, each), *overview_chapters(each)])
-    elif format is Format.markdown:
+    elif format == "markdown":
         output.write(markdown.to_markdown([*overview_chapters(each), *map(suite_chapter, each)]))
     else:
-        output.write(data.to_json(each) if format is Format.json else data.to_csv(each))
+        output.write(data.to_json(each) if format == "json" else data.to_csv(each))

@@ -12,7 +12,7 @@ from glue_diag.analysis.numbers import shown, shown_interval
 from glue_diag.analysis.settings import Settings
 from glue_diag.errors import counted, listing
 from glue_diag.findings import DetailedFinding
-from glue_diag.render.data import FORMAT_VERSION, json_text
+from glue_diag.render.data import json_text
 from glue_diag.render.tables import Cell, TextTable, heading, slice_cell
 from glue_diag.render.terminal import bullets, drawn, text
 from glue_diag.stats.metrics import METRICS
@@ -31,7 +31,6 @@ def audit_json(audit: Audit) -> str:
 
     return json_text(
         {
-            "format_version": FORMAT_VERSION,
             "suite": {
                 "name": suite.name,
                 "n": len(suite),

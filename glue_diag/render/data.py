@@ -37,7 +37,6 @@ def to_json(each: Sequence[Results]) -> str:
     findings = dict.fromkeys(finding for results in each for finding in results.findings)
     return json_text(
         {
-            "format_version": FORMAT_VERSION,
             "signature": signature_of(each),
             "suite": suites[0],
             "suites": suites,
@@ -76,8 +75,9 @@ def _model(on_each_suite: Sequence[Model]) -> Row:
     }
 
 
-def json_text(document: Mapping[str, Any]) -> str:
-    """JSON with a record to a line, which reads and diffs better than one number to a line."""
+def json_text(fields: Mapping[str, Any]) -> str:
+    """A versioned document with a record to a line, which reads and diffs better than a number."""
+    document = {"format_version": FORMAT_VERSION, **fields}
     encode = json.JSONEncoder(allow_nan=False).encode
 
     def member(name: str, value: Any) -> str:

@@ -1,7 +1,7 @@
 """Chosen examples with each model's answer, for the terminal, CSV and Markdown."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rich.console import RenderableType
 from rich.table import Table
@@ -11,9 +11,11 @@ from glue_diag.analysis.examples import Selection, tags_of
 from glue_diag.analysis.names import listed_names
 from glue_diag.analysis.results import NO_ANSWER, Results
 from glue_diag.errors import counted, listing
-from glue_diag.render import markdown, tables, terminal
+from glue_diag.render import terminal
 from glue_diag.render.data import csv_text
-from glue_diag.render.escaping import for_markdown
+from glue_diag.render.markdown import to_markdown
+from glue_diag.render.sections import Chapter, Section, suite_chapter
+from glue_diag.render.tables import TextTable
 
 SEEDS_NOTE = "A model with seeds shows their commonest answer, and how they split if they do."
 
@@ -112,7 +114,7 @@ def selection_notes(results: Results, selection: Selection) -> list[str]:
 
 def examples_view(results: Results, selection: Selection) -> Iterator[RenderableType]:
     """A block per example, since sentences side by side are unreadable at 80 columns."""
-    yield from terminal.heading(results)
+    yield from terminal.heading(suite_chapter(results, []))
     for example in examples_of(results, selection):
         yield ""
         yield Text("  ").join(
@@ -171,7 +173,11 @@ def examples_csv(chosen: Mapping[Results, Selection]) -> str:
     return csv_text([*header, "suite"], (row(*example) for example in examples))
 
 
-def examples_markdown(results: Results, selection: Selection) -> str:
+def examples_markdown(chosen: Mapping[Results, Selection]) -> str:
+    return to_markdown(_chapter(results, selection) for results, selection in chosen.items())
+
+
+def _chapter(results: Results, selection: Selection) -> Chapter:
     header = ["Id", *map(str.title, results.suite.texts), "Tags", "Gold", *results.names]
     rows = [
         [
@@ -183,14 +189,7 @@ def examples_markdown(results: Results, selection: Selection) -> str:
         ]
         for example in examples_of(results, selection)
     ]
-    table = tables.TextTable("", header, rows, words=range(len(header)))
-    return markdown.document(
-        [
-            f"## {for_markdown(tables.heading(results.suite))}",
-            *map(for_markdown, tables.name_notes(results)),
-            *(f"> **Warning ({f.code}):** {for_markdown(f.message)}" for f in results.warnings),
-            for_markdown(" ".join(selection_notes(results, selection))),
-            *(markdown.table_blocks(table) if rows else ()),
-            markdown.signature(results),
-        ]
-    )
+    sections = [Section("", notes=[" ".join(selection_notes(results, selection))])]
+    if rows:
+        sections.append(Section("", tables=[TextTable("", header, rows, range(len(header)))]))
+    return replace(suite_chapter(results, []), sections=sections)

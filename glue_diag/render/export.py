@@ -25,6 +25,7 @@ from glue_diag.suites.suite import UNLABELLED, Slice, Suite
 
 Cells = Mapping[str, list[Any]]
 
+_SCORING = attrgetter("metrics", "spellings", "adversarial", "fingerprint")
 _FORMULA = re.compile(r"[=+@-](?![\d.]*\Z)")
 _BARE_KEY = re.compile("[A-Za-z_]+")
 _LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
@@ -45,11 +46,11 @@ def export_suite(suite: Suite, path: Path, *, gold: bool) -> Exported:
     cells, manifest = _lay_out(suite, path, gold)
     files = {path: writer(cells)}
     findings = formula_notices(path, cells) if writer is to_tsv else []
-    manifest_path, beside = None, path.with_name(f"{path.name}.toml")
-    if gold and not _loads_as(suite, files[path], Manifest(suite.name, path)):
+    manifest_path, beside = None, manifest_beside(path)
+    if gold and not loads_as(suite, files[path], Manifest(suite.name, path), _SCORING):
         manifest_path = beside
         files[manifest_path] = _to_toml(manifest)
-        if not _loads_as(suite, files[path], manifest):
+        if not loads_as(suite, files[path], manifest, _SCORING):
             message = (
                 f"{path} does not load as exactly the suite {suite.name}: a tag or a text changes "
                 "on the way. Score against the original."
@@ -59,6 +60,10 @@ def export_suite(suite: Suite, path: Path, *, gold: bool) -> Exported:
     if manifest_path is None and _is_exported_manifest(beside, path):
         remove_files([beside])
     return Exported(manifest_path, tuple(findings))
+
+
+def manifest_beside(path: Path) -> Path:
+    return path.with_name(f"{path.name}.toml")
 
 
 def _is_exported_manifest(manifest: Path, data: Path) -> bool:
@@ -179,14 +184,13 @@ def _crossed(suite: Suite) -> dict[str, list[str]]:
     }
 
 
-def _loads_as(suite: Suite, data: bytes, manifest: Manifest) -> bool:
+def loads_as(suite: Suite, data: bytes, manifest: Manifest, kept: Callable[[Suite], Any]) -> bool:
+    """Whether `data` loads as a suite that agrees with this one in what is `kept`."""
     try:
         table = parse_table(suite.name, data, header_names(manifest.columns))
-        loaded = build_suite(table, manifest)
+        return bool(kept(build_suite(table, manifest)) == kept(suite))
     except GlueDiagError:
         return False
-    reading = attrgetter("metrics", "spellings", "adversarial", "fingerprint")
-    return bool(reading(loaded) == reading(suite))
 
 
 def formula_notices(path: Path, cells: Cells) -> list[Finding]:

@@ -10,7 +10,7 @@ from glue_diag.analysis.records import as_dict
 from glue_diag.analysis.results import Results, signature_of
 from glue_diag.errors import listing
 from glue_diag.render import markdown, marks, tables, terminal
-from glue_diag.render.data import FORMAT_VERSION, json_text
+from glue_diag.render.data import json_text
 from glue_diag.render.escaping import for_markdown
 from glue_diag.stats.metrics import Undefined
 
@@ -44,7 +44,7 @@ def gate_markdown(each: Sequence[Results], decision: Decision) -> str:
             count = f"{len(rows)} of {len(judgement.broken_rows):,}"
             blocks.append(f"<details><summary>Broken rows: {count}</summary>")
             blocks += [*markdown.table_blocks(_examples(results, rows)), "</details>"]
-        blocks.append(markdown.signature(results))
+        blocks.append(markdown.signature(results.signature))
     return markdown.document(blocks)
 
 
@@ -58,7 +58,6 @@ def gate_json(each: Sequence[Results], decision: Decision) -> str:
     findings = dict.fromkeys(finding for results in each for finding in results.findings)
     return json_text(
         {
-            "format_version": FORMAT_VERSION,
             "signature": signature_of(each),
             "outcome": decision.outcome,
             "baseline": baseline,

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 
-from glue_diag.analysis.results import Results
 from glue_diag.render.escaping import for_markdown
 from glue_diag.render.sections import Chapter
 from glue_diag.render.tables import Cell, TextTable
@@ -23,15 +22,15 @@ def _chapter_blocks(chapter: Chapter) -> Iterator[str]:
             yield from table_blocks(table)
         yield from map(for_markdown, section.notes)
     if chapter.signature:
-        yield signature(chapter)
+        yield signature(chapter.signature)
 
 
 def document(blocks: Iterable[str]) -> str:
     return "\n\n".join(block for block in blocks if block) + "\n"
 
 
-def signature(signed: Results | Chapter) -> str:
-    return f"<sub>{for_markdown(signed.signature)}</sub>"
+def signature(line: str) -> str:
+    return f"<sub>{for_markdown(line)}</sub>"
 
 
 def bullets(lines: Iterable[str]) -> str:

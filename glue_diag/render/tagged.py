@@ -7,21 +7,24 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from glue_diag.atomic import write_files
 from glue_diag.errors import GlueDiagError
 from glue_diag.findings import warning
 from glue_diag.linguistics.rules import RULES
 from glue_diag.linguistics.tagger import Suggestion
 from glue_diag.predict.files import spare_suite, to_tsv
-from glue_diag.readers.files import expand_home, parse_table
+from glue_diag.readers.files import expand_home
 from glue_diag.readers.table import ROW_NUMBERS, Table
-from glue_diag.render.export import Exported, formula_notices, toml_bytes, writer_for
+from glue_diag.render.export import (
+    Exported,
+    formula_notices,
+    loads_as,
+    manifest_beside,
+    toml_bytes,
+    writer_for,
+)
 from glue_diag.render.tables import TextTable
 from glue_diag.suites import automatic
-from glue_diag.suites.columns import header_names
-from glue_diag.suites.load import build_suite
 from glue_diag.suites.manifest import Manifest
 from glue_diag.suites.suite import Suite
 from glue_diag.suites.toml_file import read_toml
@@ -33,7 +36,7 @@ def check_destination(suite: Suite, manifest: Manifest, path: Path) -> None:
     """Refuse a bad name before the parsing, which can take long."""
     writer_for(path)
     spare_suite(suite, path)
-    if manifest.path and _manifest_beside(path).resolve() == manifest.path.resolve():
+    if manifest.path and manifest_beside(path).resolve() == manifest.path.resolve():
         raise GlueDiagError(
             f"The manifest for {path} would replace {manifest.path}.",
             "Choose another name with -o.",
@@ -55,16 +58,16 @@ def write_tagged(
     cells[automatic.EVIDENCE] = [" | ".join(map(_evidence, row)) for row in tags]
     files = {path: writer(cells)}
     findings = formula_notices(path, cells) if writer is to_tsv else []
-    if not _same_examples(suite, files[path], manifest):
+    if not loads_as(suite, files[path], manifest, _examples):
         message = (
             f"{path} does not load with exactly the ids, sentences and labels of {suite.source}. "
             "Write it in another format."
         )
         findings.append(warning("export-differs", message))
     if manifest.path:
-        files[_manifest_beside(path)] = _manifest_for(path, manifest.path)
+        files[manifest_beside(path)] = _manifest_for(path, manifest.path)
     write_files(files)
-    return Exported(manifest.path and _manifest_beside(path), tuple(findings))
+    return Exported(manifest.path and manifest_beside(path), tuple(findings))
 
 
 def tag_counts(tags: Tags, *, every_rule: bool) -> TextTable:
@@ -93,17 +96,8 @@ def _typed(table: Table, column: str) -> list[Any]:
     return values if fits else table.text(column)
 
 
-def _same_examples(suite: Suite, data: bytes, manifest: Manifest) -> bool:
-    try:
-        copy = build_suite(parse_table(suite.name, data, header_names(manifest.columns)), manifest)
-    except GlueDiagError:
-        return False
-    same = (copy.ids, copy.texts, copy.labels) == (suite.ids, suite.texts, suite.labels)
-    return same and np.array_equal(copy.gold, suite.gold)
-
-
-def _manifest_beside(path: Path) -> Path:
-    return path.with_name(f"{path.name}.toml")
+def _examples(suite: Suite) -> object:
+    return suite.ids, suite.texts, suite.labels, suite.gold.tolist()
 
 
 def _manifest_for(path: Path, original: Path) -> bytes:

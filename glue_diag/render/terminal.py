@@ -12,8 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from glue_diag.analysis.names import listed_names
-from glue_diag.analysis.results import Results
-from glue_diag.render import marks, tables
+from glue_diag.render import marks
 from glue_diag.render.escaping import for_terminal
 from glue_diag.render.matrix import Line, Matrix, ShownScore
 from glue_diag.render.sections import SUMMARY, Chapter, Section
@@ -31,15 +30,14 @@ def text(content: str, style: str = "") -> Text:
     return Text(for_terminal(content), style)
 
 
-def heading(results: Results) -> Iterator[RenderableType]:
-    yield text(tables.heading(results.suite), "bold")
-    yield from map(text, tables.name_notes(results))
+def heading(chapter: Chapter) -> Iterator[RenderableType]:
+    yield text(chapter.heading, "bold")
+    yield from map(text, chapter.notes)
 
 
 def chapter_view(chapter: Chapter, width: int) -> Iterator[RenderableType]:
     """The sections with the summary last, where the eye stops."""
-    yield text(chapter.heading, "bold")
-    yield from map(text, chapter.notes)
+    yield from heading(chapter)
     for section in chapter.sections:
         if section.title != SUMMARY:
             yield from _section_view(section, width)

@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from glue_diag.benchmark.check import Checked
 from glue_diag.errors import counted
 from glue_diag.render import terminal
-from glue_diag.render.data import FORMAT_VERSION, json_text
+from glue_diag.render.data import json_text
 from glue_diag.render.tables import TextTable
 
 _FIELDS = ("file", "severity", "code", "message", "remedy")
@@ -45,11 +45,5 @@ def _verdict(checked: Checked) -> str:
 
 def to_json(checked: Checked) -> str:
     findings = [{name: getattr(found, name) for name in _FIELDS} for found in checked.problems]
-    return json_text(
-        {
-            "format_version": FORMAT_VERSION,
-            "benchmark": checked.benchmark.name,
-            "ok": not checked.count("error"),
-            "findings": findings,
-        }
-    )
+    is_ok = not checked.count("error")
+    return json_text({"benchmark": checked.benchmark.name, "ok": is_ok, "findings": findings})

@@ -4,13 +4,12 @@ from typing import Any
 
 from glue_diag.analysis.records import as_dict
 from glue_diag.benchmark.standings import SCORE_FIELDS, Standings
-from glue_diag.render.data import BESIDE_SCORE, FORMAT_VERSION, csv_text, json_text, score_lines
+from glue_diag.render.data import BESIDE_SCORE, csv_text, json_text, score_lines
 
 
 def to_json(standings: Standings, **more: Any) -> str:
     return json_text(
         {
-            "format_version": FORMAT_VERSION,
             "signature": standings.signature,
             "settings": as_dict(standings.settings),
             "submissions": list(map(standings.submission, standings.entries)),

@@ -7,12 +7,15 @@ from glue_diag.benchmark.tasks import Benchmark
 from glue_diag.errors import listing
 from glue_diag.render.benchmark import words
 from glue_diag.render.latex.captions import ARROWS
-from glue_diag.render.latex.floats import Caption, tex_file
+from glue_diag.render.latex.floats import Caption, Head, tex_file
 from glue_diag.render.latex.grid import Cell, Grid, Heading, grid_floats
+from glue_diag.render.latex.scores import NOTHING, interval_details
+from glue_diag.stats.metrics import ACCURACY
 
 
 def to_latex(standings: Standings) -> str:
-    return tex_file(standings, [f for b in standings.by_benchmark for f in _floats(standings, b)])
+    floats = [f for benchmark in standings.by_benchmark for f in _floats(standings, benchmark)]
+    return tex_file(Head(standings.signature, standings.warnings), floats)
 
 
 def _floats(standings: Standings, benchmark: Benchmark) -> list[str]:
@@ -45,8 +48,7 @@ def _heading(key: Key, before: Key) -> Heading:
 
 def _cell(standings: Standings, score: Score | None) -> Cell:
     if score is None:
-        return Cell("–")
-    ends = [words.points(end) for end in (score.low, score.high) if end is not None]
-    texts = [words.points(score.value), *([f"[{', '.join(ends)}]"] if ends else [])]
-    value, *details = map(true_minus, texts)
-    return Cell(value, words.marks(standings, score).translate(ARROWS), tuple(details))
+        return NOTHING
+    marks = words.marks(standings, score).translate(ARROWS)
+    details = interval_details(score, ACCURACY, 1)
+    return Cell(true_minus(words.points(score.value)), marks, tuple(details))

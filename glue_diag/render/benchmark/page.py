@@ -17,7 +17,6 @@ from glue_diag.findings import Finding
 from glue_diag.render.benchmark import words
 from glue_diag.render.html.axis import Axis
 from glue_diag.render.html.page import render_page, static
-from glue_diag.render.marks import UNDEFINED
 
 
 @dataclass(frozen=True)
@@ -59,15 +58,14 @@ def leaderboard_html(board: Board, reports: Mapping[tuple[str, str], str] | None
         title=f"{listing(b.name for b in standings.by_benchmark)} leaderboard",
         standings=standings,
         broken=board.broken,
-        sections=[_section(board, benchmark) for benchmark in standings.by_benchmark],
+        sections=[_section(board, b, linked=bool(reports)) for b in standings.by_benchmark],
         reports={key: quote(path) for key, path in (reports or {}).items()},
         alone=reports is None,
         words=words,
-        undefined=UNDEFINED,
     )
 
 
-def _section(board: Board, benchmark: Benchmark) -> _Section:
+def _section(board: Board, benchmark: Benchmark, *, linked: bool) -> _Section:
     standings = board.standings
     places = {name: place for place, name in enumerate(board.ranks)}
     entries = sorted(
@@ -88,7 +86,7 @@ def _section(board: Board, benchmark: Benchmark) -> _Section:
         list(_columns(board, benchmark)),
         rows,
         _axis([row.mean for row in rows if row.rank and row.mean]),
-        [*_legend(rows), *words.score_notes(standings, benchmark)],
+        [*_legend(rows, linked), *words.score_notes(standings, benchmark)],
     )
 
 
@@ -132,10 +130,10 @@ def _lead(rows: Sequence[_Row]) -> str:
     return f"{first.model} ranks first, but cannot be told apart from {rivals}."
 
 
-def _legend(rows: Sequence[_Row]) -> Iterator[str]:
+def _legend(rows: Sequence[_Row], linked: bool) -> Iterator[str]:
     if len(rows) > 1:
         yield "Bold marks each task's highest score, not significance."
-    if any(row.entry.diagnostics for row in rows):
+    if linked and any(row.entry.diagnostics for row in rows):
         yield "Names and diagnostic scores open the diagnostic reports."
     if rows[0].rank and not rows[-1].rank:
         yield "Means over different tasks do not compare, so entries that lack some are not ranked."

@@ -1,7 +1,7 @@
 """The figures that a report holds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -20,7 +20,6 @@ class StandardFigure:
     kind: Kind
     _results: Results
     _request: Request
-    _files: dict[Format, bytes] = field(default_factory=dict, repr=False)
 
     @cached_property
     def _drawing(self) -> "Drawing":
@@ -34,9 +33,7 @@ class StandardFigure:
     def render(self, format: Format) -> bytes:
         from glue_diag.render.figures.paper_figure import as_bytes
 
-        if format not in self._files:
-            self._files[format] = as_bytes(self._drawing.figure, format)
-        return self._files[format]
+        return as_bytes(self._drawing.figure, format)
 
 
 def standard_figures(results: Results, models: Sequence[str] = ()) -> list[StandardFigure]:

@@ -10,9 +10,13 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from glue_diag.analysis import numbers
+from glue_diag.analysis import doubts, numbers
+from glue_diag.analysis.names import MANY_MODELS, listed_names
 from glue_diag.errors import counted, listing
-from glue_diag.render.tables import as_cell
+from glue_diag.render import marks
+from glue_diag.render.html.axis import delta_axis, score_axis
+from glue_diag.render.tables import Filters, as_cell
+from glue_diag.suites.suite import OVERALL
 
 _FOLDER = Path(__file__).parent
 
@@ -31,7 +35,15 @@ def _environment() -> Environment:
         shown_count=numbers.shown_count,
         counted=counted,
         listing=listing,
+        listed_names=listed_names,
+        MANY_MODELS=MANY_MODELS,
         as_cell=as_cell,
+        Filters=Filters,
+        OVERALL=OVERALL,
+        delta_axis=delta_axis,
+        score_axis=score_axis,
+        marks=marks,
+        doubts=doubts,
     )
     return environment
 

@@ -5,12 +5,10 @@ from collections.abc import Mapping, Sequence
 
 from markupsafe import Markup
 
-from glue_diag.analysis import doubts
-from glue_diag.analysis.names import MANY_MODELS, listed_names
+from glue_diag.analysis.names import listed_names
 from glue_diag.analysis.summary import lowest_phenomena
-from glue_diag.render import marks, tables
+from glue_diag.render import tables
 from glue_diag.render.figures.standard import StandardFigure
-from glue_diag.render.html.axis import delta_axis, score_axis
 from glue_diag.render.html.bidi import isolating
 from glue_diag.render.html.links import Links
 from glue_diag.render.html.page import embedded_json, render_page, render_template, static
@@ -27,17 +25,6 @@ _SUITE_SCRIPTS = (
     "sort.js", "rows.js", "state.js", "diff.js", "examples.js", "confusion.js", "download.js",
     "browser.js",
 )  # fmt: skip
-_SHARED = {
-    "Filters": tables.Filters,
-    "OVERALL": OVERALL,
-    "MANY_MODELS": MANY_MODELS,
-    "VERDICTS": marks.VERDICTS,
-    "comparison_notes": marks.comparison_notes,
-    "listed_names": listed_names,
-    "delta_axis": delta_axis,
-    "score_axis": score_axis,
-}
-"""What the templates of the overview and of a suite may both use."""
 
 
 def report_html(plan: Plan, figures: Mapping[SuiteReport, Sequence[StandardFigure]]) -> str:
@@ -55,8 +42,6 @@ def report_html(plan: Plan, figures: Mapping[SuiteReport, Sequence[StandardFigur
         articles=articles,
         link=Links(),
         isolated=isolating([*plan.models, *plan.subject]),
-        doubts=doubts,
-        **_SHARED,
     )
 
 
@@ -90,7 +75,6 @@ def _article(report: SuiteReport, figures: Sequence[StandardFigure], prefix: str
         method=method_paragraph(results),
         embedded=len(rows),
         data=embedded_json(payload(results, rows, links)),
-        **_SHARED,
     )
 
 

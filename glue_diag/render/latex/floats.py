@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, TypeVar
 
 from glue_diag.analysis.results import Results, signature_of
 from glue_diag.findings import Finding
@@ -23,17 +23,9 @@ _MOST_WAITING = 12
 """LaTeX stops with an error when too many floats wait for a page."""
 
 
-class Signed(Protocol):
-    """What the head of a file tells of the results in it."""
+class Head(NamedTuple):
+    """What the head of a file tells, where the results in it are not one suite's."""
 
-    @property
-    def signature(self) -> str: ...
-
-    @property
-    def warnings(self) -> Sequence[Finding]: ...
-
-
-class _Head(NamedTuple):
     signature: str
     warnings: Sequence[Finding]
 
@@ -125,7 +117,9 @@ def announced(latex: str, *beside: str) -> str:
     return f"{latex} {for_latex(STAND_IN_NOTE)}" if used else latex
 
 
-def tex_file(results: Signed, blocks: Sequence[str], package: str | None = "booktabs") -> str:
+def tex_file(
+    results: Results | Head, blocks: Sequence[str], package: str | None = "booktabs"
+) -> str:
     """The blocks, under comments that say what they need and where they came from."""
     body = ""
     for number, block in enumerate(blocks):
@@ -147,7 +141,7 @@ def tex_file(results: Signed, blocks: Sequence[str], package: str | None = "book
 def suites_file(each: Collection[Results], blocks: Sequence[str]) -> str:
     """One file for the tables of these suites, under their joint signature and their warnings."""
     warnings = dict.fromkeys(warning for results in each for warning in results.warnings)
-    return tex_file(_Head(signature_of(list(each)), list(warnings)), blocks)
+    return tex_file(Head(signature_of(list(each)), list(warnings)), blocks)
 
 
 def label_among(each: Collection[Results], results: Results, label: str) -> str:

@@ -20,7 +20,7 @@ from glue_diag.suites.suite import Slice
 
 Slices = Mapping[Slice, Heading]
 
-_NOTHING = Cell("–")
+NOTHING = Cell("–")
 _UNTESTABLE = "?"
 _WIDE_INTERVAL = 5
 """The ends of intervals this many points wide may be whole numbers, if fewer floats then do."""
@@ -207,9 +207,9 @@ def _score_cell(
     results: Results, part: Slice, score: Score | None, best: set[str], digits: int, end_digits: int
 ) -> Cell:
     if score is None:
-        return _NOTHING
+        return NOTHING
     metric = results.metric_of(score)
-    details = _interval(score, metric, end_digits)
+    details = interval_details(score, metric, end_digits)
     if score.defined_sd is not None:
         details.append(f"SD {shown(score.defined_sd, metric)}")
     if score.n < len(part.rows):
@@ -224,7 +224,7 @@ def _score_cell(
 
 def _published_cell(entry: Published, part: Slice, metric: Metric, digits: int) -> Cell:
     if part.name not in entry.values:
-        return _NOTHING
+        return NOTHING
     return Cell(true_minus(shown(entry.values[part.name], metric, min(digits, entry.digits))))
 
 
@@ -264,17 +264,17 @@ def comparison_floats(results: Results, label: str) -> list[str]:
 
 def _difference_cell(comparison: Comparison | None, part: Slice, metric: Metric) -> Cell:
     if comparison is None:
-        return _NOTHING
+        return NOTHING
     p = shown_p(comparison.p_adjusted)
-    details = [*_interval(comparison, metric, 1), f"p={p}" if p[0].isdigit() else f"p{p}"]
+    details = [*interval_details(comparison, metric, 1), f"p={p}" if p[0].isdigit() else f"p{p}"]
     if comparison.n < len(part.rows):
         details.append(f"n={comparison.n:,}")
     unclear = "" if comparison.testable else _UNTESTABLE
-    mark = {"better": "↑", "worse": "↓"}.get(comparison.verdict, unclear)
+    mark = marks.VERDICTS.get(comparison.verdict, unclear).translate(captions.ARROWS)
     return Cell(true_minus(shown(comparison.delta, metric, signed=True)), mark, tuple(details))
 
 
-def _interval(record: Score | Comparison, metric: Metric, digits: int) -> list[str]:
+def interval_details(record: Score | Comparison, metric: Metric, digits: int) -> list[str]:
     if record.low is None or record.high is None:
         return []
     low, high = (true_minus(shown(end, metric, digits)) for end in (record.low, record.high))
