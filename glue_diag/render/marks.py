@@ -63,9 +63,13 @@ def mark_notes(used: str, scores: Sequence[Score], baseline: str) -> list[str]:
         WORSE: f"Worse than {baseline}, after Holm's correction.",
     }
     lines = [f"{mark} {note}" for mark, note in notes.items() if mark in used]
-    if reasons := sorted({s.no_interval for s in scores if s.no_interval and not s.undefined}):
-        lines.append(f"A missing interval means: {listing(reasons, joint='or')}.")
-    return lines
+    return lines + interval_gaps(score.no_interval for score in scores if not score.undefined)
+
+
+def interval_gaps(reasons: Iterable[str | None]) -> list[str]:
+    """A note on why intervals are missing, if any is."""
+    given = sorted(set(filter(None, reasons)))
+    return [f"A missing interval means: {listing(given, joint='or')}."] if given else []
 
 
 def comparison_notes(comparisons: Iterable[Comparison]) -> list[str]:

@@ -12,8 +12,8 @@ from glue_diag.version import __version__
 
 def method_paragraph(results: Results) -> str:
     """Plain text that describes what was run, and nothing that was not."""
-    sentences = (*_scoring(results), *_intervals(results), *_tests(results), *caveats(results))
-    return " ".join(sentences)
+    sentences = (*_scoring(results), *_intervals(results), *_tests(results))
+    return " ".join([*sentences, *caveats(results, results.names)])
 
 
 def suite_title(results: Results) -> str:
@@ -23,30 +23,25 @@ def suite_title(results: Results) -> str:
     return f"the {name} ({suite.about.caveat})" if suite.about.caveat else f"the {name}"
 
 
-def caveats(results: Results, name: Callable[[str], str] = str) -> Iterator[str]:
-    """What a reader must know about the input: partial runs, unread answers and warnings."""
-    if results.partial:
-        sizes = (f"{name(model)} ({results.overall(model).n:,})" for model in results.partial)
+def caveats(
+    results: Results, models: Sequence[str], name: Callable[[str], str] = str
+) -> Iterator[str]:
+    """What a reader must know of these models' input: partial runs, unread answers and warnings."""
+    if partial := [model for model in results.partial if model in models]:
+        sizes = (f"{name(model)} ({results.overall(model).n:,})" for model in partial)
         yield (
             f"Partial runs are scored on only the examples that they answer, out of "
             f"{len(results.suite):,}: {listing(sizes, 6)}."
         )
-    if unread := [name(m) for m in results.names if any(results.overall(m).unparsed or ())]:
+    if unread := [name(m) for m in models if any(results.overall(m).unparsed or ())]:
         yield f"Answers of {listing(unread, 3)} that could not be read count as wrong."
-    yield from warning_notes(results, results.names, name)
-
-
-def warning_notes(
-    results: Results, models: Sequence[str], name: Callable[[str], str] = str
-) -> Iterator[str]:
-    """A sentence on the warnings about these models or the suite, if there are any."""
     others = set(results.names) - set(models)
     warned: dict[str, dict[str, None]] = {}
     for finding in results.warnings:
         if finding.code != "partial" and finding.model not in others:
             warned.setdefault(finding.code, {})[name(finding.model or "the suite")] = None
     if warned:
-        each = (f"“{code}” for {listing(models, 2)}" for code, models in warned.items())
+        each = (f"“{code}” for {listing(names, 2)}" for code, names in warned.items())
         yield f"The input drew warnings, so these results may mislead: {'; '.join(each)}."
 
 

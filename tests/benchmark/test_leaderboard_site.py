@@ -139,8 +139,10 @@ def test_the_name_of_a_page_gets_the_page_alone_with_no_dead_link(run, site, tmp
     arguments = "entries", "--gold", root / "gold", "-o", "out/board.html", "--resamples", 100
     assert run("benchmark", "leaderboard", *arguments).code == 0
     assert [path.name for path in (tmp_path / "out").iterdir()] == ["board.html"]
-    links = re.findall('<a [^>]*href="([^"]*)"', (tmp_path / "out/board.html").read_text("utf-8"))
-    assert {link[:1] for link in links} == {"#"}
+    page = (tmp_path / "out/board.html").read_text("utf-8")
+    assert {link[:1] for link in re.findall('<a [^>]*href="([^"]*)"', page)} == {"#"}
+    assert "open the diagnostic reports" in site.read_text("utf-8")
+    assert "open the diagnostic reports" not in page
 
 
 def results_of(site):

@@ -6,8 +6,8 @@ from glue_diag.analysis.records import LOPSIDED_BELOW, Score
 from glue_diag.analysis.results import Results
 from glue_diag.errors import listing
 from glue_diag.render.figures.sheet import Sheet
-from glue_diag.render.marks import LOPSIDED, UNDEFINED
-from glue_diag.render.method import suite_title, warning_notes
+from glue_diag.render.marks import LOPSIDED, UNDEFINED, interval_gaps
+from glue_diag.render.method import caveats, suite_title
 from glue_diag.render.tables import accuracy_text
 from glue_diag.stats.metrics import PARITY
 
@@ -48,12 +48,12 @@ def explain_marks(sheet: Sheet, scores: Sequence[Score], undefined: str) -> None
 
 
 def explain_gaps(sheet: Sheet, reasons: Sequence[str | None]) -> None:
-    if found := sorted(set(filter(None, reasons))):
-        sheet.say(f"A missing interval means: {listing(found, joint='or')}.")
+    for note in interval_gaps(reasons):
+        sheet.say(note)
 
 
 def explain_runs(sheet: Sheet, models: Sequence[str]) -> None:
-    """Say which of these are seed groups, which are partial runs, and which drew warnings."""
+    """Say which of these models are seed groups, and give the caveats about their input."""
     results = sheet.results
     if results.metric is PARITY:
         each = (f"{name} {accuracy_text(results.overall(name).accuracy, 1)}%" for name in models)
@@ -62,10 +62,5 @@ def explain_runs(sheet: Sheet, models: Sequence[str]) -> None:
     runs = {name: len(results.model(name).runs) for name in models}
     if grouped := [f"{name} ({count})" for name, count in runs.items() if count > 1]:
         sheet.say(f"Means over seeds: {listing(grouped)}.")
-    if partial := [name for name in results.partial if name in models]:
-        rows = (
-            f"{name} ({results.overall(name).n:,} of {len(results.suite):,})" for name in partial
-        )
-        sheet.say(f"Partial runs, scored only on the rows that they answer: {listing(rows)}.")
-    for note in warning_notes(results, models):
+    for note in caveats(results, models):
         sheet.say(note)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from glue_diag.analysis.names import shorten
-from glue_diag.analysis.records import LOPSIDED_BELOW, Score
+from glue_diag.analysis.records import Score
 from glue_diag.analysis.results import Results
 from glue_diag.errors import listing
 from glue_diag.render import marks
@@ -34,7 +34,7 @@ def on_suite(results: Results, subject: str) -> str:
 
 def input_notes(results: Results) -> Iterator[str]:
     called = short_forms(results.names)
-    return caveats(results, lambda name: called.get(name, name))
+    return caveats(results, results.names, lambda name: called.get(name, name))
 
 
 def interval_note(results: Results) -> str:
@@ -60,25 +60,11 @@ def score_notes(results: Results, scores: Sequence[Score]) -> Iterator[str]:
         yield f"A score with an SD is the mean of {listing(sizes, joint='or')} seeds."
     if results.pairs:
         yield verdict_note(results, short_forms(results.names)[results.pairs[0][0]])
-    used = {mark for score in scores for mark in marks.score_marks(results, score)}
-    if marks.UNDEFINED in used:
-        answer = "answer of a seed" if any(score.seeds for score in scores) else "answer"
-        yield (
-            f"{marks.UNDEFINED}: undefined, and counted as 0, since every gold label or every "
-            f"{answer} is the same."
-        )
-    if marks.LOPSIDED in used:
-        yield (
-            f"{marks.LOPSIDED}: fragile, since fewer than {LOPSIDED_BELOW} examples lie outside "
-            "the commonest gold label."
-        )
-    if marks.BELOW_CHANCE in used:
-        level = "below chance"
-        if any(score.below_chance and score.one_label for score in scores):
-            level += " or, with one gold label, below guessing"
-        yield f"“{marks.BELOW_CHANCE}”: {level}, after Holm's correction."
-    if reasons := sorted({score.no_interval for score in scores if score.no_interval}):
-        yield f"No interval: {listing(reasons, joint='or')}."
+    used = "".join(marks.score_marks(results, score) for score in scores)
+    # As arrows, the verdicts get no second note.
+    for note in marks.mark_notes(used.translate(ARROWS), scores, baseline=""):
+        # Unquoted, this mark would seem to end the sentence before it.
+        yield note.replace(marks.BELOW_CHANCE, f"“{marks.BELOW_CHANCE}”:")
 
 
 def published_notes(published: Iterable[Published]) -> Iterator[str]:
