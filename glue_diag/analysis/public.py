@@ -15,7 +15,14 @@ from glue_diag.analysis.records import (
     Shortcut,
     field_names,
 )
-from glue_diag.analysis.results import UNPARSED, Results, signature_of, table_rows
+from glue_diag.analysis.results import (
+    UNPARSED,
+    Results,
+    findings_of,
+    model_names,
+    signature_of,
+    table_rows,
+)
 from glue_diag.analysis.shortcuts import with_shortcuts
 from glue_diag.analysis.summary import summary_lines
 from glue_diag.errors import GlueDiagError, listing, quoted
@@ -51,7 +58,7 @@ class Analysis:
     @property
     def models(self) -> tuple[str, ...]:
         """The models' names."""
-        return tuple(dict.fromkeys(name for results in self._results for name in results.names))
+        return tuple(model_names(self._results))
 
     @property
     def scores(self) -> "pd.DataFrame":
@@ -81,7 +88,7 @@ class Analysis:
     @property
     def findings(self) -> tuple[Finding, ...]:
         """Notices and warnings about the input. The library prints nothing, so read these."""
-        return tuple(dict.fromkeys(f for results in self._results for f in results.findings))
+        return tuple(findings_of(self._results))
 
     @property
     def signature(self) -> str:

@@ -1,7 +1,7 @@
 """Everything that was measured, as plain records with look-ups."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -192,6 +192,20 @@ class Results:
     @cached_property
     def signature(self) -> str:
         return signature_of([self])
+
+
+def model_names(each: Iterable[Results]) -> list[str]:
+    """The models that have predictions on any of these suites."""
+    return list(dict.fromkeys(name for results in each for name in results.names))
+
+
+def findings_of(each: Iterable[Results]) -> list[Finding]:
+    """These suites' findings. One that several share is listed once."""
+    return list(dict.fromkeys(finding for results in each for finding in results.findings))
+
+
+def warnings_of(each: Iterable[Results]) -> list[Finding]:
+    return [finding for finding in findings_of(each) if finding.severity == "warning"]
 
 
 def signature_of(each: Sequence[Results]) -> str:

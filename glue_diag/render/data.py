@@ -9,7 +9,7 @@ from operator import itemgetter
 from typing import Any
 
 from glue_diag.analysis.records import Score, as_dict, field_names
-from glue_diag.analysis.results import Results, signature_of, table_rows
+from glue_diag.analysis.results import Results, findings_of, model_names, signature_of, table_rows
 from glue_diag.analysis.summary import summary_lines
 from glue_diag.findings import Finding
 from glue_diag.render.escaping import for_csv
@@ -32,9 +32,8 @@ Row = Mapping[str, Any]
 
 def to_json(each: Sequence[Results]) -> str:
     suites = list(map(_suite, each))
-    names = dict.fromkeys(name for results in each for name in results.names)
+    names = model_names(each)
     tables = ("scores", "comparisons", "consistency", "calibration")
-    findings = dict.fromkeys(finding for results in each for finding in results.findings)
     return json_text(
         {
             "signature": signature_of(each),
@@ -45,7 +44,7 @@ def to_json(each: Sequence[Results]) -> str:
             "summary": summary_lines(each),
             **{table: table_rows(each, table) for table in tables},
             "shortcuts": None if each[0].shortcuts is None else table_rows(each, "shortcuts"),
-            "findings": list(map(as_dict, findings)),
+            "findings": list(map(as_dict, findings_of(each))),
         }
     )
 
@@ -76,7 +75,7 @@ def _model(on_each_suite: Sequence[Model]) -> Row:
 
 
 def json_text(fields: Mapping[str, Any]) -> str:
-    """A versioned document with a record to a line, which reads and diffs better than a number."""
+    """Versioned JSON. A record to a line reads and diffs better than one number to a line."""
     document = {"format_version": FORMAT_VERSION, **fields}
     encode = json.JSONEncoder(allow_nan=False).encode
 

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from glue_diag.analysis.examples import Selection, tags_of
 from glue_diag.analysis.names import listed_names
-from glue_diag.analysis.results import NO_ANSWER, Results
+from glue_diag.analysis.results import NO_ANSWER, Results, model_names
 from glue_diag.errors import counted, listing
 from glue_diag.render import terminal
 from glue_diag.render.data import csv_text
@@ -150,7 +150,7 @@ def examples_csv(chosen: Mapping[Results, Selection]) -> str:
     """A row per example. Models' columns are prefixed, since a model may be called `gold`."""
     examples = [(r, e) for r, selection in chosen.items() for e in examples_of(r, selection)]
     roles = dict.fromkeys(role for results in chosen for role in results.suite.texts)
-    names = dict.fromkeys(name for results in chosen for name in results.names)
+    names = model_names(chosen)
     seeded = dict.fromkeys(m.name for results in chosen for m in results.models if len(m.runs) > 1)
     unparsed = [name for name in names if any(e.replies.get(name) for _, e in examples)]
     header = ["id", *roles, "tags", "gold", *(f"answer:{name}" for name in names), "signature"]

@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from glue_diag.analysis.gate import Decision, Judgement
 from glue_diag.analysis.numbers import shown
 from glue_diag.analysis.records import as_dict
-from glue_diag.analysis.results import Results, signature_of
+from glue_diag.analysis.results import Results, findings_of, signature_of
 from glue_diag.errors import listing
 from glue_diag.render import markdown, marks, tables, terminal
 from glue_diag.render.data import json_text
@@ -55,7 +55,6 @@ def gate_json(each: Sequence[Results], decision: Decision) -> str:
         suite = {"suite": results.suite.name}
         tested += [as_dict(comparison) | suite for comparison in judgement.tested]
         failed += [as_dict(comparison) | suite for comparison in judgement.failed]
-    findings = dict.fromkeys(finding for results in each for finding in results.findings)
     return json_text(
         {
             "signature": signature_of(each),
@@ -68,7 +67,7 @@ def gate_json(each: Sequence[Results], decision: Decision) -> str:
             "reasons": list(decision.reasons),
             "tested": tested,
             "failed": failed,
-            "findings": list(map(as_dict, findings)),
+            "findings": list(map(as_dict, findings_of(each))),
         }
     )
 

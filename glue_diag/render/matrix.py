@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from glue_diag.analysis.names import listed_names
 from glue_diag.analysis.numbers import shown, shown_interval
 from glue_diag.analysis.records import Score
-from glue_diag.analysis.results import Results
+from glue_diag.analysis.results import Results, model_names
 from glue_diag.errors import listing
 from glue_diag.render.marks import mark_notes, score_marks, score_notes
 from glue_diag.render.tables import Cell, Filters, TextTable, accuracy_text, slice_cell
@@ -126,7 +126,7 @@ def slice_matrix(results: Results, metric: Metric) -> Matrix:
 
 def suite_matrix(each: Sequence[Results]) -> Matrix:
     """Each suite's overall scores, which link to that suite's report."""
-    models = list(dict.fromkeys(name for results in each for name in results.names))
+    models = model_names(each)
     lines, notes = [], []
     for results in each:
         suite = results.suite

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from glue_diag.analysis.results import Results
+from glue_diag.analysis.results import Results, model_names
 from glue_diag.render.data import to_csv, to_json
 from glue_diag.render.sections import Chapter, overview_chapters, suite_chapter
 
@@ -35,7 +35,7 @@ class Plan:
 def plan_of(each: Sequence[Results]) -> Plan:
     return Plan(
         [results.suite.name for results in each],
-        list(dict.fromkeys(name for results in each for name in results.names)),
+        model_names(each),
         overview_chapters(each),
         [SuiteReport(results.suite.name, results, suite_chapter(results)) for results in each],
         {RESULTS: to_json(each), "scores.csv": to_csv(each)},

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from glue_diag.analysis.results import Results, signature_of
+from glue_diag.analysis.results import Results, signature_of, warnings_of
 from glue_diag.analysis.summary import summarize
 from glue_diag.errors import counted
 from glue_diag.findings import Finding
@@ -112,8 +112,7 @@ def overview_chapters(each: Sequence[Results]) -> list[Chapter]:
     matrix = suite_matrix(each)
     heading = f"{counted(len(matrix.models), 'model')} on {len(each)} suites"
     section = Section("Overall scores", matrices=[matrix], template="matrix.html")
-    warnings = dict.fromkeys(finding for results in each for finding in results.warnings)
-    return [Chapter(heading, [section], (), list(warnings), signature_of(each))]
+    return [Chapter(heading, [section], (), warnings_of(each), signature_of(each))]
 
 
 def _overview_table(results: Results, metric: Metric) -> TextTable:

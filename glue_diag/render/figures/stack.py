@@ -6,7 +6,7 @@ from typing import NamedTuple
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from glue_diag.analysis.results import Results, signature_of
+from glue_diag.analysis.results import Results, model_names, signature_of
 from glue_diag.analysis.slices import named_slices
 from glue_diag.errors import listing
 from glue_diag.render.figures.paper_figure import PaperFigure
@@ -32,7 +32,7 @@ def draw_suites(
     chart: Callable[[Sheet], None], each: Sequence[Results], request: Request, host: Axes | None
 ) -> Drawing:
     """Draw `chart` for each suite that has what it shows. It is refused only if none has."""
-    models = list(dict.fromkeys(name for results in each for name in results.names))
+    models = model_names(each)
     for name in as_list(request.models):
         require_model(name, models, "The call")
     figure = host.figure.figure if host else PaperFigure()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-from glue_diag.analysis.results import Results, signature_of
+from glue_diag.analysis.results import Results, signature_of, warnings_of
 from glue_diag.findings import Finding
 from glue_diag.render.escaping import for_terminal
 from glue_diag.render.latex import measure
@@ -118,7 +118,7 @@ def announced(latex: str, *beside: str) -> str:
 
 
 def tex_file(
-    results: Results | Head, blocks: Sequence[str], package: str | None = "booktabs"
+    signed: Results | Head, blocks: Sequence[str], package: str | None = "booktabs"
 ) -> str:
     """The blocks, under comments that say what they need and where they came from."""
     body = ""
@@ -126,7 +126,7 @@ def tex_file(
         if number > 0 and number % _MOST_WAITING == 0:
             body += "\\clearpage\n"
         body += block + "\n\n"
-    comments = [results.signature, *(f"Warning [{f.code}]: {f.message}" for f in results.warnings)]
+    comments = [signed.signature, *(f"Warning [{f.code}]: {f.message}" for f in signed.warnings)]
     if package:
         comments.insert(1, rf"Needs \usepackage{{{package}}}.")
     head = [f"% {for_terminal(comment)}" for comment in comments]
@@ -140,8 +140,7 @@ def tex_file(
 
 def suites_file(each: Collection[Results], blocks: Sequence[str]) -> str:
     """One file for the tables of these suites, under their joint signature and their warnings."""
-    warnings = dict.fromkeys(warning for results in each for warning in results.warnings)
-    return tex_file(Head(signature_of(list(each)), list(warnings)), blocks)
+    return tex_file(Head(signature_of(list(each)), warnings_of(each)), blocks)
 
 
 def label_among(each: Collection[Results], results: Results, label: str) -> str:
