@@ -138,7 +138,7 @@ def test_undefined_scores_are_hollow_and_partial_runs_are_named(odd):
     assert row_labels(figure) == ["All (1,116)†"]
     assert "(partial)" in words(figure)
     assert "every answer is the same" in figure.caption
-    assert f"{PARTIAL} (400 of 1,116)" in figure.caption
+    assert f"out of 1,116: {PARTIAL} (400)" in figure.caption
 
 
 def test_a_score_without_an_interval_has_no_line_and_the_caption_says_why(tmp_path):

@@ -121,7 +121,7 @@ def test_a_table_has_intervals_marks_its_method_the_caveat_and_the_signature(two
 def test_the_caption_names_input_warnings(companion):
     latex = to_latex(analyze({"flat": ["neutral"] * len(companion)}, companion))
     assert "``constant'' for flat" in caption(latex)
-    assert "undefined" in caption(latex)
+    assert "Undefined" in caption(latex)
 
 
 def test_transposing_keeps_each_number_with_its_model_and_slice(two):
