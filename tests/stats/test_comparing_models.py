@@ -122,7 +122,7 @@ def test_a_higher_confidence_widens_every_interval(companion, models):
     ],
 )
 def test_a_setting_out_of_range_is_refused(companion, models, name, value):
-    with pytest.raises(glue_diag.GlueDiagError, match=f"--{name} is {value}"):
+    with pytest.raises(glue_diag.GlueDiagError, match=f"{name}= is {value}"):
         analyze(companion, models, **{name: value})
 
 
