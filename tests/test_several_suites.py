@@ -201,3 +201,18 @@ def test_a_zips_submission_file_comes_before_other_files_named_after_the_suite(t
     source = Source("run", (str(tmp_path / "run.zip"),))
     (member,) = on_suite(source, suite, alone=True, partial=False).seeds
     assert str(member.path) == "submission/AX.tsv"
+
+
+def test_the_first_model_is_the_baseline_even_if_it_lacks_the_first_suite(run, suites, tmp_path):
+    shutil.copytree(tmp_path / "old", tmp_path / "first", ignore=shutil.ignore_patterns("nli.*"))
+    together = score(run, "first", "old", "new", *both(suites), "--partial")
+    alone = score(run, "first", "old", "new", "--suite", suites[1])
+    assert together["comparisons"] == alone["comparisons"]
+    assert [model["name"] for model in together["models"]] == ["first", "old", "new"]
+
+
+def test_a_columns_model_keeps_its_name_where_the_other_folder_is_absent(suites, tmp_path):
+    (tmp_path / "new/mood.jsonl").unlink()
+    folders = [tmp_path / "old", tmp_path / "new"]
+    scores = overall(folders, suites, column=["m=prediction"], partial=True)
+    assert list(scores.model) == ["old/m", "new/m", "old/m"]

@@ -18,6 +18,7 @@ from glue_diag.findings import Finding, notice
 from glue_diag.linguistics.cues import cue_slices
 from glue_diag.runs.load import Inputs
 from glue_diag.runs.options import CONFIDENCE, RESAMPLES, Labels, Options
+from glue_diag.runs.run import names_as_given
 from glue_diag.runs.sources import Runs, gather, require_model
 from glue_diag.stats.draws import Draws
 from glue_diag.stats.metrics import Metric
@@ -68,7 +69,7 @@ def analyze_with(runs: Runs, options: Options) -> Analysis:
     """`analyze`, for a caller that already holds the Options."""
     settings = settings_of(options)
     inputs = load_inputs(gather(runs, options.column), options)
-    names = list(dict.fromkeys(model.name for each in inputs for model in each.models))
+    names = names_as_given(each.models for each in inputs)
     pairs = pairs_of(names, options.baseline, options.all_pairs)
     for each in inputs:
         each.findings.extend([*settings.findings, *_one_label_slices(each.suite, each.metrics)])

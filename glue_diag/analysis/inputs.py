@@ -154,7 +154,8 @@ def _guessed_suite(
 ) -> "SuiteSource":
     if logged := [model for model in given if isinstance(model, Logged)]:
         return exported.load_origin(logged[0].logs[0])
-    sources = _by_column([model for model in given if isinstance(model, Source)], tables)
+    files = [model for model in given if isinstance(model, Source)]
+    sources = _by_column(files, tables, alone=len(given) == 1)
     order = orders_for(options.labels, [source.name for source in sources])[sources[0].name]
     return guess_suite(tables.open(sources[0], 0), order, two_way=options.two_way)
 
@@ -173,12 +174,12 @@ def _on_suite(
         suite = whole.two_way()
     metrics = chosen_metrics(suite, options.metric)
     sources, absent = [], []
-    for entry in given:
+    for position, entry in enumerate(given):
         if isinstance(entry, Logged):
             seeds = tuple(exported.as_predictions(seed, whole) for seed in entry.seeds)
-            sources.append(Source(entry.name, seeds))
+            sources.append(Source(entry.name, seeds, position=position))
         elif found := on_suite(entry, suite, alone=len(suites) == 1, partial=options.partial):
-            sources.append(found)
+            sources.append(replace(found, position=position))
         else:
             absent.append(entry)
     if not sources:
@@ -186,7 +187,7 @@ def _on_suite(
             f"No model has predictions for the suite {suite.name}.",
             f"Leave that suite out, or add {suite.name}.tsv to each model's folder.",
         )
-    sources = _by_column(sources, tables)
+    sources = _by_column(sources, tables, alone=len(given) == 1)
     orders = orders_for(options.labels, [source.name for source in (*sources, *absent)])
 
     models, findings = [], list(suite.findings)
@@ -207,11 +208,12 @@ def _columns(given: Sequence[Source | Logged]) -> list[str]:
     return [column for model in given if isinstance(model, Source) for column in model.columns]
 
 
-def _by_column(sources: Sequence[Source], tables: Tables) -> list[Source]:
+def _by_column(sources: Sequence[Source], tables: Tables, *, alone: bool) -> list[Source]:
     """The models, with each wide file split into those that `--column` picks."""
     models: list[Source] = []
     for source in sources:
-        models += models_in(source, lambda wide: tables.open(wide, 0), alone=len(sources) == 1)
+        split = models_in(source, lambda wide: tables.open(wide, 0), alone=alone)
+        models += [replace(model, position=source.position) for model in split]
     _require_distinct([model.name for model in models])
     return models
 

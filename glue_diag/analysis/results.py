@@ -19,7 +19,7 @@ from glue_diag.analysis.records import (
 from glue_diag.analysis.settings import Settings
 from glue_diag.errors import option
 from glue_diag.findings import Finding
-from glue_diag.runs.run import Model
+from glue_diag.runs.run import Model, names_as_given
 from glue_diag.runs.sources import require_model
 from glue_diag.stats.arrays import Floats, Mask
 from glue_diag.stats.metrics import Metric
@@ -196,7 +196,7 @@ class Results:
 
 def model_names(each: Iterable[Results]) -> list[str]:
     """The models that have predictions on any of these suites."""
-    return list(dict.fromkeys(name for results in each for name in results.names))
+    return names_as_given(results.models for results in each)
 
 
 def findings_of(each: Iterable[Results]) -> list[Finding]:

@@ -96,7 +96,7 @@ def load_model(
         read, found = _load_columns(table, source, suite, reading, value)
         runs += read
         findings += found
-    model = Model(source.name, tuple(runs), source.attributes)
+    model = Model(source.name, tuple(runs), source.attributes, source.position)
     if not (model.answered & (suite.gold != UNLABELLED)).any():
         raise GlueDiagError(
             f"The files of {source.name} have no row in common.",

@@ -1,9 +1,10 @@
 """A model's answers, in the order of a suite's rows."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
+from itertools import chain
 
 import numpy as np
 
@@ -51,6 +52,8 @@ class Model:
     """The runs in the user's order, which only lists of files and of seeds' scores follow."""
     attributes: Mapping[str, Attribute] = field(default_factory=dict)
     """What sets it apart from its kin, such as a step or a size."""
+    position: int = 0
+    """Where its files stand among those that were given, some of which a suite may lack."""
 
     def take(self, rows: Ints) -> "Model":
         return replace(self, given=tuple(run.take(rows) for run in self.given))
@@ -144,3 +147,9 @@ def _digest(run: Run) -> bytes:
             digest.update(array.tobytes())
     digest.update("\0".join(run.replies or ()).encode(errors="replace"))
     return digest.digest()
+
+
+def names_as_given(by_suite: Iterable[Iterable[Model]]) -> list[str]:
+    """The names of every suite's models, in the order that the user gave them."""
+    models = sorted(chain.from_iterable(by_suite), key=lambda model: model.position)
+    return list(dict.fromkeys(model.name for model in models))

@@ -33,6 +33,8 @@ class Source:
     attributes: Mapping[str, Attribute] = field(default_factory=dict)
     wide: bool = False
     """Whether `columns` are still the arguments of `--column`, which may make several models."""
+    position: int = 0
+    """Where it stands among those that were given, some of which a suite may lack."""
 
 
 def gather(
