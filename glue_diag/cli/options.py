@@ -1,5 +1,6 @@
 """The arguments and options that every command which scores predictions shares."""
 
+import gc
 import inspect
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import Field, fields
@@ -50,7 +51,12 @@ def with_options(
 
 def analyze_files(files: Sequence[str], options: Options, *, quiet: bool = False) -> Analysis:
     """Run the analysis and print its findings; if `quiet`, only the notices."""
-    analysis = analyze_with(files, options)
+    # Reading makes millions of objects and no cycles, so looking for cycles only costs time.
+    gc.disable()
+    try:
+        analysis = analyze_with(files, options)
+    finally:
+        gc.enable()
     output.findings(f for f in analysis.findings if not quiet or f.severity == "notice")
     return analysis
 

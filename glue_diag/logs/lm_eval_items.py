@@ -150,13 +150,15 @@ def _context(record: Record, shown: Sequence[str]) -> str:
     """The document's passages that the prompt has, and that the question and choices lack."""
     passages: dict[str, str] = {}
     for name, value in record["doc"].items():
-        if not isinstance(value, str):
+        if not isinstance(value, str) or value in shown:
             continue
         text, is_known = value.strip(), name in _PASSAGES
         if (len(text) < _SHORTEST_PASSAGE and not is_known) or any(text in own for own in shown):
             continue
         if is_known or text in str(_arguments(record, 0)[0]):
             passages.setdefault(text, name)
+    if not passages:
+        return ""
     # An answer that is a span of its passage is in the prompt too.
     whole = [text for text in passages if sum(text in other for other in passages) == 1]
     if len(whole) == 1:
