@@ -1,5 +1,6 @@
 """The coded messages about the input: of scoring, of an audit and of the upload check."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -41,3 +42,7 @@ def notice(code: str, message: str) -> Finding:
 
 def warning(code: str, message: str) -> Finding:
     return Finding(None, "warning", code, message)
+
+
+def warnings_among(findings: Iterable[Finding]) -> list[Finding]:
+    return [finding for finding in findings if finding.severity == "warning"]

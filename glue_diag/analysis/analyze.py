@@ -14,7 +14,7 @@ from glue_diag.analysis.scoring import SliceScorer
 from glue_diag.analysis.settings import settings_of
 from glue_diag.analysis.shortcuts import with_shortcuts
 from glue_diag.errors import GlueDiagError, counted, listing, offer, option
-from glue_diag.findings import Finding, notice
+from glue_diag.findings import Finding, notice, warnings_among
 from glue_diag.linguistics.cues import cue_slices
 from glue_diag.runs.load import Inputs
 from glue_diag.runs.options import CONFIDENCE, RESAMPLES, Labels, Options
@@ -123,9 +123,7 @@ def refuse_strictly(findings: Sequence[Finding]) -> None:
 
 
 def refuse_warnings(findings: Sequence[Finding], why: str, remedy: str) -> None:
-    if warnings := [
-        finding for finding in dict.fromkeys(findings) if finding.severity == "warning"
-    ]:
+    if warnings := warnings_among(dict.fromkeys(findings)):
         lines = "".join(f"\n  [{finding.code}] {finding.message}" for finding in warnings)
         raise GlueDiagError(f"{counted(len(warnings), 'warning')}, and {why}:{lines}", remedy)
 

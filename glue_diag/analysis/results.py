@@ -18,7 +18,7 @@ from glue_diag.analysis.records import (
 )
 from glue_diag.analysis.settings import Settings
 from glue_diag.errors import option
-from glue_diag.findings import Finding
+from glue_diag.findings import Finding, warnings_among
 from glue_diag.runs.run import Model, names_as_given
 from glue_diag.runs.sources import require_model
 from glue_diag.stats.arrays import Floats, Mask
@@ -58,7 +58,7 @@ class Results:
 
     @property
     def warnings(self) -> list[Finding]:
-        return [finding for finding in self.findings if finding.severity == "warning"]
+        return warnings_among(self.findings)
 
     @cached_property
     def pairs(self) -> list[tuple[str, str]]:
@@ -205,7 +205,7 @@ def findings_of(each: Iterable[Results]) -> list[Finding]:
 
 
 def warnings_of(each: Iterable[Results]) -> list[Finding]:
-    return [finding for finding in findings_of(each) if finding.severity == "warning"]
+    return warnings_among(findings_of(each))
 
 
 def signature_of(each: Sequence[Results]) -> str:

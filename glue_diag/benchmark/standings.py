@@ -13,7 +13,7 @@ from glue_diag.analysis.settings import Settings
 from glue_diag.benchmark.entries import Entry
 from glue_diag.benchmark.gold import TaskGold
 from glue_diag.benchmark.tasks import Benchmark, TaskFile, benchmarks
-from glue_diag.findings import Finding
+from glue_diag.findings import Finding, warnings_among
 from glue_diag.suites.suite import Level
 
 PARTIAL_MEAN = "Partial mean"
@@ -52,7 +52,7 @@ class Standings:
 
     @property
     def warnings(self) -> list[Finding]:
-        return [finding for finding in self.findings if finding.severity == "warning"]
+        return warnings_among(self.findings)
 
     @cached_property
     def by_benchmark(self) -> Mapping[Benchmark, Sequence[Entry]]:

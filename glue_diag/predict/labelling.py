@@ -13,7 +13,7 @@ import numpy as np
 
 from glue_diag import progress
 from glue_diag.errors import GlueDiagError, counted, listing, option
-from glue_diag.findings import Finding, notice, warning
+from glue_diag.findings import Finding, notice, warning, warnings_among
 from glue_diag.predict.batches import BATCH_SIZE, score_rows
 from glue_diag.predict.checkpoint import Checkpoint, choose_device, quietly, require_extra
 from glue_diag.predict.classes import answer_classes
@@ -173,7 +173,7 @@ def label_suite(
         "batch_size": batch_size,
         "examples_per_second": len(suite) / seconds,
         "versions": {"glue-diag": __version__, **scorer.versions},
-        "warnings": [found.message for found in findings if found.severity == "warning"],
+        "warnings": [found.message for found in warnings_among(findings)],
     }
     columns = {f"p_{label}": probabilities[:, i] for i, label in enumerate(classes.columns)}
     return Labelled(suite.ids, answers, columns, record, findings)
