@@ -23,7 +23,6 @@ from glue_diag.analysis.records import (
     field_names,
 )
 from glue_diag.analysis.results import (
-    UNPARSED,
     Results,
     findings_of,
     model_names,
@@ -35,6 +34,7 @@ from glue_diag.analysis.slices import Names, find_slices, with_slices
 from glue_diag.analysis.study import Study
 from glue_diag.errors import GlueDiagError, listing, quoted
 from glue_diag.findings import Finding
+from glue_diag.readers.labels import UNPARSED
 from glue_diag.suites.suite import Slice, Suite
 
 if TYPE_CHECKING:

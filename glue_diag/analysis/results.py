@@ -22,6 +22,7 @@ from glue_diag.analysis.records import (
 from glue_diag.analysis.settings import Settings, signature_line
 from glue_diag.errors import option
 from glue_diag.findings import Finding, warnings_among
+from glue_diag.readers.labels import UNPARSED
 from glue_diag.runs.replicates import Words, replicate_words
 from glue_diag.runs.run import Model, names_as_given
 from glue_diag.runs.sources import require_model
@@ -30,7 +31,7 @@ from glue_diag.stats.metrics import Metric
 from glue_diag.stats.welch import welch_applies
 from glue_diag.suites.suite import OVERALL, Slice, SliceKey, Suite
 
-UNPARSED, NO_ANSWER, NO_REPLY = "(unparsed)", "(no answer)", "(no text)"
+NO_ANSWER, NO_REPLY = "(no answer)", "(no text)"
 R = TypeVar("R", bound=Score | Comparison | Consistency | Calibration | Shortcut | Trend)
 
 
@@ -216,8 +217,9 @@ class Results:
         )
 
     def unparsed_reply(self, model: Model, row: int) -> str:
-        """The model's own words, where they were kept because no label could be read in them."""
-        return model.reply(row) if self.suite.labels and model.answered[row] else ""
+        """The model's own words, where no label could be read in them."""
+        labels = self.suite.labels
+        return model.reply(row) if labels and model.answers[row] == len(labels) else ""
 
     def answer_text(self, model: Model, row: int) -> str:
         """A label or, on a suite with none, the model's reply."""

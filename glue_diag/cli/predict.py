@@ -1,34 +1,38 @@
 """`glue-diag predict`."""
 
-from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from glue_diag.cli import exits, output
-from glue_diag.cli.export import examples_of
-from glue_diag.errors import for_shell, listing
+from glue_diag.cli.predict_options import asking_from, prompts_from
+from glue_diag.cli.predict_outcome import describe, failure_of, next_command
 from glue_diag.predict.batches import BATCH_SIZE
-from glue_diag.predict.files import predict_to_file, sidecar_of
-from glue_diag.predict.folder import predict_to_folder
 from glue_diag.predict.model_setup import ModelSetup
-from glue_diag.readers.decoding import to_utf8
-from glue_diag.readers.files import expand_home, read_bytes
+from glue_diag.predict.prompts import NAMED_PROMPTS
+from glue_diag.predict.run import Layout, predict_files
+from glue_diag.predict.words.address import KEY_VARIABLE
+from glue_diag.predict.words.generator import MAX_TOKENS
+from glue_diag.predict.words.replier import CONCURRENCY
+from glue_diag.readers.files import expand_home
 from glue_diag.suites.collection import is_collection, load_suites
 from glue_diag.suites.manifest import DEFAULT_SUITE
-from glue_diag.suites.suite import UNLABELLED, Suite
+from glue_diag.suites.suite import UNLABELLED
 
 
 def predict(
-    model: Annotated[str, Argument(metavar="MODEL", help="A Hugging Face name, or a folder.")],
+    model: Annotated[
+        str,
+        Argument(metavar="MODEL", help="A Hugging Face name, a folder, or a served model's name."),
+    ],
     out: Annotated[
         Path,
         Option(
             "--output",
             "-o",
             metavar="OUT",
-            help="The TSV file of predictions to write. With several suites, a folder.",
+            help="The TSV file of predictions to write. With several suites or prompts, a folder.",
         ),
     ],
     suite: Annotated[
@@ -48,10 +52,51 @@ def predict(
         ),
     ] = None,
     prompt: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME|FILE",
+            help=f"A language model's prompt: {', '.join(NAMED_PROMPTS)}, or a file with "
+            "{premise} and {hypothesis}, or {text}. Repeat it for several.",
+        ),
+    ] = None,
+    endpoint: Annotated[
         str | None,
         Option(
-            metavar="FILE",
-            help="A language model's prompt, with {premise} and {hypothesis}, or {text}.",
+            metavar="URL",
+            help="Ask a model on this OpenAI-compatible server, such as http://localhost:8000/v1. "
+            f"Any key is read from {KEY_VARIABLE}.",
+        ),
+    ] = None,
+    generate: Annotated[
+        bool,
+        Option("--generate", help="Have a local model write replies, in place of scoring labels."),
+    ] = False,
+    max_tokens: Annotated[
+        int | None,
+        Option(
+            metavar="N",
+            min=1,
+            help="The most tokens in a reply, reasoning included. "
+            f"[default: the server's own, or {MAX_TOKENS} with --generate]",
+        ),
+    ] = None,
+    limit: Annotated[
+        int | None,
+        Option(
+            metavar="N",
+            min=1,
+            help="Ask only about N random families of examples. The full run reuses the replies.",
+        ),
+    ] = None,
+    concurrency: Annotated[
+        int | None,
+        Option(metavar="N", min=1, help=f"The most requests at a time. [default: {CONCURRENCY}]"),
+    ] = None,
+    request_field: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME=VALUE",
+            help="Add a field to each request, such as temperature=0. Repeat it for several.",
         ),
     ] = None,
     two_way: Annotated[
@@ -74,71 +119,51 @@ def predict(
         bool, Option("--trust-remote-code", help="Run Python code that comes with the model.")
     ] = False,
 ) -> None:
-    """Run a classifier or a language model on suites. An interrupted run resumes.
+    """Run a classifier or a language model, local or served, on suites. An interrupted run resumes.
 
     \b
     Examples:
       glue-diag predict FacebookAI/roberta-large-mnli -o AX.tsv
       glue-diag predict google/flan-t5-base --suite companion -o flan.tsv
       glue-diag predict FacebookAI/roberta-large-mnli --suite battery -o roberta
+      glue-diag predict qwen3:8b --endpoint http://localhost:11434/v1 -o qwen.tsv --limit 10
     """
-    template = None
-    if prompt is not None:
-        text, findings = to_utf8(prompt, read_bytes(prompt))
-        template = text.decode()
-        output.findings(findings)
+    local_options = {
+        "revision": revision is not None,
+        "device": device is not None,
+        "batch_size": batch_size != BATCH_SIZE,
+        "trust_remote_code": trust_remote_code,
+    }
+    asking = asking_from(
+        endpoint,
+        generate=generate,
+        concurrency=concurrency,
+        max_tokens=max_tokens,
+        request_fields=request_field or [],
+        limit=limit,
+        submission=submission,
+        local_options=[name for name, is_given in local_options.items() if is_given],
+    )
+    prompts = prompts_from(prompt or [])
     given = list(dict.fromkeys(suite or [DEFAULT_SUITE]))
-    suites, out = load_suites(given), expand_home(out)
+    suites = load_suites(given)
     # Scores leave unlabelled rows out, but a model answers them.
     about_suites = (found for each in suites for found in each.findings)
     output.findings(found for found in about_suites if found.code != "unlabelled-rows")
     setup = ModelSetup(
-        model, labels, template, two_way, revision, device, batch_size, trust_remote_code
+        model, labels, None, two_way, revision, device, batch_size, trust_remote_code, asking
     )
+    by_suite = len(given) > 1 or is_collection(given[0])
+    layout = Layout(expand_home(out), suites, by_suite, prompts)
     try:
-        if len(given) > 1 or is_collection(given[0]):
-            lines = _to_folder(setup, suites, out, submission)
-        else:
-            lines = _to_file(setup, suites[0], out, submission)
+        files, findings = predict_files(setup, layout, submission=submission)
     except KeyboardInterrupt:
         output.tell("Interrupted.", "bold", "Repeat the command to resume.")
         raise Exit(exits.INTERRUPTED) from None
-    if all((each.gold != UNLABELLED).any() for each in suites):
-        command = ["glue-diag", "report", str(out)]
-        for source in given:
-            command += ["--suite", source]
-        if two_way:
-            command.append("--two-way")
-        lines.append(f"Next: {for_shell(*command)}")
-    output.show((), *lines)
-
-
-def _to_file(setup: ModelSetup, suite: Suite, path: Path, submission: bool) -> list[str]:
-    done = predict_to_file(setup, suite, path, submission=submission)
-    output.findings(done.findings)
-    return [_labelled(suite, done.record), f"Wrote {path} and {sidecar_of(path)}"]
-
-
-def _to_folder(
-    setup: ModelSetup, suites: Sequence[Suite], folder: Path, submission: bool
-) -> list[str]:
-    files, findings = predict_to_folder(setup, suites, folder, submission=submission)
     output.findings(findings)
-    lines = []
-    for file in files:
-        if file.kept:
-            truncated = file.record["truncated"]
-            lines.append(
-                f"Kept {examples_of(file.suite)} from an earlier run; {truncated:,} truncated."
-            )
-        else:
-            lines.append(_labelled(file.suite, file.record))
-    names = listing((file.path.name for file in files), len(files))
-    return [*lines, f"{folder} has {names}"]
-
-
-def _labelled(suite: Suite, record: Mapping[str, Any]) -> str:
-    return (
-        f"Labelled {examples_of(suite)} on {record['device']}, "
-        f"{record['examples_per_second']:,.1f} a second; {record['truncated']:,} truncated."
-    )
+    lines, failure = describe(files, layout), failure_of(files)
+    if not failure and all((each.gold != UNLABELLED).any() for each in suites):
+        lines.append(f"Next: {next_command(files, layout, given, two_way=two_way)}")
+    output.show((), *lines)
+    if failure:
+        raise failure

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +22,17 @@ class Batch:
     rows: list[int]
     scores: Floats
     seconds: float
+
+    def as_json(self) -> dict[str, Any]:
+        return {"rows": self.rows, "scores": self.scores.tolist(), "seconds": self.seconds}
+
+    @staticmethod
+    def from_json(record: Any, *, suite_rows: int, classes: int) -> "Batch":
+        rows, scores = list(record["rows"]), np.array(record["scores"], np.float64)
+        known = all(type(row) is int and 0 <= row < suite_rows for row in rows)
+        if not known or scores.shape != (len(rows), classes) or np.isnan(scores).any():
+            raise ValueError("The batch is damaged.")
+        return Batch(rows, scores, float(record["seconds"]))
 
 
 def plan(rows: Iterable[int], length: Callable[[int], int], size: int) -> Iterator[list[int]]:

@@ -9,8 +9,7 @@ from typing import Any
 
 from glue_diag.atomic import write_files
 from glue_diag.errors import GlueDiagError, listing
-from glue_diag.predict.labelling import Labelled, run_model
-from glue_diag.predict.model_setup import ModelSetup
+from glue_diag.predict.labelling import Labelled
 from glue_diag.readers.files import expand_home
 from glue_diag.runs.folders import is_named_after
 from glue_diag.suites.suite import Suite
@@ -19,17 +18,20 @@ _OTHER_FORMATS = (".csv", ".json", ".jsonl", ".parquet", ".xlsx", ".npy", ".zip"
 _NEEDS_QUOTES = re.compile('["\t\r\n]')
 
 
-def predict_to_file(setup: ModelSetup, suite: Suite, path: Path, *, submission: bool) -> Labelled:
-    """Run the model, or finish an interrupted run of it, and write `path` and its sidecar."""
+def require_file_name(path: Path) -> None:
     if path.is_dir() or path.suffix.lower() in _OTHER_FORMATS:
         raise GlueDiagError(
             f"Predictions are a tab-separated file, and {path} is not a name for one.",
             "Give -o a name that ends in .tsv.",
         )
-    spare_suite(suite, path, sidecar_of(path))
-    done = run_model(setup, suite, journal_of(path))
-    write_predictions(path, predictions_tsv(done, submission=submission), done.record)
-    return done
+
+
+def require_folder_name(folder: Path, why: str) -> None:
+    named_as_file = folder.suffix.lower() in (".tsv", *_OTHER_FORMATS)
+    if (named_as_file or os.path.exists(folder)) and not os.path.isdir(folder):  # noqa: PTH110, PTH112
+        raise GlueDiagError(
+            f"{folder} names a file, and {why}, with a file for each.", "Give -o a folder."
+        )
 
 
 def predictions_tsv(done: Labelled, *, submission: bool) -> bytes:
@@ -47,6 +49,32 @@ def write_predictions(path: Path, content: bytes, record: Mapping[str, Any]) -> 
     journal_of(path).unlink(missing_ok=True)
 
 
+def record_of(path: Path) -> dict[str, Any]:
+    """The sidecar of a predictions file. It is empty if there is none that `predict` wrote."""
+    try:
+        record = json.loads(sidecar_of(path).read_bytes())
+    except (OSError, ValueError):
+        return {}
+    is_ours = isinstance(record, dict) and {"model", "classes", "truncated"} <= record.keys()
+    return record if is_ours else {}
+
+
+def require_same_run(path: Path, changed: Sequence[str]) -> None:
+    """Refuse an earlier run's file, given the names of the details in which that run differs."""
+    if changed:
+        raise GlueDiagError(
+            f"{path} is from a run that differs from this one in its {listing(changed)}.",
+            "Give each run its own name with -o, or delete the earlier files to start again.",
+        )
+
+
+def changed_since(path: Path) -> GlueDiagError:
+    return GlueDiagError(
+        f"{path} has changed since `predict` wrote it.",
+        "Delete it to run that suite again, or choose another name with -o.",
+    )
+
+
 def journal_of(path: Path) -> Path:
     return path.with_name(f"{path.name}.partial")
 
@@ -57,12 +85,7 @@ def sidecar_of(path: Path) -> Path:
 
 def paths_in(folder: Path, suites: Sequence[Suite], suffix: str) -> list[Path]:
     """Where each suite's file goes in a folder, under the name by which `score` finds it."""
-    named_as_file = folder.suffix.lower() in (".tsv", *_OTHER_FORMATS)
-    if (named_as_file or os.path.exists(folder)) and not os.path.isdir(folder):  # noqa: PTH110, PTH112
-        raise GlueDiagError(
-            f"{folder} names a file, and this is a collection of suites, with a file for each.",
-            "Give -o a folder.",
-        )
+    require_folder_name(folder, "this is a collection of suites")
     paths = [folder / f"{suite.name}{suffix}" for suite in suites]
     for suite, path in zip(suites, paths, strict=True):
         claimants = [each.name for each in suites if is_named_after(each, path.name)]

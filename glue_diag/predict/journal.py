@@ -1,57 +1,58 @@
-"""The batches that a run has finished, kept on disk so that it can resume.
+"""The work that a run has finished, kept on disk so that it can resume.
 
-The first line says what is being run, and each later line is a batch, both as JSON.
+The first line says what is being run, and each later line is a batch or a reply, all as JSON.
 """
 
 import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
-
-import numpy as np
+from typing import Any, Generic, Protocol, TypeVar
 
 from glue_diag.atomic import write_files
 from glue_diag.errors import GlueDiagError, listing
-from glue_diag.predict.batches import Batch
 
 _MARK = "glue_diag_journal"
+METHOD = "method"
+"""The detail that only a run of replies has, so that neither kind of run takes up the other's."""
 
 
-class Journal:
-    def __init__(self, path: Path, identity: Mapping[str, Any], rows: int, classes: int) -> None:
-        """Read what an earlier run with the same `identity` left, or start afresh."""
-        self._path, self._rows, self._classes = path, rows, classes
+class Entry(Protocol):
+    def as_json(self) -> Mapping[str, Any]: ...
+
+
+E = TypeVar("E", bound=Entry)
+
+
+class Journal(Generic[E]):
+    def __init__(self, path: Path, identity: Mapping[str, Any], parse: Callable[[Any], E]) -> None:
+        """Read what an earlier run with the same `identity` left, or start afresh.
+
+        `parse` makes an entry from its JSON. It raises ValueError, TypeError or KeyError for a
+        damaged one, whose work is then done again.
+        """
+        self._path = path
         header = _line({_MARK: 1, **identity})
+        check_journal(path, {METHOD: identity.get(METHOD)})
         first, *lines = _read_lines(path)
+        read = []
         # The last piece is empty, or else a line that was torn as it was written.
-        read = [(line, batch) for line in lines[:-1] if (batch := self._batch(line))]
-        if first or lines:
+        for line in lines[:-1]:
+            with suppress(ValueError, TypeError, KeyError):
+                read.append((line, parse(json.loads(line))))
+        if read:
             found, wanted = _header(path, first), json.loads(header)
-            if read:
-                _require_same(path, found, dict.fromkeys(wanted | found) | wanted)
-        self.batches = [batch for _, batch in read]
+            _require_same(path, found, dict.fromkeys(wanted | found) | wanted)
+        self.entries = [entry for _, entry in read]
         write_files({path: header + b"".join(line + b"\n" for line, _ in read)})
         self._size = path.stat().st_size
         self._header = header
 
-    def add(self, batch: Batch) -> None:
+    def add(self, entry: E) -> None:
         with _guarded(self._path), self._path.open("r+b") as file:
             if file.readline() != self._header or file.seek(0, 2) != self._size:
                 raise OSError("another run is writing to it")
-            self._size += file.write(_line(vars(batch) | {"scores": batch.scores.tolist()}))
-
-    def _batch(self, line: bytes) -> Batch | None:
-        """The batch on a line, or None if the line is damaged: its rows are then scored again."""
-        try:
-            record = json.loads(line)
-            rows, scores = list(record["rows"]), np.array(record["scores"], np.float64)
-            seconds = float(record["seconds"])
-        except (ValueError, TypeError, KeyError):
-            return None
-        known = all(type(row) is int and 0 <= row < self._rows for row in rows)
-        whole = scores.shape == (len(rows), self._classes) and not np.isnan(scores).any()
-        return Batch(rows, scores, seconds) if known and whole else None
+            self._size += file.write(_line(entry.as_json()))
 
 
 def check_journal(path: Path, identity: Mapping[str, Any]) -> None:
@@ -60,7 +61,7 @@ def check_journal(path: Path, identity: Mapping[str, Any]) -> None:
     if first or lines:
         found = _header(path, first)
         if lines[:-1]:
-            _require_same(path, found, identity)
+            _require_same(path, found, {METHOD: None, **identity})
 
 
 def differences(found: Mapping[str, Any], wanted: Mapping[str, Any]) -> list[str]:

@@ -6,6 +6,7 @@ import os
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,10 +15,10 @@ import numpy as np
 from glue_diag import progress
 from glue_diag.errors import GlueDiagError, counted, listing
 from glue_diag.findings import Finding, notice, warning, warnings_among
-from glue_diag.predict.batches import BATCH_SIZE, score_rows
+from glue_diag.predict.batches import BATCH_SIZE, Batch, score_rows
 from glue_diag.predict.journal import Journal
 from glue_diag.predict.model_setup import ModelSetup, roles_of, scorers_for
-from glue_diag.predict.scorer import Encoded, Scorer
+from glue_diag.predict.scorer import Answerer, Encoded, Example, Scorer
 from glue_diag.runs.label_orders import as_order
 from glue_diag.runs.options import Labels
 from glue_diag.stats.arrays import Floats
@@ -71,8 +72,8 @@ def predict_labels(
     The result has the columns `index`, `prediction` and `p_<label>`, and can be given to
     `analyze`. Its `attrs` say how it was made, with the number of `truncated` inputs.
 
-    The keywords are the options of `glue-diag predict`, but `prompt` is the text, not a file.
-    Bad input raises GlueDiagError.
+    The keywords are options of `glue-diag predict`, but `prompt` is the text or the name of
+    a built-in prompt, not a file. Bad input raises GlueDiagError.
     """
     import pandas as pd
 
@@ -93,19 +94,23 @@ def run_model(setup: ModelSetup, suite: Suite, journal: Path | None = None) -> L
     return label_suite(tokenize(scorer, suite), setup.batch_size, journal)
 
 
-def identity_of(scorer: Scorer, suite: Suite) -> dict[str, Any]:
+def identity_of(model: Answerer, suite: Suite) -> dict[str, Any]:
     """What decides a run's answers. Work is taken up or kept only where this is unchanged."""
-    classes = scorer.classes
-    return scorer.details | {
+    classes = model.classes
+    return model.details | {
         "classes": dict(zip(classes.names, classes.meanings, strict=True)),
         "suite": {"name": suite.name, "hash": suite.fingerprint, "n": len(suite)},
     }
 
 
+def examples_in(suite: Suite) -> list[Example]:
+    roles = roles_of(suite)
+    return [{role: suite.texts[role][row] for role in roles} for row in range(len(suite))]
+
+
 def tokenize(scorer: Scorer, suite: Suite) -> Tokenized:
-    start, roles = time.perf_counter(), roles_of(suite)
-    examples = [{role: suite.texts[role][row] for role in roles} for row in range(len(suite))]
-    encoded = scorer.encode(examples)
+    start = time.perf_counter()
+    encoded = scorer.encode(examples_in(suite))
     if empty := [name for name, item in zip(suite.ids, encoded, strict=True) if not item.length]:
         raise GlueDiagError(
             f"{suite.source} gives the model no token to read for {counted(len(empty), 'example')}."
@@ -126,10 +131,9 @@ def label_suite(
     """Score the suite. Other suites' rows, before and after it, count in the progress reports."""
     scorer, suite, encoded = tokenized.scorer, tokenized.suite, tokenized.encoded
     classes, identity = scorer.classes, identity_of(scorer, suite)
-    journal = journal_path and Journal(
-        journal_path, identity | {"tokens": _hash(encoded)}, len(suite), len(classes.names)
-    )
-    batches = list(journal.batches) if journal else []
+    parse = partial(Batch.from_json, suite_rows=len(suite), classes=len(classes.names))
+    journal = journal_path and Journal(journal_path, identity | {"tokens": _hash(encoded)}, parse)
+    batches = list(journal.entries) if journal else []
     resumed = {row for batch in batches for row in batch.rows}
     done, total = rows_before + len(resumed), rows_before + len(suite) + rows_after
     progress.advance("Predicting", done, total)

@@ -1,8 +1,9 @@
-"""A model and its options, checked against each suite and made into a scorer for it."""
+"""A model and its options, checked against each suite and made ready to answer it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from glue_diag import progress
 from glue_diag.errors import GlueDiagError, listing, option
@@ -13,10 +14,15 @@ from glue_diag.predict.classifier import Classifier
 from glue_diag.predict.language_model import LanguageModel
 from glue_diag.predict.prompts import check_template, choose_prompt
 from glue_diag.predict.scorer import Scorer
+from glue_diag.predict.words.endpoint import Endpoint
+from glue_diag.predict.words.generator import Generator
+from glue_diag.predict.words.replier import Asking, Replier, ReplySource
 from glue_diag.readers.labels import TWO_WAY
 from glue_diag.runs.label_orders import order_on
 from glue_diag.runs.options import Order
 from glue_diag.suites.suite import Suite
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,8 @@ class ModelSetup:
     device: str | None = None
     batch_size: int = BATCH_SIZE
     trust_remote_code: bool = False
+    asking: Asking | None = None
+    """For a model that answers in words, how to ask it."""
 
 
 def scorers_for(
@@ -47,12 +55,49 @@ def scorers_for(
     else:
         device = str(setup.device)
         _refuse_unused_prompt(setup, checkpoint)
-    scorers = []
-    for suite in asked:
-        labels = order_on(suite, setup.labels, asked) if suite.labels else setup.labels
+    return _on_each(setup, asked, lambda own, suite: make_scorer(own, checkpoint, suite, device))
+
+
+def answerers_for(
+    setup: ModelSetup, suites: Sequence[Suite], prompts: Sequence[str | None]
+) -> list[list[Scorer | Replier]]:
+    """For each prompt, the model on each suite. All are checked, and share one model."""
+    setups = [replace(setup, prompt=prompt) for prompt in prompts]
+    for each in setups:
+        asked = suites_as_asked(each, suites)
+    make = _maker(setups[0])
+    return [_on_each(each, asked, make) for each in setups]
+
+
+def _maker(setup: ModelSetup) -> Callable[[ModelSetup, Suite], Scorer | Replier]:
+    """Open the model, and return what puts it to a suite."""
+    asking = setup.asking
+    source: ReplySource
+    if asking and asking.endpoint is not None:
+        source = Endpoint(setup.model, asking)
+    else:
+        checkpoint, device = open_checkpoint(setup)
+        if asking is None:
+            return lambda own, suite: make_scorer(own, checkpoint, suite, device)
+        source = Generator(checkpoint, device, asking.max_tokens, setup.batch_size)
+
+    def make_replier(own: ModelSetup, suite: Suite) -> Replier:
+        classes = answer_classes(own.model, suite, own.labels)
+        prompt = choose_prompt(own.prompt, roles_of(suite), classes)
+        return Replier(source, classes, prompt, prompt.doubts(roles_of(suite)))
+
+    return make_replier
+
+
+def _on_each(
+    setup: ModelSetup, suites: Sequence[Suite], make: Callable[[ModelSetup, Suite], T]
+) -> list[T]:
+    made = []
+    for suite in suites:
+        labels = order_on(suite, setup.labels, suites) if suite.labels else setup.labels
         with naming(suite, suites):
-            scorers.append(make_scorer(replace(setup, labels=labels), checkpoint, suite, device))
-    return scorers
+            made.append(make(replace(setup, labels=labels), suite))
+    return made
 
 
 def suites_as_asked(setup: ModelSetup, suites: Sequence[Suite]) -> list[Suite]:

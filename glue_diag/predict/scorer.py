@@ -21,21 +21,26 @@ class Encoded:
     truncated: bool
 
 
-class Scorer(Protocol):
-    """A model on one suite. The scorers of several suites share its weights."""
+class Answerer(Protocol):
+    """A model on one suite. Those of several suites and prompts share its weights or its client."""
 
     classes: ModelClasses
     details: dict[str, Any]
-    """What decides the scores, for the sidecar. A run resumes only if these are unchanged."""
+    """What decides the answers, for the sidecar. A run resumes only if these are unchanged."""
     device: str
     versions: dict[str, str]
-    limit: int | None
-    """The most tokens that the model takes."""
     findings: Sequence[Finding]
 
     def load(self) -> None:
-        """Load the weights, which `encode`, `score` and `limit` need, and complete `details`."""
+        """Load any weights, and complete `details`."""
         ...
+
+
+class Scorer(Answerer, Protocol):
+    """A model that gives each label a score. Its other members need `load` first."""
+
+    limit: int | None
+    """The most tokens that the model takes."""
 
     def encode(self, examples: Sequence[Example]) -> list[Encoded]: ...
 

@@ -11,6 +11,8 @@ REPLY_NAMES = (
     "response", "responses", "reply", "completion", "generation", "generated_text", "output",
     "outputs", "model_output", "model_response", "raw_response", "raw_output", "response.body",
 )  # fmt: skip
+REPLY_COLUMNS = ("reply", "reasoning", "finish_reason", "prompt_tokens", "completion_tokens")
+"""What `predict` writes beside each label of a model that answers in words."""
 OUTPUT_NAMES = (*ANSWER_NAMES, *REPLY_NAMES)
 EITHER_NAMES = ("label", "labels", "answer", "class", "label_id")
 """SuperGLUE calls a prediction `label`, and most data sets call the gold that."""

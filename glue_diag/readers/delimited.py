@@ -11,6 +11,7 @@ from itertools import islice
 from glue_diag.errors import GlueDiagError
 from glue_diag.readers import grid, limits
 from glue_diag.readers.bulk import read_bulk
+from glue_diag.readers.column_names import REPLY_COLUMNS
 from glue_diag.readers.table import Table, is_number
 
 _DELIMITERS = "\t;,| "
@@ -21,6 +22,7 @@ _BULK_BYTES = 8 << 20
 _HEAD_BYTES = 1 << 19
 _SAMPLE_BYTES = 16 << 20
 """No more than this is tried with every delimiter, however long the lines are."""
+_REPLY_HEADER = "\t".join(REPLY_COLUMNS).encode()
 
 
 class _BadQuotes(GlueDiagError):
@@ -31,7 +33,7 @@ def read_delimited(source: str, data: bytes, known: Collection[str]) -> Table:
     """Read UTF-8 text, working out its delimiter and whether quotes mean anything."""
     # numpy.savetxt writes its header as a comment.
     data = data.removeprefix(b"# ")
-    with _cell_limit():
+    with cell_limit(limits.CELL_CHARACTERS):
         delimiter = _find_delimiter(source, data, known)
         if len(data) > _BULK_BYTES:
             _refuse_oversized(source, data, delimiter)
@@ -77,8 +79,8 @@ def _by_row(source: str, data: bytes, delimiter: str, known: Collection[str]) ->
 
 
 @contextmanager
-def _cell_limit() -> Iterator[None]:
-    previous = csv.field_size_limit(limits.CELL_CHARACTERS)
+def cell_limit(characters: int) -> Iterator[None]:
+    previous = csv.field_size_limit(characters)
     try:
         yield
     finally:
@@ -93,10 +95,12 @@ def _rows(source: str, data: bytes, delimiter: str, *, quoted: bool) -> Iterator
         skipinitialspace=True,
         strict=True,
     )
+    # `predict` quotes properly, and a reply in its file may hold lines of tabs.
+    doubts_quotes = delimiter == "\t" and _REPLY_HEADER not in data[:200]
     line = 1
     try:
         for cells in reader:
-            if reader.line_num > line and delimiter == "\t" and _swallows_rows(cells):
+            if reader.line_num > line and doubts_quotes and _swallows_rows(cells):
                 raise csv.Error
             if delimiter != "|" or not _is_markdown_rule(cells):
                 yield line, cells

@@ -99,11 +99,9 @@ def find_endings(table: Table, column: str) -> dict[int, Ending]:
                 signs.setdefault(row, []).extend(found)
     if not signs:
         return {}
-    answers = replies = answer_texts(table, column)
+    answers = answer_texts(table, column)
     # Where the answers were parsed from replies beside them, it is those that were cut off.
-    sources = [name for name in table.find(REPLY_NAMES) if name in beside]
-    if sources and column not in sources:
-        replies = answer_texts(table, sources[0])
+    replies = answer_texts(table, reply_column(table, column) or column)
     endings = {}
     for row in sorted(signs):
         holding = [pair for pair in signs[row] if not (pair[0].if_empty and answers[row])]
@@ -111,6 +109,15 @@ def find_endings(table: Table, column: str) -> dict[int, Ending]:
             sign, evidence = max(holding, key=lambda pair: (pair[0].cause, not pair[0].if_empty))
             endings[row] = Ending(sign.cause, evidence, replies[row])
     return endings
+
+
+def reply_column(table: Table, column: str) -> str | None:
+    """The column of the replies that the answers in `column` were taken from, or that they are."""
+    if not (named := table.find(REPLY_NAMES)):
+        return None
+    beside = _columns_about(table, column)
+    sources = [name for name in named if name in beside]
+    return column if column in sources else next(iter(sources), None)
 
 
 def _columns_about(table: Table, column: str) -> list[str]:

@@ -14,6 +14,8 @@ TWO_WAY = (ENTAILMENT, NOT_ENTAILMENT)
 
 NO_LABEL = frozenset({"-", "-1"})
 """What SNLI and Hugging Face write where there is no gold label."""
+UNPARSED = "(unparsed)"
+"""The answer of a model whose reply gives no label. It counts as wrong."""
 
 SPELLINGS = {
     ENTAILMENT: ("entailment", "entailed", "entails", "entail", "e"),

@@ -16,9 +16,10 @@ from glue_diag.readers.column_names import (
     GOLD_NAMES,
     ID_NAMES,
     OUTPUT_NAMES,
+    REPLY_COLUMNS,
     TEXT_NAMES,
 )
-from glue_diag.readers.endings import Ending, find_endings
+from glue_diag.readers.endings import Ending, find_endings, reply_column
 from glue_diag.readers.grid import column_name
 from glue_diag.readers.ids import choose_id, id_candidates, read_ids
 from glue_diag.readers.labels import Vocabulary, class_number
@@ -49,6 +50,8 @@ class Predictions:
     findings: tuple[Finding, ...]
     endings: dict[int, Ending]
     """The rows whose reply, by the file's own account, was cut off or never came."""
+    replies: list[str] | None = None
+    """The model's whole replies, if the answers were taken from them or are to be."""
 
 
 def find_predictions(
@@ -115,7 +118,7 @@ def find_predictions(
         ]
     findings = table.findings
     unusual = answer not in (*usual, None) and (table.headed or len(table.columns) > 2)
-    if unusual or set(table.columns) - {*used, ROW_NUMBERS}:
+    if unusual or set(table.columns) - {*used, ROW_NUMBERS, *_reply_columns(table)}:
         findings += (_columns_read(table, chosen_id, answer, scores, [*texts.values(), *gold]),)
     # `text` is as often a prompt or a reply as it is the example, so it takes no other role away.
     if own := [name for name in table.find(("text", "sentence")) if name != answer]:
@@ -133,7 +136,25 @@ def find_predictions(
         columns=tuple(used),
         findings=findings,
         endings=find_endings(table, answer) if answer else {},
+        replies=_replies(table, answer, vocabulary, extract) if answer else None,
     )
+
+
+def _reply_columns(table: Table) -> tuple[str, ...]:
+    """The columns that `predict` writes beside a label, if the table has them all."""
+    return REPLY_COLUMNS if table.columns.keys() >= set(REPLY_COLUMNS) else ()
+
+
+def _replies(table: Table, answer: str, vocabulary: Vocabulary, extract: bool) -> list[str] | None:
+    """The replies behind a column of answers, each after any reasoning that is kept apart."""
+    if _reply_columns(table):
+        pairs = zip(table.text("reasoning"), table.text("reply"), strict=True)
+        return [f"<think>{first}</think>\n\n{reply}" if first else reply for first, reply in pairs]
+    source = reply_column(table, answer) or answer
+    # Instruction data calls the gold `output`, so a column of bare labels may be no one's replies.
+    if source != answer and not holds_labels(table, source, vocabulary):
+        return answer_texts(table, source)
+    return answer_texts(table, answer) if extract else None
 
 
 def _named(table: Table, name: str, keyword: str) -> str:

@@ -13,6 +13,7 @@ from glue_diag.readers.labels import (
     NEUTRAL,
     NOT_ENTAILMENT,
     TWO_WAY,
+    UNPARSED,
     Vocabulary,
     answer_key,
     class_number,
@@ -51,6 +52,9 @@ class Decoder:
         self._source = file.table.source
         self._cells = file.answers if file.answers is not None else self._top_classes()
         self._meanings = self._choose_order()
+        self._unparsed: set[int] = set()
+        if UNPARSED in self._cells:
+            self._unparsed = {row for row, cell in enumerate(self._cells) if cell == UNPARSED}
 
     def answers(self) -> Ints:
         """A label's position for each row of the file, or one past the last if unreadable."""
@@ -59,7 +63,7 @@ class Decoder:
         if unfinished:
             finished = [cell for row, cell in enumerate(self._cells) if row not in unfinished]
         labels = {cell: self._label(cell) for cell in dict.fromkeys(finished)}
-        unknown = [cell for cell, label in labels.items() if label is None]
+        unknown = [cell for cell, label in labels.items() if label is None and cell != UNPARSED]
         if len(unknown) > len(labels) / 2 and are_single_scores(self._cells):
             raise class_needed(self._source, self._suite.vocabulary)
         numbers = {cell for cell in unknown if class_number(cell) is not None}
@@ -70,7 +74,8 @@ class Decoder:
             raise order_needed(
                 self._file.table, self._cells, self._rows, self._class_count(), self._suite
             )
-        if not (self._extract or all(self._label(self._cells[row]) for row in unfinished)):
+        settled = (self._label(self._cells[row]) or row in self._unparsed for row in unfinished)
+        if not (self._extract or all(settled)):
             raise unfinished_replies(self._file.table, unfinished)
         # Under --extract, C among A and B would be read as contradiction.
         coded = all(len(cell) == 1 or class_number(cell) is not None for cell in labels)
@@ -102,7 +107,7 @@ class Decoder:
         if unfinished:
             given, answers = answers, np.full(len(self._cells), len(self._suite.labels))
             answers[np.delete(np.arange(len(answers)), list(unfinished))] = given
-        if self._extract or unfinished:
+        if self._extract or unfinished or self._unparsed:
             self.findings.append(self._extraction_rate(answers, unfinished))
         return answers
 
@@ -147,7 +152,7 @@ class Decoder:
         if not endings and not self._extract:
             return {}
         reader = ReplyReader(self._suite.vocabulary, self._meanings)
-        if complete := complete_at_limit(self._cells, endings, reader):
+        if complete := complete_at_limit(self._cells, endings, reader) - self._unparsed:
             message = (
                 f"{self._source}: the token limit was reached on {counted(len(complete), 'row')} "
                 "where the reply is a label and nothing else. These count as answers."
@@ -252,8 +257,9 @@ class Decoder:
             )
         if unclear := [row for row in unread.tolist() if row not in unfinished]:
             which = "The first of the others" if unfinished else "The first"
+            reply = (self._file.replies or self._cells)[unclear[0]]
             message += (
-                f" {which} is {quoted(self._cells[unclear[0]])}. Ask the model to end with "
+                f" {which} is {quoted(reply)}. Ask the model to end with "
                 "'Answer: <label>', and give it tokens enough to get there. If it answers in "
                 "other words, give their meanings, as in "
                 f"{option('labels', 'yes:LABEL,no:LABEL')}."

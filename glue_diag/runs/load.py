@@ -201,8 +201,13 @@ def load_run(
     if given_probabilities is not None:
         probabilities = np.full((len(suite), len(suite.labels)), np.nan)
         probabilities[rows] = given_probabilities
+    replies = None
+    if file.replies:
+        reply_of = dict(zip(rows.tolist(), file.replies, strict=True))
+        replies = [reply_of.get(row, "") for row in range(len(suite))]
     findings += _faults(name or table.source, file, rows, answers, suite)
-    return Run(answers, probabilities, _files(table, origin), file.columns), findings
+    run = Run(answers, probabilities, _files(table, origin), file.columns, replies=replies)
+    return run, findings
 
 
 def _faults(name: str, file: Predictions, rows: Ints, answers: Ints, suite: Suite) -> list[Finding]:

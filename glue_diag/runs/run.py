@@ -28,7 +28,7 @@ class Run:
     values: Mapping[str, Floats] = field(default_factory=dict)
     """Numbers that come with each answer, such as a harness's score for each of its metrics."""
     replies: Sequence[str] | None = None
-    """What the model said: on a suite with labels, only where that could not be read."""
+    """What the model said, where it answered in words."""
     recorded_names: tuple[str, ...] = ()
     """What the files call the model."""
     attributes: Attributes = field(default_factory=dict)
@@ -186,13 +186,13 @@ def _probability_of(answers: Ints, probabilities: Floats) -> Floats:
     return np.where(readable, chosen, np.nan)
 
 
-def _digest(run: Run) -> bytes:
+def _digest(run: Run) -> tuple[bytes, Sequence[str]]:
+    """Replies only break ties, so that a file has the same intervals with and without them."""
     digest = hashlib.sha256()
     for array in (run.answers, run.probabilities, *run.values.values()):
         if array is not None:
             digest.update(array.tobytes())
-    digest.update("\0".join(run.replies or ()).encode(errors="replace"))
-    return digest.digest()
+    return digest.digest(), list(run.replies or ())
 
 
 def names_as_given(by_suite: Iterable[Iterable[Model]]) -> list[str]:

@@ -9,8 +9,8 @@ from made_collection import THREE, TWO, write_collection
 from made_model import MadeModel
 
 from glue_diag import progress
-from glue_diag.predict.folder import predict_to_folder
 from glue_diag.predict.model_setup import ModelSetup
+from glue_diag.predict.run import Layout, predict_files
 from glue_diag.suites.collection import load_suites
 
 from made import write_rows
@@ -61,7 +61,7 @@ def test_a_resumed_run_counts_all_rows_and_scores_only_the_rest(run, model, inte
     reports = []
     with progress.listening(lambda *report: reports.append(report)):
         suites = load_suites(["both.toml"])
-        predict_to_folder(ModelSetup("org/model"), suites, Path("out"), submission=False)
+        predict_files(ModelSetup("org/model"), Layout(Path("out"), suites, True, {"default": None}))
     counts = [(done, total) for task, done, total in reports if task == "Predicting"]
     assert counts == [(done, 20) for done in range(15, 21)]
     assert (model.scored, list(contents())) == (5, FINISHED)

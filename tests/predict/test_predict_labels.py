@@ -150,5 +150,5 @@ def test_shortening_keeps_as_much_of_each_start_as_fits(premise, hypothesis, roo
 
 def test_the_default_prompts_are_documented_word_for_word():
     page = (Path(__file__).parents[2] / "docs/predict.md").read_text("utf-8")
-    for prompt in (prompts.NLI_PROMPT, prompts.PAIR_PROMPT, prompts.TEXT_PROMPT):
+    for prompt in prompts.NAMED_PROMPTS["default"]:
         assert prompt in page

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from glue_diag.analysis.explain.records import Companion, Directions, Edit, Mistake, SeedErrors
-from glue_diag.analysis.results import UNPARSED, Results
+from glue_diag.analysis.results import Results
 from glue_diag.linguistics.cues import EDITS
+from glue_diag.readers.labels import UNPARSED
 from glue_diag.runs.run import Model
 from glue_diag.stats.arrays import Ints
 from glue_diag.suites.suite import Slice, Suite

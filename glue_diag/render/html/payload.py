@@ -1,5 +1,6 @@
 """The examples and answers that the report's script filters, in columns."""
 
+from bisect import bisect_right
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -26,7 +27,8 @@ LARGEST_MATRIX = 12
 
 _ROWS_PER_SLICE = 10
 _COMMONEST = 15
-_LONGEST_REPLY = 600
+_SHORTEST_CUT = 600
+"""Replies lose their middles only to keep a page within its size, and never go below this."""
 
 
 def browsed_slices(results: Results) -> list[Slice]:
@@ -37,12 +39,33 @@ def browsed_slices(results: Results) -> list[Slice]:
     return list({part.key: part for part in (*results.outline, *cues, *ruled)}.values())
 
 
+def longest_reply(results: Results) -> int:
+    """The most characters that the page can keep of each reply."""
+    room = MOST_CHARACTERS - _text_characters(results)
+    lengths = _reply_lengths(results)
+    limits = range(_SHORTEST_CUT, int(lengths.max(initial=0)) + 1)
+    fitting = bisect_right(limits, room, key=lambda limit: np.minimum(lengths, limit).sum())
+    return limits[fitting - 1] if fitting else _SHORTEST_CUT
+
+
+def _text_characters(results: Results) -> int:
+    return sum(sum(map(len, column)) for column in results.suite.texts.values())
+
+
+def _reply_lengths(results: Results) -> Ints:
+    """The length of every model's reply on every row, as the longest of its seeds'."""
+    lengths = [np.zeros(0, np.int64)]
+    for model in results.models:
+        if each := [list(map(len, run.replies)) for run in model.runs if run.replies]:
+            lengths.append(np.max(each, axis=0))
+    return np.concatenate(lengths)
+
+
 def embedded_rows(results: Results) -> Ints:
     """All rows, or past the limits a seeded sample with whole pairs and a few of every slice."""
     suite = results.suite
-    characters = sum(sum(map(len, column)) for column in suite.texts.values())
-    for model in results.models:
-        characters += sum(min(len(reply), _LONGEST_REPLY) for reply in model.runs[0].replies or ())
+    shortened = np.minimum(_reply_lengths(results), _SHORTEST_CUT)
+    characters = _text_characters(results) + int(shortened.sum())
     room = min(
         MOST_ROWS,
         MOST_ANSWERS // len(results.models),
@@ -65,6 +88,7 @@ def payload(results: Results, rows: Ints, links: Links) -> dict[str, Any]:
     position[rows] = np.arange(len(rows))
     kept, short = rows.tolist(), short_names(results.names)
     strings: dict[str, int] = {}
+    longest = longest_reply(results)
 
     def pooled(text_of: Callable[[int], str]) -> list[int]:
         return [strings.setdefault(text_of(row), len(strings)) for row in kept]
@@ -76,7 +100,7 @@ def payload(results: Results, rows: Ints, links: Links) -> dict[str, Any]:
     def replies(model: Model) -> list[int] | None:
         if not any(run.replies for run in model.runs):
             return None
-        return pooled(lambda row: _ends(model.reply(row)))
+        return pooled(lambda row: _ends(model.reply(row), longest))
 
     def among_kept(members: Ints) -> list[int]:
         return [row for row in position[members].tolist() if row >= 0]
@@ -152,10 +176,13 @@ def _curves(results: Results, rows: Ints) -> list[dict[str, Any]]:
     ]
 
 
-def _ends(reply: str) -> str:
-    """A long reply's start, and its end, where the answer is."""
-    half = _LONGEST_REPLY // 2
-    return reply if len(reply) <= _LONGEST_REPLY else f"{reply[:half]} […] {reply[-half:]}"
+def _ends(reply: str, longest: int) -> str:
+    """A reply that is too long for the page as its start, and its end, where the answer is."""
+    if len(reply) <= longest:
+        return reply
+    half = longest // 2
+    gap = f"[… {len(reply) - 2 * half:,} characters are only in the predictions file …]"
+    return f"{reply[:half]} {gap} {reply[-half:]}"
 
 
 def _cells(score: Score | None) -> list[tuple[int, int, float]] | None:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from glue_diag.analysis.examples import Selection
-from glue_diag.analysis.results import NO_ANSWER, UNPARSED, Results
+from glue_diag.analysis.results import NO_ANSWER, Results
 from glue_diag.linguistics.marked_words import Piece
+from glue_diag.readers.labels import UNPARSED
 from glue_diag.render.examples import Example, examples_of, selection_notes
 from glue_diag.render.latex import captions, measure
 from glue_diag.render.latex.escaping import for_latex, with_bold

@@ -80,7 +80,22 @@ const modelName = ({ name, short }) =>
 
 function answerText(symbol, meaning, answer) {
   const sign = el("span", { role: "img", "aria-label": meaning }, symbol);
-  return el("span", {}, sign, el("bdi", {}, answer));
+  return el("span", {}, sign, folded(answer));
+}
+
+const LONG_REPLY = 240;
+
+// A long reply shows its end, where the answer is, until it is opened.
+function folded(reply) {
+  const characters = [...reply];
+  if (characters.length <= LONG_REPLY) return el("bdi", {}, reply);
+  const ending = characters.slice(-LONG_REPLY / 2).join("").replace(/\s+/g, " ");
+  return el(
+    "details",
+    { class: "whole" },
+    el("summary", {}, "Whole reply", el("bdi", {}, `…${ending}`)),
+    el("bdi", {}, reply),
+  );
 }
 
 function answerLine(model, row) {
@@ -98,6 +113,6 @@ function answerLine(model, row) {
     model.values && el("span", { title: "This answer's score" }, String(Number(model.values[row].toPrecision(3)))),
     confidence >= 0 && el("span", {}, `${(Math.floor(confidence * 1000 + 1e-6) / 10).toFixed(1)}%`),
     split && el("small", { class: "split" }, `${model.replicates}: `, el("bdi", {}, split)),
-    reply && el("small", { class: "reply", dir: "auto" }, reply),
+    reply && reply !== answerOf(model, row) && el("div", { class: "reply" }, folded(reply)),
   );
 }

@@ -1,0 +1,1 @@
+"""Models that answer in words: served behind an API, or generating locally."""

@@ -1,0 +1,1 @@
+from served import predict, score, server  # noqa: F401
