@@ -9,7 +9,8 @@ from glue_diag import progress
 from glue_diag.errors import GlueDiagError, listing, option
 from glue_diag.findings import Finding, warning
 from glue_diag.logs import exported
-from glue_diag.logs.find import STAMP, find_logs
+from glue_diag.logs.find import find_logs
+from glue_diag.logs.items import STAMP
 from glue_diag.logs.load import load_logs
 from glue_diag.logs.models import Logged, read_models
 from glue_diag.runs.folders import is_bundle, on_suite

@@ -1,1 +1,1 @@
-"""The logs of lm-evaluation-harness, Inspect AI and HELM, as a Suite and its Runs."""
+"""The logs of lm-evaluation-harness, Inspect AI, HELM and lighteval, as a Suite and its Runs."""

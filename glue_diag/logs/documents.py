@@ -15,8 +15,11 @@ from glue_diag.readers.files import read_bytes, source_name, unpack
 
 
 def _read_text(path: Path) -> bytes:
-    source = source_name(path)
-    return to_utf8(source, unpack(source, read_bytes(path))[1])[0]
+    return _text(source_name(path), read_bytes(path))
+
+
+def _text(source: str, data: bytes) -> bytes:
+    return to_utf8(source, unpack(source, data)[1])[0]
 
 
 def parse(place: str, data: bytes) -> Any:
@@ -36,8 +39,12 @@ def parse(place: str, data: bytes) -> Any:
         ) from None
 
 
+def parse_document(source: str, data: bytes) -> Any:
+    return parse(source, _text(source, data))
+
+
 def read_document(path: Path) -> Any:
-    return parse(source_name(path), _read_text(path))
+    return parse_document(source_name(path), read_bytes(path))
 
 
 def read_records(path: Path) -> Iterator[Any]:

@@ -10,27 +10,27 @@ from typing import NamedTuple
 
 from glue_diag.errors import GlueDiagError, listing
 from glue_diag.findings import Finding, notice, warning
-from glue_diag.logs.items import HELM, INSPECT, LM_EVAL
+from glue_diag.logs import lighteval_files
+from glue_diag.logs.items import HELM, INSPECT, LIGHTEVAL, LM_EVAL, STAMP
 from glue_diag.readers.decoding import to_utf8
 from glue_diag.readers.files import expand_home, source_name
 from glue_diag.runs.wildcards import is_checkpoint_folder
 
 HELM_SCORES = "per_instance_stats.json"
-STAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d[-:]\d\d[-:]\d\d(?:\.\d+)?")
-"""When an lm-evaluation-harness run ended, which all its files have in their names."""
 
 _HELM_RUN_FILES = ("scenario_state.json", "run_spec.json")
 _HELM_FILES = (HELM_SCORES, *_HELM_RUN_FILES, "stats.json")
-_SUMMARY, _UNREADABLE = "lm-eval summary", "unreadable"
+_SUMMARY, _RESULTS, _UNREADABLE = "lm-eval summary", "lighteval results", "unreadable"
 _NAME_OF_LOG = re.compile(
     rf"samples_.+_{STAMP.pattern}\.json.*|{HELM_SCORES}.+|{STAMP.pattern}.*_.+\.(json|eval).*|"
-    r".+\.eval\.(gz|zst|xz|bz2|zip)"
+    rf".+\.eval\.(gz|zst|xz|bz2|zip)|{lighteval_files.DETAILS_NAME.pattern}.+"
 )
 _HEAD = 1 << 17
 _SIGNS = {
     LM_EVAL: (rb"\A[\[\s]*\{", rb'"doc_id"\s*:', rb'"(filtered_resps|resps|gen_args_0)"\s*:'),
     INSPECT: (rb'\A\s*\{\s*"(version|status|eval)"', rb'"eval"\s*:\s*\{', rb'"run_id"\s*:'),
     _SUMMARY: (rb'\A\s*\{\s*"results"\s*:\s*\{', rb'"(alias|configs)"\s*:'),
+    _RESULTS: (rb'\A\s*\{\s*"(config_\w+|summary_\w+|results|versions)"', rb'"lighteval_sha"\s*:'),
 }
 """For each kind of JSON file, the patterns that its first `_HEAD` bytes all match."""
 
@@ -49,6 +49,10 @@ class _Reason(NamedTuple):
 _NO_SAMPLES = _Reason(
     f"has {LM_EVAL}'s totals, but no samples_*.jsonl with its items.",
     "Run lm_eval again with --log_samples.",
+)
+_NO_DETAILS = _Reason(
+    f"has {LIGHTEVAL}'s totals, but no details_*.parquet with its items.",
+    "Give the whole output folder, or run lighteval again with --save-details.",
 )
 _NO_HELM_SCORES = _Reason(f"is a HELM run with no {HELM_SCORES}.", "Copy that file too.")
 _NO_ACCESS = _Reason("cannot be read.", "Check its permissions.")
@@ -71,7 +75,7 @@ def find_logs(name: str) -> Search:
     """The logs that a path stands for; none if it is something else."""
     path = expand_home(name)
     if os.path.isdir(path):  # noqa: PTH112 (never raises)
-        return _search_folder(path)
+        return _search_folder(path, *_contents(path))
     if not os.path.isfile(path):  # noqa: PTH113 (a pipe could be read only once)
         return Search([], [])
     if path.name in _HELM_FILES and path.with_name(HELM_SCORES).is_file():
@@ -79,8 +83,15 @@ def find_logs(name: str) -> Search:
     kind = _kind(path)
     if kind == _SUMMARY:
         return _search_beside(path)
+    if kind == _RESULTS:
+        if not (details := lighteval_files.details_of(path)):
+            raise GlueDiagError(f"{source_name(path)} {_NO_DETAILS.cause}", _NO_DETAILS.remedy)
+        return Search([(LIGHTEVAL, file) for file in details], [])
+    if kind is None:
+        zipped = [file for file in lighteval_files.in_zip(path) if _kind(file) != _SUMMARY]
+        return _search_folder(path, zipped, {})
     # Whoever reads an unreadable file as predictions will say what is wrong.
-    return Search([(kind, path)] if kind and kind != _UNREADABLE else [], [])
+    return Search([(kind, path)] if kind != _UNREADABLE else [], [])
 
 
 def _search_beside(totals: Path) -> Search:
@@ -94,8 +105,8 @@ def _search_beside(totals: Path) -> Search:
     return Search(logs, search.findings)
 
 
-def _search_folder(folder: Path) -> Search:
-    search = _search_files(folder, *_contents(folder))
+def _search_folder(folder: Path, files: Sequence[Path], left_out: dict[Path, _Reason]) -> Search:
+    search = _search_files(folder, files, left_out)
     if search.findings and not search.logs:
         raise GlueDiagError(
             f"{source_name(folder)} has no log that can be scored.",
@@ -142,12 +153,22 @@ def _search_files(root: Path, files: Sequence[Path], left_out: dict[Path, _Reaso
     files = [file for file in files if not file.name.startswith("._")]
     kinds = {file: _kind(file) for file in files if _has_suffix_of_log(file)}
     samples = [file for file, kind in kinds.items() if kind == LM_EVAL]
+    times = STAMP.findall(" ".join(file.name for file in kinds if kinds[file] == LIGHTEVAL))
     logs = []
     for file in files:
         kind = kinds.get(file)
         if kind == _SUMMARY:
             if not any(_same_run(file, other) for other in samples):
                 left_out[file] = _set_aside(root, file) or _NO_SAMPLES
+        elif kind == _RESULTS:
+            if any(time in file.name for time in times):
+                continue
+            # The details may lie outside this folder, as they do beside `results`.
+            reason, details = _set_aside(root, file), lighteval_files.details_of(file)
+            if reason or not details:
+                left_out[file] = reason or _NO_DETAILS
+            else:
+                logs += [(LIGHTEVAL, each) for each in details]
         elif kind == _UNREADABLE:
             left_out[file] = _NO_ACCESS
         elif kind is None:
@@ -159,11 +180,11 @@ def _search_files(root: Path, files: Sequence[Path], left_out: dict[Path, _Reaso
             left_out[file] = reason
         else:
             logs.append((kind, file))
-    return Search(logs, _findings(left_out))
+    return Search(list(dict.fromkeys(logs)), _findings(left_out))
 
 
 def _has_suffix_of_log(file: Path) -> bool:
-    return file.name.lower().removesuffix(".gz").endswith((".json", ".jsonl", ".eval"))
+    return file.name.lower().removesuffix(".gz").endswith((".json", ".jsonl", ".eval", ".parquet"))
 
 
 def _same_run(totals: Path, samples: Path) -> bool:
@@ -201,15 +222,17 @@ def _findings(left_out: Mapping[Path, _Reason]) -> list[Finding]:
 
 
 def _kind(file: Path) -> str | None:
-    """The harness whose log this is, `_SUMMARY` or `_UNREADABLE`; None for any other file."""
+    """The harness whose log this is, `_SUMMARY`, `_RESULTS` or `_UNREADABLE`; else None."""
     if file.name == HELM_SCORES:
         return HELM
     if file.suffix.lower() == ".eval":
         return INSPECT
     if file.name.startswith("samples_") and STAMP.search(file.name):
         return LM_EVAL
+    if lighteval_files.is_details(file):
+        return LIGHTEVAL
     try:
-        with file.open("rb") as stream:
+        with lighteval_files.opened(file) as stream:
             head = stream.read(_HEAD)
         if head.startswith(b"PK"):
             return INSPECT if b"_journal/start.json" in head[:100] else None

@@ -10,6 +10,10 @@ from typing import Any, NamedTuple
 from glue_diag.findings import Finding
 
 LM_EVAL, INSPECT, HELM = "lm-evaluation-harness", "Inspect AI", "HELM"
+LIGHTEVAL = "lighteval"
+
+STAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d[-:]\d\d[-:]\d\d(?:\.\d+)?")
+"""When a run of lm-evaluation-harness or lighteval ended, as all its files' names have it."""
 
 Record = Mapping[str, Any]
 """A JSON object in a log."""

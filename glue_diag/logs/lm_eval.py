@@ -12,8 +12,7 @@ from glue_diag.errors import GlueDiagError, counted
 from glue_diag.findings import notice
 from glue_diag.logs import lm_eval_items
 from glue_diag.logs.documents import read_document, read_records, written_by
-from glue_diag.logs.find import STAMP
-from glue_diag.logs.items import LM_EVAL, Item, Record, TaskLog
+from glue_diag.logs.items import LM_EVAL, STAMP, Item, Record, TaskLog
 from glue_diag.readers.files import source_name
 
 _NOT_METRICS = frozenset({"doc_id", "target", "filter"})

@@ -11,10 +11,10 @@ from pathlib import Path
 from glue_diag import progress
 from glue_diag.errors import GlueDiagError, counted, listing, option, quoted
 from glue_diag.findings import Finding, notice
-from glue_diag.logs import helm, inspect_ai, lm_eval
+from glue_diag.logs import helm, inspect_ai, lighteval, lighteval_files, lm_eval
 from glue_diag.logs.exported import is_exported
 from glue_diag.logs.find import Found
-from glue_diag.logs.items import HELM, INSPECT, LM_EVAL, TaskLog
+from glue_diag.logs.items import HELM, INSPECT, LIGHTEVAL, LM_EVAL, TaskLog
 from glue_diag.logs.retries import last_attempts
 from glue_diag.readers.files import source_name
 from glue_diag.runs.attributes import Attributes, in_name
@@ -55,6 +55,7 @@ def read_models(
     }
     if source.attributes or any(source.replicates):
         paths = _by_replicate(source.replicates, paths)
+    paths = _each_once(paths)
     each = [_read(found, tasks, split) for found in paths]
     findings = _other_tasks(paths, each)
     each, superseded = last_attempts(each)
@@ -73,6 +74,17 @@ def _by_replicate(
     for replicate, found in zip(replicates, paths, strict=True):
         joined[in_name(replicate)] += found
     return [list(dict.fromkeys(found)) for found in joined.values()]
+
+
+def _each_once(paths: Sequence[Sequence[Found]]) -> list[list[Found]]:
+    """Drop the logs that an earlier path led to: a run's totals and its items are not two seeds."""
+    seen: set[Found] = set()
+    kept = []
+    for found in paths:
+        if new := [each for each in found if each not in seen]:
+            kept.append(new)
+        seen.update(found)
+    return kept
 
 
 def _other_tasks(
@@ -113,16 +125,18 @@ def _read(found: Sequence[Found], tasks: Sequence[str], split: str | None) -> li
         LM_EVAL: lm_eval.Reader().read,
         INSPECT: inspect_ai.read,
         HELM: partial(helm.read, split=split),
+        LIGHTEVAL: lighteval.Reader().read,
     }
     logs, seen = [], set()
     for harness, path in progress.track(found, "Reading logs"):
         # A file whose name gives its task can be passed over unread.
-        if harness == LM_EVAL and (task := lm_eval.task_of(path)) and not is_wanted(task):
-            seen.add(task)
+        names = _task_names(harness, path)
+        if names and not any(map(is_wanted, names)):
+            seen.add(names[0])
             continue
         read = readers[harness](path)
         seen.update(log.task for log in read)
-        logs += [log for log in read if is_wanted(log.task)]
+        logs += [log for log in read if names or is_wanted(log.task)]
     if not logs:
         raise GlueDiagError(
             f"No task in {found[0][1].parent} matches "
@@ -130,6 +144,13 @@ def _read(found: Sequence[Found], tasks: Sequence[str], split: str | None) -> li
             f'The tasks are {listing(sorted(seen), 20)}. A pattern such as "mmlu*" takes several.',
         )
     return logs
+
+
+def _task_names(harness: str, path: Path) -> list[str]:
+    """The ways to write the task that a file's name gives, if it gives one."""
+    if harness == LIGHTEVAL:
+        return lighteval_files.task_names(path)
+    return [task] if harness == LM_EVAL and (task := lm_eval.task_of(path)) else []
 
 
 def _seeds(paths: Sequence[Sequence[TaskLog]]) -> list[list[TaskLog]]:

@@ -15,7 +15,7 @@ from glue_diag.readers.table import ROW_NUMBERS, Table, cell_text
 
 
 @contextmanager
-def unreadable_as(source: str, kind: str) -> Iterator[None]:
+def unreadable_as(source: str, kind: str, otherwise: str = "save it as TSV") -> Iterator[None]:
     """Turn a library's failure on a damaged file, which may be any exception, into our error."""
     try:
         yield
@@ -24,7 +24,7 @@ def unreadable_as(source: str, kind: str) -> Iterator[None]:
     except Exception as error:
         raise GlueDiagError(
             f"{source} cannot be read as {kind}: {quoted(error, 200)}.",
-            "If it was cut off while being copied, copy it again. Otherwise save it as TSV.",
+            f"If it was cut off while being copied, copy it again. Otherwise {otherwise}.",
         ) from error
 
 
