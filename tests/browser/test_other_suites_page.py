@@ -122,3 +122,23 @@ def test_a_graded_log_shows_each_reply_as_text_with_its_score(visit, axe, tmp_pa
     with download.value.path().open(encoding="utf-8-sig") as file:
         first = next(csv.DictReader(file))
     assert (first["gold"], first["m"], first["m score"]) == ("42", "<b>1</b>", "0.1")
+
+
+def test_a_long_reply_shows_its_end_and_all_of_it_on_request(visit, axe, tmp_path):
+    labels = ("entailment", "neutral")
+    suite = write_rows(
+        tmp_path / "s.tsv",
+        ["premise", "hypothesis", "label"],
+        [[f"Premise {n}.", f"Claim {n}.", label] for n, label in enumerate(labels)],
+    )
+    long = " ".join(f"Step {n} is <b>sound</b>." for n in range(400)) + " Answer: entailment"
+    rows = [[0, "entailment", long], [1, "(unparsed)", "I would rather not say."]]
+    replies = write_rows(tmp_path / "m.tsv", ["index", "prediction", "reply"], rows)
+    page = visit(write(tmp_path, [replies], suite), "#sort=suite")
+    first, second = page.locator("#rows .reply").all()
+    assert second.inner_text() == "I would rather not say."
+    assert first.inner_text().endswith("Answer: entailment")
+    assert "Step 200 " not in first.inner_text()
+    first.get_by_text("Whole reply").click()
+    assert long in first.inner_text()
+    assert axe(page) == []
