@@ -231,11 +231,16 @@ def _on_suite(
         findings.append(replace(warning("partial", message), model=source.name))
     for source in progress.track(sources, "Checking predictions"):
         order = order_on(suite, orders[source.name], suites)
-        reading = Reading(options, order, model_columns=_columns(sources))
+        own = replace(options, extract=True) if _has_replies(given[source.position]) else options
+        reading = Reading(own, order, model_columns=_columns(sources))
         model, about_model = load_model(source, tables, suite, reading)
         models.append(model)
         findings += about_model
     return Inputs(suite, models, metrics, with_notices_once(findings, sources)).labelled()
+
+
+def _has_replies(model: Source | Logged) -> bool:
+    return isinstance(model, Logged) and any(map(exported.has_replies, model.logs))
 
 
 def _source_of(model: Source | Logged) -> Source:

@@ -10,9 +10,15 @@ from glue_diag.cli import output
 from glue_diag.errors import GlueDiagError, counted, for_shell
 from glue_diag.readers.files import expand_home
 from glue_diag.render.export import export_collection, export_suite
-from glue_diag.render.lm_eval_task import export_tasks
+from glue_diag.render.lm_eval_task import LM_EVAL_VERSION, export_tasks
 from glue_diag.suites.collection import find_manifests, is_collection, load_suites
 from glue_diag.suites.suite import Suite
+
+_LOCAL_MODEL = "--model_args pretrained=MODEL"
+_SERVED_MODEL = (
+    "--model local-chat-completions --apply_chat_template "
+    "--model_args model=MODEL,base_url=URL/chat/completions"
+)
 
 
 def export(
@@ -39,8 +45,13 @@ def export(
         Option("--format", "-f", help="The format of a collection's files. [default: tsv]"),
     ] = None,
     harness: Annotated[
-        Literal["lm-eval"] | None, Option("--for", help="Write a task for lm-evaluation-harness.")
+        Literal["lm-eval"] | None,
+        Option("--for", help=f"Write a task for lm-evaluation-harness {LM_EVAL_VERSION} or later."),
     ] = None,
+    generate: Annotated[
+        bool,
+        Option("--generate", help="With --for: ask for a reply, and for no log-probabilities."),
+    ] = False,
 ) -> None:
     """Write a suite's examples for your own code or a harness.
 
@@ -50,6 +61,7 @@ def export(
       glue-diag suite export companion -o inputs.tsv --no-gold
       glue-diag suite export battery -o inputs/ -f jsonl
       glue-diag suite export glue --for lm-eval -o tasks/
+      glue-diag suite export glue --for lm-eval --generate -o tasks/
     """
     suites, out, several = load_suites([suite]), expand_home(out), is_collection(suite)
     if file_format and (harness or not several):
@@ -57,8 +69,12 @@ def export(
             "--format is only for the data files of a collection.",
             "Leave it out. One suite's format is that of the name given to -o.",
         )
+    if generate and not harness:
+        raise GlueDiagError(
+            "--generate is only for a harness's task.", "Add --for lm-eval, or leave it out."
+        )
     if harness:
-        _export_tasks(suites, suite, out, gold)
+        _export_tasks(suites, suite, out, gold=gold, generate=generate)
         return
     if several:
         paths, exported = export_collection(suites, out, f".{file_format or 'tsv'}", gold=gold)
@@ -78,20 +94,25 @@ def examples_of(suite: Suite) -> str:
     return f"{counted(len(suite), 'example')} ({named})"
 
 
-def _export_tasks(suites: Sequence[Suite], given: str, folder: Path, gold: bool) -> None:
+def _export_tasks(
+    suites: Sequence[Suite], given: str, folder: Path, *, gold: bool, generate: bool
+) -> None:
     if not gold:
         raise GlueDiagError("lm-evaluation-harness needs the gold labels.", "Leave --no-gold out.")
     collection = Path(given).stem if is_collection(given) else None
-    tasks, group = export_tasks(suites, _origins(suites, given), folder, collection)
+    origins = _origins(suites, given)
+    tasks, group = export_tasks(suites, origins, folder, collection, generate=generate)
     output.findings(found for suite in suites for found in suite.findings)
     lines = [f"Wrote the task {task} to {folder / task}" for task in tasks]
     if group:
         lines.append(f"Wrote the group {group}, which runs them all, to {folder / group}")
     command = ["lm_eval", "--include_path", folder, "--tasks", group or tasks[0], "--log_samples"]
+    model = _SERVED_MODEL if generate else _LOCAL_MODEL
     output.show(
         (),
         *lines,
-        f"Next: {for_shell(*command)} --output_path run --model_args pretrained=MODEL",
+        f"It needs lm-eval {LM_EVAL_VERSION} or later.",
+        f"Next: {for_shell(*command)} --output_path run {model}",
         "Then: glue-diag report run",
     )
 

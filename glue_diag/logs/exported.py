@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -35,6 +36,11 @@ def task_name(name: str) -> str:
 
 def is_exported(log: TaskLog) -> bool:
     return bool(log.items) and isinstance(log.items[0].fields.get(MARK), dict)
+
+
+def has_replies(log: TaskLog) -> bool:
+    """Whether the task was exported with `--generate`."""
+    return log.items[0].reply is not None
 
 
 def load_origins(logs: Sequence[TaskLog]) -> list[Suite]:
@@ -120,18 +126,17 @@ def _load_origin(log: TaskLog) -> Suite:
 
 
 def _as_predictions(log: TaskLog, suite: Suite) -> Table:
-    """An id and a score for each label, as a classifier's file would have."""
+    """Each example's id, with the model's reply or else its score for each label."""
     try:
         marks = [item.fields[MARK] for item in log.items]
-        ids, labels = [str(mark["id"]) for mark in marks], marks[0]["labels"]
-        scores = np.array([item.answers["acc"].log_likelihoods for item in log.items], np.float64)
-        shares = softmax(scores.reshape(len(ids), len(labels)))
-        table = {"id": ids, "prediction": [labels[top] for top in scores.argmax(axis=1)]}
-        if not np.isnan(shares).any():
-            table |= {f"p_{name}": p for name, p in zip(labels, shares.T.tolist(), strict=True)}
+        ids = [str(mark["id"]) for mark in marks]
+        if has_replies(log):
+            answers = {"reply": [item.reply for item in log.items]}
+        else:
+            answers = _label_scores(log, marks[0]["labels"])
     except (LookupError, TypeError, ValueError):
         raise GlueDiagError(
-            f"{log.file} lacks the log-likelihood of each label for each example.",
+            f"{log.file} lacks some example's id, or its reply or each label's log-likelihood.",
             "Run the exported task with its output type, choices and metric unchanged.",
         ) from None
     if marks[0].get("hash") != suite.fingerprint:
@@ -141,4 +146,14 @@ def _as_predictions(log: TaskLog, suite: Suite) -> Table:
             f"{marks[0].get('hash')}.",
             f"Name that suite with {option('suite')}, or export this one and run the model again.",
         )
-    return Table(log.file, table, range(1, len(ids) + 1), "item")
+    return Table(log.file, {"id": ids, **answers}, range(1, len(ids) + 1), "item")
+
+
+def _label_scores(log: TaskLog, labels: Sequence[str]) -> dict[str, list[Any]]:
+    """The likeliest label and a probability for each, as a classifier's file would have."""
+    scores = np.array([item.answers["acc"].log_likelihoods for item in log.items], np.float64)
+    shares = softmax(scores.reshape(len(log.items), len(labels)))
+    columns = {"prediction": [labels[top] for top in scores.argmax(axis=1)]}
+    if not np.isnan(shares).any():
+        columns |= {f"p_{name}": p for name, p in zip(labels, shares.T.tolist(), strict=True)}
+    return columns

@@ -48,6 +48,8 @@ class Item:
     """By metric, since a filter or a length penalty changes what the answer is taken to be."""
     context: str = ""
     """What else the prompt gave the model to read, such as a paragraph."""
+    reply: str | None = None
+    """All that the model wrote, before any filter. None if it only scored given choices."""
 
 
 class Attempt(NamedTuple):
@@ -84,6 +86,8 @@ class TaskLog:
     """How many items the data set has."""
     main: Sequence[str] = ()
     """The metric that the harness leads with; several if that depends on which the run has."""
+    class_metrics: Sequence[str] = ()
+    """The harness's metrics that count a whole task's classes, and so give no item a score."""
     attempt: Attempt = field(default_factory=Attempt)
     findings: list[Finding] = field(default_factory=list)
 

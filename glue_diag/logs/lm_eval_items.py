@@ -73,6 +73,7 @@ class Layout:
             {},
             {},
             _context(record, [question, *choices]),
+            None if self.ranked else _reply(record),
         )
 
     def _right_choices(self, doc: Record, choices: list[str], target: str) -> list[int]:
@@ -139,6 +140,12 @@ def _generated(record: Record, choices: Sequence[str]) -> Answer:
     if is_unread and record.get("resps") and (reply := _text(record["resps"][0])) != answer:
         return Answer(f"{answer} (from: {reply})" if answer else reply)
     return Answer(answer, choice)
+
+
+def _reply(record: Record) -> str:
+    """The model's own words. A task that repeats its request has several replies: the first."""
+    replies = (record.get("resps") or record["filtered_resps"])[0]
+    return str(replies[0] if isinstance(replies, list) and replies else replies)
 
 
 def _text(response: Any) -> str:

@@ -12,22 +12,45 @@ from glue_diag.render.folder import replace_folder
 from glue_diag.suites.suite import UNLABELLED, Suite
 from glue_diag.version import __version__
 
+LM_EVAL_VERSION = "0.4.9"
+"""The first release whose tasks take `custom_dataset`."""
+
 _CONFIG = """\
-# Written by glue-diag {version}. Change the prompt in doc_to_text, which may use the examples' own
-# fields; keep the choices in their order, and the metric.
+# Written by glue-diag {version}, for lm-eval {needed} or later.
+# Change the prompt in doc_to_text, which may use the examples' own fields.
 task: {task}
 custom_dataset: !function {task}.load
 test_split: test
-output_type: multiple_choice
 doc_to_text: prompt
-doc_to_choice: {choices}
 doc_to_target: target
+{answering}metadata:
+  version: 1
+"""
+
+_CHOOSING = """\
+# Keep the choices in their order, and the metric.
+output_type: multiple_choice
+doc_to_choice: {choices}
 metric_list:
   - metric: acc
     aggregation: mean
     higher_is_better: true
-metadata:
-  version: 1
+"""
+
+_GENERATING = r"""output_type: generate_until
+generation_kwargs:
+  # Left out, this would be a blank line, which ends a reply in the middle of its reasoning.
+  until: []
+  # Reasoning counts towards the limit. To change it: --gen_kwargs max_gen_toks=N
+  max_gen_toks: 4096
+  do_sample: false
+# The harness's figure counts only the replies that are the label alone. glue-diag reads them all.
+metric_list:
+  - metric: exact_match
+    aggregation: mean
+    higher_is_better: true
+    ignore_case: true
+    regexes_to_ignore: ['^\s+', '[\s.]+$']
 """
 
 _GROUP = """\
@@ -54,11 +77,16 @@ def load(**_):
 
 
 def export_tasks(
-    suites: Sequence[Suite], origins: Sequence[str], folder: Path, collection: str | None
+    suites: Sequence[Suite],
+    origins: Sequence[str],
+    folder: Path,
+    collection: str | None,
+    *,
+    generate: bool = False,
 ) -> tuple[list[str], str | None]:
     """Write a task for each suite, and for a collection a group of them. Return their names.
 
-    `origins` are what loads each suite again.
+    `origins` are what loads each suite again. With `generate`, the model answers in its own words.
     """
     tasks = [task_name(suite.name) for suite in suites]
     if alike := [suite.name for suite in suites if tasks.count(task_name(suite.name)) > 1]:
@@ -68,7 +96,8 @@ def export_tasks(
         )
     folders = {}
     for position, (task, suite, origin) in enumerate(zip(tasks, suites, origins, strict=True)):
-        folders[task] = _task_files(task, suite, origin, position if collection else None)
+        place = position if collection else None
+        folders[task] = _task_files(task, suite, origin, place, generate=generate)
     group = None
     if collection:
         group = task_name(collection)
@@ -81,7 +110,9 @@ def export_tasks(
     return tasks, group
 
 
-def _task_files(task: str, suite: Suite, origin: str, position: int | None) -> dict[str, str]:
+def _task_files(
+    task: str, suite: Suite, origin: str, position: int | None, *, generate: bool
+) -> dict[str, str]:
     rows = [row for row, gold in enumerate(suite.gold) if gold != UNLABELLED]
     if not rows or not suite.texts:
         raise GlueDiagError(
@@ -96,12 +127,16 @@ def _task_files(task: str, suite: Suite, origin: str, position: int | None) -> d
 
     def line(row: int) -> str:
         texts = {role: column[row] for role, column in suite.texts.items()}
-        asked = {"prompt": prompt.fill(texts), "target": int(suite.gold[row])}
+        gold = int(suite.gold[row])
+        asked = {"prompt": prompt.fill(texts), "target": prompt.answers[gold] if generate else gold}
         return json.dumps({**texts, **asked, MARK: {"id": suite.ids[row], **about}}) + "\n"
 
     choices = json.dumps(prompt.answers, ensure_ascii=False)
+    answering = _GENERATING if generate else _CHOOSING.format(choices=choices)
     return {
-        f"{task}.yaml": _CONFIG.format(version=__version__, task=task, choices=choices),
+        f"{task}.yaml": _CONFIG.format(
+            version=__version__, needed=LM_EVAL_VERSION, task=task, answering=answering
+        ),
         f"{task}.py": _LOADER,
         f"{task}.jsonl": "".join(map(line, rows)),
     }
