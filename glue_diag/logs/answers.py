@@ -48,6 +48,9 @@ def labelled_run(items: Sequence[Item], run: Aligned, metric: str, labels: int) 
             continue
         answer = own.answers[metric]
         choice, scores = answer.choice, answer.log_likelihoods
+        # A reply's letters would mislead beside another run's order of the choices.
+        if own.reply and own.choices == item.choices:
+            replies[row] = own.reply.strip()
         if choice is None:
             unread += 1
             replies[row] = answer.text
@@ -71,7 +74,7 @@ def labelled_run(items: Sequence[Item], run: Aligned, metric: str, labels: int) 
         probabilities = softmax(np.array(likelihoods).reshape(-1, labels))
         if np.isnan(probabilities).any():
             probabilities = None
-    return Run(np.array(choices), probabilities, replies=replies if unread else None)
+    return Run(np.array(choices), probabilities, replies=replies if any(replies) else None)
 
 
 def graded_run(run: Aligned, metric: str, middle: float) -> Run:

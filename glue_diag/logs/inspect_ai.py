@@ -177,6 +177,7 @@ def _item(epochs: Sequence[Record], numeric: Container[str]) -> Item:
         first["metadata"] or {},
         {name: fmean(value for value, _ in each) for name, each in scored.items()},
         answers,
+        reply=first["reply"] if len(epochs) == 1 else None,
     )
 
 

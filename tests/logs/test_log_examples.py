@@ -121,6 +121,23 @@ def test_the_page_has_an_unparsed_reply_and_the_models_name(run, visit, tmp_path
     assert "m is the model mock/model." in page.locator("header").inner_text()
 
 
+def test_the_page_keeps_the_whole_reply_behind_a_choice(run, tmp_path):
+    said = {"output": {"choices": [{"message": {"content": "By elimination. ANSWER: A"}}]}}
+    samples = [inspect_sample(0, "C", **said), inspect_sample(1, "I", target="B")]
+    records = [
+        generated(n, "", "A", exact_match=float(n == 0))
+        | {"doc": doc, "target": "AB"[n], "resps": [["By elimination. It is (A)."]]}
+        for n, doc in enumerate(questions(2))
+    ]
+    for log in (
+        inspect_log(tmp_path / "i.json", samples),
+        lm_eval_run(tmp_path / "m", {"t": records}),
+    ):
+        assert scored(log).suite.labels
+        assert run("report", log, "--no-figures", "--resamples", 100, "-o", "out").code == 0
+        assert "By elimination." in (tmp_path / "out/report.html").read_text()
+
+
 def test_a_reply_in_which_a_filter_found_nothing_can_be_read(tmp_path):
     record = generated(0, "Sum", "[invalid]", exact_match=0) | {"resps": [["Forty-two"]]}
     errors = scored(lm_eval_run(tmp_path / "m", {"gsm8k": [record]})).errors("m")
