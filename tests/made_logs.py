@@ -36,6 +36,18 @@ def ranked(doc_id, doc, choice, continuations="ABCD", **more):
     } | more
 
 
+def classified(golds, answers, choices=("no", "yes"), metrics=("mcc",)):
+    """The records of a task with fixed choices. Each metric but acc is a (gold, answer) pair."""
+    records = []
+    for n, (gold, answer) in enumerate(zip(golds, answers, strict=True)):
+        record = ranked(n, {"question": f"Text {n}", "answer": gold}, answer, choices)
+        scores = {name: record["acc"] if name == "acc" else [gold, answer] for name in metrics}
+        del record["acc"]
+        doc = {"sentence": f"Text {n}", "label": gold}
+        records.append(record | {"doc": doc, "metrics": list(metrics)} | scores)
+    return records
+
+
 def generated(doc_id, question, reply, through="none", **scores):
     return {
         "doc_id": doc_id,

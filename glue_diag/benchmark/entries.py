@@ -9,10 +9,12 @@ from glue_diag.benchmark.answers import ForTheTestSet, load_task
 from glue_diag.benchmark.diagnostics import diagnostic_suite
 from glue_diag.benchmark.gold import PrivateLabels, TaskGold, read_task_gold
 from glue_diag.benchmark.gold_files import GoldFiles
+from glue_diag.benchmark.logged import logged_gold, require_same_examples
 from glue_diag.benchmark.submission import Submission, open_seeds
 from glue_diag.benchmark.tasks import Benchmark, TaskFile
 from glue_diag.errors import GlueDiagError, counted, listing, option
 from glue_diag.findings import Finding, warning
+from glue_diag.logs.items import LM_EVAL, TaskLog
 from glue_diag.readers.files import expand_home
 from glue_diag.readers.labels import THREE_WAY, Vocabulary
 from glue_diag.runs.label_orders import orders_for
@@ -54,9 +56,12 @@ class Entry:
 
 
 class Marker:
-    """Reads submissions against one folder of gold files, each of which it reads once."""
+    """Reads submissions against one folder of gold files, each of which it reads once.
 
-    def __init__(self, gold: PathLike, sources: Sequence[Source], labels: Labels) -> None:
+    Where the folder lacks a task, the first harness's log of that task has the gold for the others.
+    """
+
+    def __init__(self, gold: PathLike | None, sources: Sequence[Source], labels: Labels) -> None:
         self._orders = orders_for(labels, sources)
         for order in filter(None, self._orders.values()):
             Vocabulary(THREE_WAY).orders(order)  # A misspelt one is refused once, and not by file.
@@ -71,7 +76,7 @@ class Marker:
         seeds = open_seeds(source)
         submission = seeds[0]
         tasks = [file for file in submission.files if not file.suite]
-        if tasks and not any(map(self._files.every, tasks)):
+        if tasks and not any(submission.log(file) or self._files.every(file) for file in tasks):
             raise self._no_gold(tasks)
         models: dict[TaskFile, Model] = {}
         findings: dict[TaskFile | None, list[Finding]] = {
@@ -80,7 +85,10 @@ class Marker:
         errors: dict[TaskFile, GlueDiagError] = {}
         for file in submission.files:
             try:
-                if gold := self._gold(file):
+                logs = [log for seed in seeds if (log := seed.log(file))]
+                if gold := self._gold(file, logs):
+                    for log in logs:
+                        require_same_examples(log, file, gold)
                     tables = replace(source, seeds=tuple(seed.table(file) for seed in seeds))
                     reading = Reading(labels=file.order(self._orders[source.name]))
                     models[file], findings[file] = load_task(tables, file, gold, reading)
@@ -119,8 +127,10 @@ class Marker:
         yield from self._no_suite.values()
         yield from (finding for entry in entries for finding in entry.findings)
 
-    def _gold(self, file: TaskFile) -> TaskGold | None:
+    def _gold(self, file: TaskFile, logs: Sequence[TaskLog]) -> TaskGold | None:
         """A task file's gold, or None if the user holds none."""
+        if not (file.suite or logs or self._files.every(file)):
+            return None  # Whether or not another entry's log has it, so that their order is free.
         if file in self._faults:
             raise self._faults[file]
         if file in self.golds or file in self._no_suite:
@@ -131,6 +141,8 @@ class Marker:
                 self.golds[file] = TaskGold(suite, suite.fingerprint)
             elif copies := self._files.of(file):
                 self.golds[file] = read_task_gold(file, copies)
+            elif logs:
+                self.golds[file] = logged_gold(logs[0], file)
         except GlueDiagError as error:
             if not file.suite:
                 self._faults[file] = error
@@ -138,8 +150,8 @@ class Marker:
             self._no_suite[file] = warning(
                 "no-suite",
                 f"{file.filename} was not scored: the labelled suite {file.suite} is not under "
-                f"{self._files.source} or in the cache, and could not be downloaded. Put a copy "
-                f"there, or run: glue-diag suite add {file.suite} FILE",
+                f"{self._files.source or option('gold')} or in the cache, and could not be "
+                f"downloaded. Put a copy there, or run: glue-diag suite add {file.suite} FILE",
             )
         return self.golds.get(file)
 
@@ -148,8 +160,11 @@ class Marker:
         native = "dev.tsv" if files[0].by_position else "val.jsonl"
         if task == "MNLI":
             native = "dev_matched.tsv"
+        cause = f"{self._files.source} has no gold file for {names}."
         return GlueDiagError(
-            f"{self._files.source} has no gold file for {names}.",
+            cause
+            if self._files.source
+            else f"There is no gold for {names}: only logs have theirs.",
             f"Point {option('gold')} at the folder that holds {task}/{native}, or Hugging Face's "
             "exports named by task and split, such as rte/validation.parquet or "
             "rte_validation.jsonl.",
@@ -165,10 +180,18 @@ def _partial(entry: Entry, submission: Submission, gold: str) -> Iterator[Findin
     if files := [file.filename for file in absent if file not in submission.files]:
         reasons.append(f"it has no {listing(files, 10, 'or')}")
     if names := [file.name for file in absent if file in submission.files]:
-        reasons.append(f"{gold} has no gold for {listing(names, 10, 'or')}")
+        where = f"{gold} has no" if gold else f"without {option('gold')} there is no"
+        reasons.append(f"{where} gold for {listing(names, 10, 'or')}")
     message = f"{entry.source} gets no {entry.benchmark.name} score: {', and '.join(reasons)}."
     if count := len(entry.whole_tasks):
         message += f" The mean of {count} of the {len(tasks)} tasks is marked as partial."
+    unrun = [file for file in absent if not file.lm_eval and file not in submission.files]
+    if unrun and any(map(submission.log, submission.files)):
+        message += (
+            f" {LM_EVAL} has no {listing(file.name for file in unrun)} among its glue tasks. To "
+            f"add it, put {listing(file.filename for file in unrun)} in that folder, and give "
+            f"{option('gold')}."
+        )
     yield warning("partial", message)
 
 

@@ -45,7 +45,7 @@ class TaskGold:
 
 def read_task_gold(file: TaskFile, copies: Sequence[Sequence[Member]]) -> TaskGold:
     """Read the task's file. Where several could be meant, they must agree."""
-    first, *others = (_gold(file, _joined(shards)) for shards in copies)
+    first, *others = (gold_from(file, _joined(shards)) for shards in copies)
     for other in others:
         if other.fingerprint != first.fingerprint or other.suite.ids != first.suite.ids:
             raise GlueDiagError(
@@ -66,7 +66,7 @@ def _joined(shards: Sequence[Member]) -> Table:
     return replace(first, columns=columns, lines=range(1, sum(map(len, tables)) + 1), unit="row")
 
 
-def _gold(file: TaskFile, table: Table) -> TaskGold:
+def gold_from(file: TaskFile, table: Table) -> TaskGold:
     items = gold_items(table, file)
     texts = items.text()
     blank = {text for text in set(texts) if not text or label_key(text) in NO_LABEL}

@@ -44,10 +44,12 @@ class _Candidate:
 class GoldFiles:
     """The files under --gold, by task. `besides` are paths that hold predictions."""
 
-    def __init__(self, path: str | os.PathLike[str], besides: Collection[str] = ()) -> None:
-        self.source = os.fspath(path)
-        members = [m for m in list_members(path, inner_zips=True) if not m.hidden]
+    def __init__(self, path: str | os.PathLike[str] | None, besides: Collection[str] = ()) -> None:
+        self.source = "" if path is None else os.fspath(path)
         self._found: dict[TaskFile, list[_Candidate]] = defaultdict(list)
+        if path is None:
+            return
+        members = [m for m in list_members(path, inner_zips=True) if not m.hidden]
         root = PurePosixPath(*Path(os.path.abspath(path)).parts[-2:])  # noqa: PTH100 (a link keeps its name)
         alone = len(members) == 1 and members[0].entry is None and members[0].path.name == root.name
         real = Path(os.path.realpath(expand_home(path)))

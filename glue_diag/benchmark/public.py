@@ -61,7 +61,7 @@ class BenchmarkScores:
 
 def score_benchmark(
     submissions: Runs,
-    gold: PathLike,
+    gold: PathLike | None = None,
     *,
     labels: Labels = None,
     strict: bool = False,
@@ -75,11 +75,12 @@ def score_benchmark(
 
     `submissions` is the path of a zip or a folder, a list of these, or a mapping from names to
     them. In a mapping, a submission may also be in memory: `{"bert": {"CoLA": labels}}`.
-    A pattern or a list of paths under one name gives the seeds of one model.
+    A pattern or a list of paths under one name gives the seeds of one model. The folder of
+    an lm-evaluation-harness run with `--tasks glue` is a submission too, and needs no `gold`.
 
     The keywords are the command line's options. Bad input raises GlueDiagError.
     """
-    if not isinstance(gold, str | os.PathLike):
+    if not isinstance(gold, str | os.PathLike | None):
         raise GlueDiagError(
             f"`gold` is of type {type(gold).__name__}.", "Give the path of the folder of dev files."
         )

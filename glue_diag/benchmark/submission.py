@@ -3,15 +3,18 @@
 import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from typing import Any
 
 from glue_diag.benchmark import naming
 from glue_diag.benchmark.items import COLUMN_NAMES
+from glue_diag.benchmark.logged import logged_answers, logged_tasks, read_run, refuse_packed_logs
 from glue_diag.benchmark.tasks import Benchmark, TaskFile, benchmarks
 from glue_diag.errors import GlueDiagError, listing, quoted
 from glue_diag.findings import Finding, notice
+from glue_diag.logs.find import Search, find_logs
+from glue_diag.logs.items import LM_EVAL, STAMP, TaskLog
 from glue_diag.readers.bundles import Member, data_stem, list_members
 from glue_diag.readers.files import expand_home, source_name
 from glue_diag.readers.memory import from_memory
@@ -22,7 +25,7 @@ from glue_diag.runs.source import Source
 
 @dataclass(frozen=True, eq=False)
 class Submission:
-    """Each of `files` is a Member, or predictions in memory."""
+    """Each of `files` is a Member, a harness's log, or predictions in memory."""
 
     name: str
     source: str
@@ -34,7 +37,13 @@ class Submission:
         given = self.files[file]
         if isinstance(given, Member):
             return given.table(COLUMN_NAMES)
+        if isinstance(given, TaskLog):
+            return logged_answers(given, file)
         return from_memory(f"{self.name} ({file.name})", given, COLUMN_NAMES)
+
+    def log(self, file: TaskFile) -> TaskLog | None:
+        given = self.files.get(file)
+        return given if isinstance(given, TaskLog) else None
 
 
 def open_seeds(source: Source) -> list[Submission]:
@@ -61,6 +70,52 @@ def _open(name: str, value: Any) -> Submission:
         )
     label = source_name(value)
     members = [member for member in list_members(value) if not member.hidden]
+    search = _logs_at(value, members)
+    if not search.logs:
+        refuse_packed_logs(label, members)
+        return _of_files(name, label, members)
+    # A run's totals have its time stamp in their name.
+    paths = {path for _, path in search.logs}
+    rest = [m for m in members if m.file not in paths and not STAMP.search(m.path.name)]
+    return _with_logs(name, label, rest, search)
+
+
+def _logs_at(path: str, members: Sequence[Member]) -> Search:
+    """The logs at a path. A harness's leftovers are no fault beside a submission's own files."""
+    try:
+        return find_logs(path)
+    except GlueDiagError:
+        if _has_task_file(members):
+            return Search([], [])
+        raise
+
+
+def _has_task_file(members: Sequence[Member]) -> bool:
+    return any(_claims(benchmark, members, naming.DEV) for benchmark in benchmarks())
+
+
+def _with_logs(name: str, label: str, members: Sequence[Member], search: Search) -> Submission:
+    """A task's own file comes first, and a harness's logs serve the tasks that have none."""
+    tasks = logged_tasks()
+    benchmark = next(b for b in benchmarks() if any(file.lm_eval for file in b.files))
+    own = Submission(name, label, benchmark, {})
+    if _has_task_file(members):
+        own = _of_files(name, label, members)
+    lacking = set(own.benchmark.files) - set(own.files)
+    run = read_run(label, search, {task: file for task, file in tasks.items() if file in lacking})
+    given = {**run.logs, **own.files}
+    if not given:
+        raise GlueDiagError(
+            f"{label} has a harness's logs, but none of {LM_EVAL}'s {benchmark.name} tasks: "
+            f"{listing(tasks, 10, 'or')}.",
+            "Run lm_eval with --tasks glue, and keep its files' names. `glue-diag score` takes the "
+            "logs of any task.",
+        )
+    files = {file: given[file] for file in own.benchmark.files if file in given}
+    return replace(own, files=files, findings=(*own.findings, *run.findings))
+
+
+def _of_files(name: str, label: str, members: Sequence[Member]) -> Submission:
     benchmark, claims = claim_files(label, members)
     for file, rivals in claims.items():
         if len(rivals) > 1:

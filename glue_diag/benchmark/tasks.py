@@ -36,6 +36,7 @@ class TaskFile:
     test: int
     withdrawn: Mapping[str, int]
     suite: str | None
+    lm_eval: str | None
 
     @property
     def by_position(self) -> bool:
@@ -138,6 +139,7 @@ def _benchmark(document: dict[str, Any]) -> Benchmark:
             about["test"],
             about.get("withdrawn", {}),
             about.get("suite"),
+            about.get("lm_eval"),
         )
         for name, about in document["files"].items()
     )

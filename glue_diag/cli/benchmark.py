@@ -18,13 +18,7 @@ from glue_diag.runs.options import Options
 
 app = typer.Typer(name="benchmark", no_args_is_help=True)
 
-Gold = Annotated[
-    Path,
-    Option(
-        metavar="DIR",
-        help="The folder of dev files with labels: as downloaded, or Hugging Face exports.",
-    ),
-]
+_GOLD = "The folder of dev files with labels: as downloaded, or Hugging Face exports."
 _BOARD_OPTIONS = ("labels", "resamples", "seed", "confidence")
 _SCORE_OPTIONS = ("strict", "baseline", "all_pairs", *_BOARD_OPTIONS)
 
@@ -46,11 +40,14 @@ def score(
         list[str],
         Argument(
             metavar="SUBMISSION...",
-            help="A zip or a folder of dev predictions, a file per task. NAME=PATH names one.",
+            help="A zip or a folder of dev predictions, a file per task, or an lm-eval run. "
+            "NAME=PATH names one.",
         ),
     ],
-    gold: Gold,
     options: Options,
+    gold: Annotated[
+        Path | None, Option(metavar="DIR", help=f"{_GOLD} An lm-eval run needs none.")
+    ] = None,
     format: Annotated[Format, Option("--format", "-f", help="How to print them.")] = "table",
 ) -> None:
     """Score dev predictions with the official metrics.
@@ -61,6 +58,7 @@ def score(
     Examples:
       glue-diag benchmark score submission.zip --gold glue_data
       glue-diag benchmark score old=runs/1 new=runs/2 --gold glue_data --format json
+      glue-diag benchmark score lm_eval_run
     """
     from glue_diag.benchmark.public import score_benchmark, standings_of
     from glue_diag.render.benchmark import data, latex, tables
@@ -115,7 +113,7 @@ def leaderboard(
     folder: Annotated[
         Path, Argument(metavar="DIR", help="A folder with a zip or a folder for each submission.")
     ],
-    gold: Gold,
+    gold: Annotated[Path, Option(metavar="DIR", help=_GOLD)],
     options: Options,
     site: Annotated[
         str,

@@ -1,5 +1,6 @@
 """What every harness's log is reduced to."""
 
+import math
 import re
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -49,7 +50,7 @@ class Item:
     context: str = ""
     """What else the prompt gave the model to read, such as a paragraph."""
     reply: str | None = None
-    """All that the model wrote, before any filter. None if it only scored given choices."""
+    """All that the model wrote, before any filter. None if there is no one such text."""
 
 
 class Attempt(NamedTuple):
@@ -104,6 +105,10 @@ def lettered(text: str, choices: Sequence[str]) -> int | None:
     match = _LETTER.fullmatch(text)
     position = ascii_uppercase.index(match[1]) if match else len(choices)
     return position if position < len(choices) else None
+
+
+def is_score(value: Any) -> bool:
+    return isinstance(value, (int, float)) and math.isfinite(value)
 
 
 def letter(position: int) -> str:

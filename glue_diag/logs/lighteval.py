@@ -1,18 +1,16 @@
 """lighteval: a Parquet file of details for each task, and the run's totals in another folder."""
 
-import math
 import re
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from glue_diag.errors import GlueDiagError, counted, option, quoted
 from glue_diag.findings import notice
 from glue_diag.logs import lighteval_files
 from glue_diag.logs.documents import content_key, parse_document, written_by
-from glue_diag.logs.items import LIGHTEVAL, STAMP, Item, Record, TaskLog
+from glue_diag.logs.items import LIGHTEVAL, STAMP, Item, Record, TaskLog, is_score
 from glue_diag.logs.lighteval_answers import answers_of
 from glue_diag.logs.lighteval_details import Detail, read_details
 from glue_diag.readers.files import source_name
@@ -95,7 +93,7 @@ def _logs(path: Path, written: str, details: Sequence[Detail], totals: Record) -
         task,
         _items(task, details, names, _scores_among(logged, config)),
         group=task.partition(":")[0] if ":" in task else None,
-        recorded={names[name]: figures[name] for name in logged if _is_score(figures.get(name))},
+        recorded={names[name]: figures[name] for name in logged if is_score(figures.get(name))},
     )
     limit = general.get("max_samples")
     # Since 0.11 the sizes are -1.
@@ -118,10 +116,6 @@ def _by_seed(log: TaskLog, seeds: int) -> list[TaskLog]:
         log.items[start : start + log.expected] for start in range(0, len(log.items), log.expected)
     )
     return [replace(log, items=items, trial=n, recorded={}) for n, items in enumerate(passes)]
-
-
-def _is_score(value: Any) -> bool:
-    return isinstance(value, int | float) and math.isfinite(value)
 
 
 def _metric_names(logged: Collection[str]) -> dict[str, str]:
@@ -157,7 +151,7 @@ def _scores_among(logged: Collection[str], config: Record) -> dict[str, str]:
 def _items(task: str, details: Sequence[Detail], names: Record, scores: Record) -> list[Item]:
     items, owners = _merged(task, details)
     for logged, settings in scores.items():
-        rows = [row for row, detail in enumerate(details) if _is_score(detail.metrics.get(logged))]
+        rows = [row for row, detail in enumerate(details) if is_score(detail.metrics.get(logged))]
         scored = [(details[row], float(details[row].metrics[logged])) for row in rows]
         answers = answers_of(names[logged], f"{logged} {settings}", scored)
         for row, (_, value), answer in zip(rows, scored, answers, strict=True):

@@ -1,6 +1,5 @@
 """lm-evaluation-harness: a samples file for each task, and the run's totals beside them."""
 
-import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -11,14 +10,16 @@ from typing import Any
 from glue_diag.errors import GlueDiagError, counted
 from glue_diag.findings import notice
 from glue_diag.logs import lm_eval_items
+from glue_diag.logs.classes import RIGHT
 from glue_diag.logs.documents import read_document, read_records, written_by
-from glue_diag.logs.items import LM_EVAL, STAMP, Item, Record, TaskLog
+from glue_diag.logs.items import LM_EVAL, STAMP, Item, Record, TaskLog, is_score
 from glue_diag.readers.files import source_name
 
 _NOT_METRICS = frozenset({"doc_id", "target", "filter"})
 _NOT_MEANS = frozenset({"perplexity", "word_perplexity", "byte_perplexity", "bypass"})
 _FILE_NAME = re.compile(rf"samples_(.+?)(?:_{STAMP.pattern})?\.jsonl?(?:\.gz)?")
-_NUMBER = (int, float)
+_BY_CLASS = {"mcc": "matthews_corrcoef", "f1": "f1"}
+"""The metrics that are logged as (gold, answer) pairs, each with its usual aggregation."""
 
 
 class Reader:
@@ -45,8 +46,9 @@ class Reader:
             )
             names = _add_items(log, read_records(path), _left_out(totals, task), config)
             figures = totals.get("results", {}).get(task, {})
+            names |= {f"{name},none": name for name in log.class_metrics}
             log.recorded = {
-                name: figures[key] for key, name in names.items() if _is_score(figures.get(key))
+                name: figures[key] for key, name in names.items() if is_score(figures.get(key))
             }
             return [log]
 
@@ -87,8 +89,34 @@ def _left_out(totals: Record, task: str) -> set[str]:
     }
 
 
-def _is_score(value: Any) -> bool:
-    return isinstance(value, _NUMBER) and math.isfinite(value)
+def _pairs_as_scores(
+    log: TaskLog, records: Iterator[Record], layout: lm_eval_items.Layout, config: Record
+) -> Iterator[Record]:
+    """Note the metrics that are a pair of classes in every record. With no others, add acc."""
+    first = next(records)
+    paired = [name for name in _BY_CLASS if layout.is_class_pair(first, name)]
+    if not any(is_score(first.get(name)) for name in _metrics_of(first)):
+        log.main = paired[:1]
+    for record in chain([first], records):
+        paired = [name for name in paired if layout.is_class_pair(record, name)]
+        if not log.main:
+            yield record
+            continue
+        if log.main[0] not in paired:
+            raise GlueDiagError(
+                f"In {log.file}, {log.main[0]} of doc_id {record['doc_id']} is not the right "
+                "choice and the likeliest, and the task has no other metric.",
+                "Add acc to the task's metrics, and run it again.",
+            )
+        gold, answer = record[log.main[0]]
+        yield {**record, "metrics": [RIGHT], RIGHT: float(gold == answer)}
+    # A task's own function, such as CB's, may average the classes in any way.
+    aggregations = {m["metric"]: m.get("aggregation") for m in config.get("metric_list") or ()}
+    log.class_metrics = [n for n in paired if aggregations.get(n) in (None, _BY_CLASS[n])]
+
+
+def _metrics_of(record: Record) -> Sequence[str]:
+    return record.get("metrics") or [key for key in record if key not in _NOT_METRICS]
 
 
 def _with_filters(records: Iterator[Record], config: Record) -> Iterator[Record]:
@@ -111,6 +139,8 @@ def _add_items(
     records = chain([first], records)
     if "filter" not in first and (config or not layout.ranked):
         records = _with_filters(records, config)
+    if not _BY_CLASS.keys().isdisjoint(first):
+        records = _pairs_as_scores(log, records, layout, config)
     names: dict[tuple[str, str], str] = {}
     items: dict[Any, Item] = {}
     repeats = set()
@@ -120,8 +150,9 @@ def _add_items(
         main = main or through
         if (item := items.get(doc_id)) is None:
             item = items[doc_id] = layout.item(record)
-        for metric in record.get("metrics") or [key for key in record if key not in _NOT_METRICS]:
-            if metric in left_out or not _is_score(value := record.get(metric, math.nan)):
+        for metric in _metrics_of(record):
+            value: Any = record.get(metric)
+            if metric in left_out or not is_score(value):
                 continue
             if (name := names.get((metric, through))) is None:
                 name = names[metric, through] = metric if through == main else f"{metric}:{through}"

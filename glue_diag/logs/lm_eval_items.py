@@ -89,6 +89,15 @@ class Layout:
             return [at for at in map(int, target[1:-1].split(",")) if at < len(choices)]
         return []
 
+    def is_class_pair(self, record: Record, metric: str) -> bool:
+        """Whether a metric's value is the positions of the right choice and of the likeliest."""
+        pair = record.get(metric)
+        if not (self.ranked and isinstance(pair, list) and list(map(type, pair)) == [int, int]):
+            return False
+        count = len(_arguments(record, 1))
+        scores = [float(response[0]) for response in record["filtered_resps"][:count]]
+        return count > 1 and pair[0] in range(count) and pair[1] == scores.index(max(scores))
+
     def answer(self, record: Record, item: Item, metric: str) -> Answer:
         responses = record["filtered_resps"]
         if not self.ranked:

@@ -10,15 +10,17 @@ import numpy as np
 from glue_diag.errors import GlueDiagError, listing, option
 from glue_diag.findings import Finding, notice, warning
 from glue_diag.logs.answers import Aligned, choice_labels, graded_run, labelled_run, scores_of
-from glue_diag.logs.items import Item, Row, letter, shared_start
+from glue_diag.logs.classes import RIGHT, class_metrics
+from glue_diag.logs.items import LM_EVAL, Item, Row, TaskLog, letter, shared_start
 from glue_diag.logs.join import join
-from glue_diag.logs.metrics import check_logs, choose_metrics
+from glue_diag.logs.metrics import check_logs, choose_metrics, item_scores
 from glue_diag.logs.models import Logged
 from glue_diag.logs.topics import slice_items
 from glue_diag.runs.load import Inputs
 from glue_diag.runs.run import Run
 from glue_diag.stats.means import round_range
 from glue_diag.stats.metrics import Metric, mean_metric
+from glue_diag.suites.manifest import read_annotation
 from glue_diag.suites.suite import Slice, Suite
 from glue_diag.suites.targets import Graded
 
@@ -39,22 +41,27 @@ def load_logs(
             f"These are logs of {listing(f'{name} ({file})' for name, file in harnesses.items())}.",
             "Harnesses prompt and score in their own ways, so score each one's logs apart.",
         )
-    names, findings = choose_metrics(logs, metric)
+    by_class = class_metrics(logs)
+    chosen, findings = choose_metrics(logs, metric, by_class)
+    names = item_scores(chosen, by_class)
     for model in logged:
-        found = dict.fromkeys(check_logs(model.logs, names))
+        found = dict.fromkeys(check_logs(model.logs, chosen, by_class))
         findings += [replace(finding, model=model.name) for finding in found]
     rows, aligned, joined = join(logged, names, partial=partial)
     items, runs = [item for _, item in rows], [run for seeds in aligned for run in seeds]
     values = [{name: scores_of(run, name) for name in names} for run in runs]
     every = {name: np.concatenate([own[name] for own in values]) for name in names}
     every = {name: scores[~np.isnan(scores)] for name, scores in every.items()}
-    metrics = tuple(
-        mean_metric(name, _TITLES.get(name, name), *round_range(every[name])) for name in names
-    )
+    means = {
+        name: mean_metric(name, _TITLES.get(name, name), *round_range(every[name]))
+        for name in names
+    }
     if not np.isin(every[names[0]], (0, 1)).all():
-        findings.append(_graded(metrics[0]))
+        findings.append(_graded(means[names[0]]))
 
-    labels, answered = _answers(items, runs, metrics[0])
+    labels, answered = _answers(items, runs, means[names[0]])
+    _require_classes([name for name in chosen if name in by_class], names[0], labels)
+    metrics = tuple(dict.fromkeys((means | by_class)[name] for name in chosen))
     seeds = (seed for model in logged for seed in model.seeds)
     replicates = (replicate for model in logged for replicate in model.source.replicates)
     complete = iter(
@@ -72,7 +79,36 @@ def load_logs(
     models = [m.source.model([next(complete) for _ in m.seeds]) for m in logged]
     slices, sliced = slice_items(rows, slice_by, table)
     suite = _suite(rows, labels, slices, names)
-    return Inputs(suite, models, metrics, [*findings, *joined, *_same_items(rows, suite), *sliced])
+    findings += [*joined, *_same_items(rows, suite), *_glue_run(logs), *sliced]
+    return Inputs(suite, models, metrics, findings)
+
+
+def _require_classes(counting: Sequence[str], first: str, labels: Sequence[str]) -> None:
+    """A run has one answer for each item, and the metrics that count classes read that."""
+    if counting and first != RIGHT:
+        raise GlueDiagError(
+            f"{counting[0]} counts the answers of {RIGHT}, and those of {first} may differ.",
+            f"Put {counting[0]} first in {option('metric')}.",
+        )
+    if counting and not labels:
+        raise GlueDiagError(
+            f"{counting[0]} counts classes, and the choices in these logs cannot stand as such: "
+            f"there are too many, or the likeliest do not give the harness's {RIGHT}.",
+            f"Use {option('metric', RIGHT)}.",
+        )
+
+
+def _glue_run(logs: Sequence[TaskLog]) -> list[Finding]:
+    """A notice where several of GLUE's tasks are pooled, which is not how GLUE averages them."""
+    files = read_annotation("benchmarks/glue.toml")["files"].values()
+    tasks = {log.task for log in logs if log.harness == LM_EVAL}
+    if len(tasks & {file.get("lm_eval") for file in files}) < 2:
+        return []
+    message = (
+        "The overall figure pools the items of GLUE's tasks, and is not the GLUE score. For the "
+        "official metrics and their mean, give the same paths to `glue-diag benchmark score`."
+    )
+    return [notice("not-glue-score", message)]
 
 
 def _same_items(rows: Sequence[Row], suite: Suite) -> list[Finding]:

@@ -2,12 +2,14 @@
 
 import math
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from statistics import fmean
 
 from glue_diag.errors import GlueDiagError, counted, listing, option, quoted, suggestion
 from glue_diag.findings import Finding, notice, warning
+from glue_diag.logs.classes import RIGHT, class_figure
 from glue_diag.logs.items import TaskLog
+from glue_diag.stats.metrics import Metric
 
 _RIGHT_OR_WRONG = re.compile(r"(.*_)?(acc|accuracy|exact_match|choice)(:.*)?")
 
@@ -16,16 +18,18 @@ Had = Sequence[Collection[str]]
 
 
 def choose_metrics(
-    logs: Sequence[TaskLog], wanted: str | Sequence[str] | None
+    logs: Sequence[TaskLog], wanted: str | Sequence[str] | None, by_class: Collection[str]
 ) -> tuple[list[str], list[Finding]]:
-    """The metrics asked for, or else the default, among the metrics that every task has."""
+    """The metrics asked for, or else the default, among those of every task and `by_class`."""
     had = [dict.fromkeys(name for item in log.items for name in item.values) for log in logs]
     shared = [name for name in had[0] if all(name in names for names in had)]
     if not shared:
         raise _nothing_shared(logs, had)
     usual = min(shared, key=lambda name: not _RIGHT_OR_WRONG.fullmatch(name))
     if not wanted:
-        return _default_metric(logs, had, shared, usual)
+        logged = [name for name in by_class if all(name in log.class_metrics for log in logs)]
+        return _default_metric(logs, had, shared + logged, usual)
+    shared += by_class
     names: list[str] = []
     for given in [wanted] if isinstance(wanted, str) else wanted:
         # lm-evaluation-harness writes a metric and its filter with a comma between them.
@@ -61,7 +65,7 @@ def _default_metric(
     if leading.keys() - {chosen}:
         mains = listing((f"{name} for {task}" for name, task in leading.items()), 3)
         why = "is not a score for each item, with higher better"
-        if len(leading) > 1:
+        if len(leading) > 1 or not all(log.main for log in logs):
             why = "is not the same in every log"
         message = (
             f"The figures are {chosen}, because {harness}'s main metric {why}: it is {mains}. "
@@ -74,6 +78,12 @@ def _default_metric(
 def _not_shared(name: str, logs: Sequence[TaskLog], had: Had, shared: list[str]) -> GlueDiagError:
     cause = f"{quoted(name)} is not a score for each item"
     remedy = f"{suggestion(name, shared)}Choose {listing(shared, 20, 'or')}"
+    if paired := sorted({log.task for log in logs if name in log.class_metrics and log.task}):
+        return GlueDiagError(
+            f"{quoted(name)} counts the classes of {listing(paired, 4)}. That needs the same "
+            f"choices on every item, more than one gold label, and the answers of {RIGHT}.",
+            f"{remedy}, or choose tasks with {option('task')}.",
+        )
     if not any(name in own for own in had):
         return GlueDiagError(f"{cause} in these logs, with higher better.", f"{remedy}.")
     lacking = sorted({log.task for log, own in zip(logs, had, strict=True) if name not in own})
@@ -96,22 +106,34 @@ def _nothing_shared(logs: Sequence[TaskLog], had: Had) -> GlueDiagError:
     return GlueDiagError(
         f"These tasks have no metric in common:{lines}",
         f"Give runs of the same tasks, or choose among them with {option('task')}, as in "
-        + option("task", written='"mmlu*"')
-        + ".",
+        f"{option('task', written=quoted(logs[0].task or 'mmlu*'))}.",
     )
 
 
-def check_logs(logs: Sequence[TaskLog], metrics: Sequence[str]) -> Iterator[Finding]:
+def item_scores(names: Sequence[str], by_class: Collection[str]) -> list[str]:
+    """The harness's scores that each item needs for these metrics."""
+    return list(dict.fromkeys(RIGHT if name in by_class else name for name in names))
+
+
+def check_logs(
+    logs: Sequence[TaskLog], metrics: Sequence[str], by_class: Mapping[str, Metric]
+) -> Iterator[Finding]:
     """Say where one model's logs are not the whole run, or do not give the harness's figure."""
-    short, differing, wanted = [], [], set(metrics)
+    short, differing, wanted = [], [], set(item_scores(metrics, by_class))
+    # What we call r3, the harness calls mcc.
+    counting = [by_class[name] for name in metrics if name in by_class]
+    checked = {*wanted, *(name for name, metric in by_class.items() if metric in counting)}
     for log in logs:
         yield from log.findings
         scored = [item for item in log.items if item.values.keys() >= wanted]
         if len(scored) < max(log.expected or 0, len(log.items)):
             short.append(f"{log.file} ({len(scored):,} of {log.expected or len(log.items):,})")
             continue
-        for name in sorted(log.recorded.keys() & wanted):
-            ours = fmean(item.values[name] for item in scored)
+        for name in sorted(log.recorded.keys() & checked):
+            if name in by_class:
+                ours = class_figure(by_class[name], scored)
+            else:
+                ours = fmean(item.values[name] for item in scored)
             if not math.isclose(ours, log.recorded[name], rel_tol=1e-6, abs_tol=1e-9):
                 differing.append(f"{log.file} ({name} {ours:.4f}, not {log.recorded[name]:.4f})")
     if short:
@@ -123,7 +145,7 @@ def check_logs(logs: Sequence[TaskLog], metrics: Sequence[str]) -> Iterator[Find
     if differing:
         yield warning(
             "harness-differs",
-            f"The mean of the items is not the figure that {logs[0].harness} recorded, in "
+            f"The items do not give the figure that {logs[0].harness} recorded, in "
             f"{listing(differing, 3)}. The task may aggregate otherwise, or the log was edited.",
         )
     if limited := [log for log in logs if log.expected and log.expected < (log.available or 0)]:

@@ -95,6 +95,8 @@ class Graded(Classes):
     )
 
     def tally(self, metric: Metric, cut: Cut, answers: Ints, values: Values) -> Tally:
+        if not metric.per_row:
+            return super().tally(metric, cut, answers, values)
         return Tally(sum_groups(values[metric.name][cut.rows], cut.families))
 
     def take(self, rows: Ints) -> Self:
@@ -107,8 +109,12 @@ class Graded(Classes):
         return values[metric.name] if self.answers else None
 
     def describe(self, metrics: Sequence[Metric]) -> str:
-        units = listing(metric.unit for metric in metrics)
-        return f"the mean of {self.harness}'s own score for each item, {units}"
+        parts = []
+        if counting := [metric for metric in metrics if not metric.per_row]:
+            parts.append(f"{super().describe(counting)}, on the choices in {self.harness}'s logs")
+        if units := listing(metric.unit for metric in metrics if metric.per_row):
+            parts.append(f"the mean of {self.harness}'s own score for each item, {units}")
+        return ", and ".join(parts)
 
 
 class Read(NamedTuple):
