@@ -129,7 +129,7 @@ def test_damaged_details_and_unknown_layouts_are_refused_by_name(misrecorded):
 
 def test_the_real_sample_gives_each_tasks_recorded_figure(reference):
     sample = reference / "data/lighteval-sample.zip"
-    with pytest.raises(GlueDiagError, match=r"anli:r1: acc\n  squad_v2: em"):
+    with pytest.raises(GlueDiagError, match=r"anli:r1: acc\n  squad_v2: em\n.*task='anli:r1'"):
         scored(sample)
     for task, metric in (("anli:r1", "acc"), ("squad_v2", "em")):
         analysis = scored(sample, task=task, strict=True)

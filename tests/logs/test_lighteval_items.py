@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from sklearn.metrics import matthews_corrcoef
 
 from glue_diag import GlueDiagError, analyze
 
@@ -30,6 +31,22 @@ def test_each_layout_gives_the_choices_made_and_the_replies(tmp_path, layout):
     assert (overall(choices), choices.suite.labels) == ([4, 0.5], ("yes", "no", "maybe"))
     assert wrong_answers(choices) == ["maybe", "yes"]
     assert sums.errors(sums.models[0])[["gold", "prediction"]].to_numpy().tolist() == [["4", "5"]]
+
+
+def test_fixed_choices_are_classes_and_their_mcc_is_checked(tmp_path):
+    golds, answers = [0, 0, 1, 1, 1], [0, 1, 1, 1, 0]
+    rows = [
+        ranked(n, gold, [-1 - answer, answer - 2], (" no", " yes"), acc=int(gold == answer))
+        for n, (gold, answer) in enumerate(zip(golds, answers, strict=True))
+    ]
+    for row, gold, answer in zip(rows, golds, answers, strict=True):
+        row["metric"]["mcc"] = {"golds": [gold], "preds": answer}
+    mcc = matthews_corrcoef(golds, answers)
+    for recorded, differs in ((mcc, False), (0.9, True)):
+        out = lighteval_run(tmp_path / str(differs), {"cola|0": rows}, figures={"mcc": recorded})
+        analysis = scored(out, metric="mcc")
+        assert overall(analysis) == [5, pytest.approx(mcc)]
+        assert any(f.code == "harness-differs" for f in analysis.findings) == differs
 
 
 def test_printed_numpy_values_and_nan_are_read(tmp_path):
