@@ -33,7 +33,8 @@ def read_delimited(source: str, data: bytes, known: Collection[str]) -> Table:
     """Read UTF-8 text, working out its delimiter and whether quotes mean anything."""
     # numpy.savetxt writes its header as a comment.
     data = data.removeprefix(b"# ")
-    with cell_limit(limits.CELL_CHARACTERS):
+    # One reply of a model that loops must not make the rest of a paid run unreadable.
+    with cell_limit(len(data) if _is_reply_file(data) else limits.CELL_CHARACTERS):
         delimiter = _find_delimiter(source, data, known)
         if len(data) > _BULK_BYTES:
             _refuse_oversized(source, data, delimiter)
@@ -44,6 +45,11 @@ def read_delimited(source: str, data: bytes, known: Collection[str]) -> Table:
                 if len(head) > grid.SAMPLE and (table := read_bulk(head, data, delimiter)):
                     return table
         return _by_row(source, data, delimiter, known)
+
+
+def _is_reply_file(data: bytes) -> bool:
+    """Whether the header has the columns that `predict` writes for a model's replies."""
+    return _REPLY_HEADER in data[:200]
 
 
 def _refuse_oversized(source: str, data: bytes, delimiter: str) -> None:
@@ -96,7 +102,7 @@ def _rows(source: str, data: bytes, delimiter: str, *, quoted: bool) -> Iterator
         strict=True,
     )
     # `predict` quotes properly, and a reply in its file may hold lines of tabs.
-    doubts_quotes = delimiter == "\t" and _REPLY_HEADER not in data[:200]
+    doubts_quotes = delimiter == "\t" and not _is_reply_file(data)
     line = 1
     try:
         for cells in reader:

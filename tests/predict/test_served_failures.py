@@ -7,13 +7,14 @@ import threading
 import time
 from collections import Counter
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from chat_server import DROP, completion, error
 from made_model import MadeModel
 from served import KEY, ROWS, asked, number_in, right, rows_of, sidecar, write_suite
 
-from glue_diag.predict.words import endpoint
+from glue_diag.predict.words import asking_job, endpoint
 
 
 def everything_written():
@@ -49,6 +50,8 @@ def test_retry_after_is_obeyed(predict, server, monkeypatch):
         error(400, "The prompt was blocked.", code="content_filter"),
         (200, {"error": {"message": "The provider is down."}}),
         completion("entailment", "error"),
+        completion("It is entailment, or", "insufficient_system_resource"),
+        completion("", None),
     ],
 )
 @pytest.mark.parametrize("at_first", [True, False])
@@ -107,10 +110,36 @@ def test_a_server_that_goes_down_stops_the_run_and_its_replies_are_kept(
     server.respond = lambda request: right(request) if len(server.requests) <= 3 else error(502)
     done = predict("--concurrency", 1)
     assert (done.code, len(server.requests)) == (2, 3 + 16)
-    assert "The 3 replies so far will be taken up." in done.err
+    assert "out.tsv has the 3 replies so far" in done.err
+    assert len(rows_of()) == 3
     server.respond, server.requests = right, server.requests[:3]
     assert predict().code == 0
     assert asked(server) == list(range(30))
+
+
+def test_rows_that_always_fail_do_not_keep_a_resumed_run_from_the_others(predict, server):
+    write_suite(rows=60)
+    server.respond = lambda request: error(400) if number_in(request) % 2 else right(request)
+    predict("--limit", 20, "--concurrency", 1)
+    assert len(rows_of()) == 20
+    predict("--concurrency", 1)
+    assert set(rows_of()) == {f"r{n}" for n in range(0, 60, 2)}
+
+
+@pytest.mark.parametrize(("max_tokens", "requests"), [(4096, 1), (4000, ROWS)])
+def test_a_limit_that_fills_the_context_is_told_from_a_long_example(
+    predict, server, max_tokens, requests
+):
+    refused = error(400, "max_tokens is too large: the maximum context length is 4096 tokens.")
+    server.respond = lambda request: refused
+    assert (predict("--max-tokens", max_tokens).code, len(server.requests)) == (2, requests)
+
+
+def test_two_deployments_on_one_host_are_not_taken_for_one_model(predict, server):
+    large, small = (server.url.replace("v1", f"deployments/{name}") for name in ("large", "small"))
+    predict(url=large)
+    assert "differs from this one in its endpoint path." in predict(url=small).err
+    assert "Kept 12 examples" in predict(url=large).out
 
 
 def test_a_kill_repeats_at_most_the_requests_under_way(predict, server):
@@ -158,11 +187,13 @@ def test_a_finished_run_is_kept_and_another_never_replaces_it(predict, run, serv
     assert (len(server.requests), everything_written()) == (ROWS, before)
     Path("out.tsv").write_text(Path("out.tsv").read_text().replace("neutral", "entailment"))
     assert "has changed since" in predict().err
+    assert "asks for its replies again" in predict().err
 
 
 def test_scoring_labels_does_not_wipe_a_journal_of_replies(predict, run, server, monkeypatch):
-    server.respond = lambda request: error(402) if server.requests[1:] else right(request)
+    monkeypatch.setattr(asking_job, "write_predictions", Mock(side_effect=KeyboardInterrupt))
     predict()
+    assert [path.name for path in Path().glob("out*")] == ["out.tsv.partial"]
     before = everything_written()
     MadeModel(monkeypatch)
     assert "in its method" in run("predict", "m", "--suite", "own.tsv", "-o", "out.tsv").err
@@ -179,11 +210,12 @@ def test_no_secret_is_printed_or_written(predict, server):
         return right(request)
 
     server.respond = respond
-    done = predict("--request-field", "api_key=fieldsecret", url=url)
+    fields = ["api_key=fieldsecret", 'fallbacks=[{"api_key": "listsecret"}]']
+    done = predict("--request-field", fields[0], "--request-field", fields[1], url=url)
     assert server.requests[0].path == "/pathsecret/v1/chat/completions?key=a%2Bquery"
     assert "HTTP 500" in done.err
     shown = done.out + done.err + everything_written()
-    secrets = (KEY, "hunter22", "pathsecret", "query", "fieldsecret")
+    secrets = (KEY, "hunter22", "pathsecret", "query", "fieldsecret", "listsecret")
     assert [secret for secret in secrets if secret in shown] == []
 
 

@@ -7,6 +7,8 @@ import pytest
 from chat_server import completion, error
 from served import KEY, ROWS, asked, number_in, right, rows_of, sidecar, write_suite
 
+from glue_diag.readers import delimited, limits
+
 from made import LABELS
 
 
@@ -221,3 +223,22 @@ def test_an_option_that_would_do_nothing_is_refused(run, flag):
 def test_without_the_sdk_the_extra_is_named(predict, monkeypatch):
     monkeypatch.setitem(sys.modules, "openai", None)
     assert 'pip install ".[api]"' in predict().err
+
+
+def test_an_answer_that_the_server_took_for_reasoning_is_pointed_out(predict, server):
+    server.respond = lambda request: completion(None, reasoning_content="entailment")
+    assert f"In {ROWS}, the server sent reasoning and no answer." in predict().err
+
+
+@pytest.mark.parametrize("bulk_bytes", [1, 1 << 30])
+def test_a_model_that_loops_for_longer_than_a_cell_may_be_is_still_scored(
+    predict, score, server, monkeypatch, bulk_bytes
+):
+    monkeypatch.setattr(limits, "CELL_CHARACTERS", 1000)
+    monkeypatch.setattr(delimited, "_BULK_BYTES", bulk_bytes)
+    looping = completion(None, "length", reasoning="Wait.\ta\tb\tc\td\te\tf\n" * 200)
+    server.respond = lambda request: looping if number_in(request) == 3 else right(request)
+    predict()
+    done = score()
+    assert done.code == 0
+    assert "1 of 12 replies" in done.out + done.err

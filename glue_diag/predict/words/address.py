@@ -1,5 +1,6 @@
 """An endpoint's address and key, and keeping every secret out of what is printed or written."""
 
+import hashlib
 import os
 import re
 from collections.abc import Mapping
@@ -45,18 +46,27 @@ class Address:
         private = [part for part in path.split("/") if not _COMMON_SEGMENT.fullmatch(part)]
         public = (_HIDDEN if part in private else part for part in path.split("/"))
         self.shown = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{'/'.join(public)}"
+        # A hidden segment may name the model, as Azure's deployment does, so runs that differ in
+        # one must be told apart. Six digits do that, and are too few to find a key from.
+        self.path_checksum = (
+            hashlib.sha256(ascii(path).encode()).hexdigest()[:6] if private else None
+        )
         in_query = [pair.partition("=")[2] or pair for pair in parts.query.split("&")]
         written = [parts.username or "", parts.password or "", *private, *in_query]
         self._secrets = {self.key, *written, *map(unquote, written), *self.query.values()}
 
-    def hidden_in_fields(self, fields: Mapping[str, Any]) -> dict[str, Any]:
-        """Request fields without the values of any that are named like secrets."""
+    def hidden_in_fields(self, fields: Any) -> Any:
+        """Request fields without the values of any, however deep, that are named like secrets."""
+        if isinstance(fields, list):
+            return list(map(self.hidden_in_fields, fields))
+        if not isinstance(fields, Mapping):
+            return fields
         shown = {}
         for name, value in fields.items():
             if _SECRET_NAME.search(name):
                 self._secrets.add(str(value))
                 value = _HIDDEN
-            shown[name] = self.hidden_in_fields(value) if isinstance(value, dict) else value
+            shown[name] = self.hidden_in_fields(value)
         return shown
 
     def hidden_in(self, text: str) -> str:

@@ -7,7 +7,7 @@ The next run takes up both, so a trial on a few families, or a run with failures
 import hashlib
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,6 @@ from glue_diag import atomic, progress
 from glue_diag.errors import GlueDiagError, counted, listing, option, quoted
 from glue_diag.findings import Finding, notice, warning, warnings_among
 from glue_diag.predict.files import (
-    changed_since,
     journal_of,
     record_of,
     require_same_run,
@@ -60,7 +59,11 @@ class AskingJob:
             require_same_run(self.path, differences(self._earlier, details))
         content = read_bytes(self.path)
         if hashlib.sha256(content).hexdigest() != self._earlier.get("sha256"):
-            raise changed_since(self.path)
+            raise GlueDiagError(
+                f"{self.path} has changed since `predict` wrote it, perhaps in a spreadsheet.",
+                "`score` still reads it. To carry this run on, put the original back. Deleting "
+                "the file, or choosing another -o, asks for its replies again.",
+            )
         self._replies = {reply.row: reply for reply in replies_in(content, self.suite)}
         if self._replies.keys() >= set(self._wanted) and not journal_of(self.path).exists():
             return SuiteFile(self.suite, self.path, self._earlier, kept=True)
@@ -80,10 +83,11 @@ class AskingJob:
             journal.add(self._replies[row])
             replies[row] = self._replies[row]
         resumed, examples = len(replies), examples_in(self.suite)
-        waiting = {row: examples[row] for row in self._wanted if row not in replies}
+        waiting = {row: examples[row] for row in _unanswered(self._wanted, replies)}
         done, total = rows_before + self.rows - len(waiting), rows_before + self.rows + rows_after
         progress.advance("Predicting", done, total)
         failures, start = [], time.perf_counter()
+        stop = None
         try:
             for outcome in self.model.ask(waiting, proven=bool(replies)):
                 if isinstance(outcome, Failure):
@@ -96,8 +100,7 @@ class AskingJob:
         except GlueDiagError as error:
             if not replies:
                 raise
-            kept = f" The {counted(len(replies), 'reply', 'replies')} so far will be taken up."
-            raise GlueDiagError(error.cause, error.remedy + kept) from None
+            stop = error
         finally:
             if not replies:
                 atomic.remove_files([journal_of(self.path)])
@@ -107,6 +110,9 @@ class AskingJob:
         if not replies:
             return SuiteFile(self.suite, self.path, {"answered": 0}, kept=False, failures=failed)
         record, findings = self._write([replies[row] for row in sorted(replies)], rate)
+        if stop:
+            kept = f"{self.path} has the {counted(len(replies), 'reply', 'replies')} so far"
+            raise GlueDiagError(stop.cause, f"{stop.remedy} {kept}, for the next run to reuse.")
         if resumed:
             message = f"Took {counted(resumed, 'reply', 'replies')} from an earlier run."
             findings.append(notice("resumed", message))
@@ -148,6 +154,15 @@ def rows_to_ask(suite: Suite, limit: int | None) -> list[int]:
     return [row for row in rows.tolist() if limit is None or rank[row] < limit]
 
 
+def _unanswered(rows: Sequence[int], answered: Container[int]) -> list[int]:
+    """The rows with no reply, starting with those that no run has reached.
+
+    The others may have failed before. If they came first, they could stop every run at its start.
+    """
+    reached = max((place + 1 for place, row in enumerate(rows) if row in answered), default=0)
+    return [row for row in (*rows[reached:], *rows[:reached]) if row not in answered]
+
+
 def _total(replies: Sequence[Reply], name: str) -> int | None:
     """The sum of a count of tokens, or None if no reply came with one."""
     counts = [count for reply in replies if (count := getattr(reply, name)) is not None]
@@ -167,8 +182,11 @@ def _unparsed(replies: Sequence[Reply], labels: Sequence[str]) -> list[Finding]:
         )
     if refused := reasons["refusal"] + reasons["content_filter"]:
         message += f" The server refused {refused:,}."
-    if unclear := [reply for reply in unread if reply.finish_reason in ("stop", "")]:
-        message += f" One that is unclear: {quoted(unclear[0].reply, 100)}."
+    ended = [reply for reply in unread if reply.finish_reason in ("stop", "")]
+    if only_thought := sum(1 for reply in ended if reply.reasoning and not reply.reply.strip()):
+        message += f" In {only_thought:,}, the server sent reasoning and no answer."
+    if unclear := [reply.reply for reply in ended if reply.reply.strip()]:
+        message += f" One that is unclear: {quoted(unclear[0], 100)}."
     return [warning("unparsed", message)]
 
 

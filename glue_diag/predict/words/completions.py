@@ -36,7 +36,16 @@ _ABOUT_EXAMPLE = re.compile(
     r"|context.?(?:length|window|size)|(?:prompt|input|request)[\w ]{0,20} too (?:long|large)",
     re.I,
 )
-_ABORTED = ("error", "abort")
+_CONTEXT_LENGTH = re.compile(r"maximum context length is (\d{1,9})")
+_ABORTED = (
+    "error",
+    "abort",
+    "cancelled",
+    "timeout",
+    "network_error",
+    "insufficient_system_resource",
+)
+"""Reasons for an ending that say nothing about the model, so that the row is asked again."""
 
 
 def refusal(status: int, body: Any) -> RequestFailed:
@@ -58,6 +67,12 @@ def refusal(status: int, body: Any) -> RequestFailed:
     return RequestFailed(fault, words)
 
 
+def fills_context(max_tokens: int, words: str) -> bool:
+    """Whether a refusal shows that the limit on a reply leaves no room for any example."""
+    length = _CONTEXT_LENGTH.search(words)
+    return length is not None and max_tokens >= int(length[1])
+
+
 def reply_in(body: Any, row: int) -> Reply:
     """The reply in a response with the status 200, which gateways give to some failures too."""
     if isinstance(body, dict) and body.get("error"):
@@ -74,7 +89,7 @@ def reply_in(body: Any, row: int) -> Reply:
         # vLLM, llama.cpp and DeepSeek use one name or both; Ollama and OpenRouter the second.
         reasoning = message.get("reasoning_content") or message.get("reasoning")
         refused = message.get("refusal")
-        return Reply(
+        reply = Reply(
             row,
             reply=_writable(_text(refused or content)),
             reasoning=_writable(_text(reasoning) or _text(content, "thinking")),
@@ -85,6 +100,10 @@ def reply_in(body: Any, row: int) -> Reply:
         )
     except (AttributeError, IndexError, KeyError, TypeError):
         raise RequestFailed(Fault.NOT_CHAT, "the response is not a chat completion") from None
+    # A model that chose to say nothing still has a reason for its ending.
+    if not (reply.reply or reply.finish_reason):
+        raise RequestFailed(Fault.PASSING, "the response has no reply, and no finish_reason")
+    return reply
 
 
 def _text(content: Any, kind: str = "text") -> str:

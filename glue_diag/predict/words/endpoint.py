@@ -9,7 +9,13 @@ from typing import Any
 from glue_diag.errors import GlueDiagError, option, quoted
 from glue_diag.predict.journal import METHOD
 from glue_diag.predict.words.address import KEY_VARIABLE, ROUTE, Address
-from glue_diag.predict.words.completions import Fault, RequestFailed, refusal, reply_in
+from glue_diag.predict.words.completions import (
+    Fault,
+    RequestFailed,
+    fills_context,
+    refusal,
+    reply_in,
+)
 from glue_diag.predict.words.replier import Asking, Failure, Reply
 
 RETRIES = 5
@@ -52,6 +58,7 @@ class Endpoint:
             "kind": "served",
             METHOD: "endpoint",
             "endpoint": self._address.shown,
+            "endpoint_path": self._address.path_checksum,
             "max_tokens": self._asking.max_tokens,
             "request_fields": self._shown_fields,
         }
@@ -109,6 +116,8 @@ class Endpoint:
         try:
             return reply_in(self._post(body | {field: most}), row)
         except RequestFailed as failed:
+            if fills_context(most, failed.words):
+                raise RequestFailed(Fault.REQUEST, failed.words) from None
             # OpenAI's reasoning models take only the newer name, which Ollama ignores in silence.
             # So the older is tried first, and the newer if the server objects to it.
             if failed.fault is not Fault.REQUEST or "max_tokens" not in failed.words:
