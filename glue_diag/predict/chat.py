@@ -1,7 +1,9 @@
 """A message inside a tokenizer's chat template, with the same text on every day."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
+from functools import cached_property
 from typing import Any
 
 from glue_diag.errors import GlueDiagError
@@ -19,7 +21,8 @@ _STOPPED_CLOCK = """\
 {{ written.text }}{% endmacro %}
 """
 _DATE_CODES = "aAbBcdDefFGHIjmMpRSTuUVwWxXyY"
-_QUESTION = "GlueDiagQuestion"
+QUESTION, ANSWER = "GlueDiagQuestion", "GlueDiagAnswer"
+"""Messages that can be found again in a template's text."""
 
 
 def chat_text(tokenizer: Any, message: str) -> str:
@@ -39,28 +42,47 @@ class Chat:
     tokenizer: Any
     day: date = FIXED_DAY
 
-    def text(self, message: str, reply: dict[str, str] | None = None, **options: Any) -> str:
+    def text(self, message: str, reply: str | None = None, **options: Any) -> str:
         """The user's message, and then the assistant's `reply` or else the start of its turn."""
-        # Some templates of models that also take images read only a list of parts.
+        in_parts = self.takes_only_parts
+        try:
+            return self._render(message, reply, in_parts, options)
+        except Exception as error:  # A template is a program, and can raise anything.
+            raise self._unusable(str(error)) from error
+
+    @cached_property
+    def takes_only_parts(self) -> bool:
+        """Whether a message must be a list of parts, as for some models that also take images."""
         for in_parts in (False, True):
             try:
-                if _QUESTION in self._render(_QUESTION, None, in_parts, options):
-                    return self._render(message, reply, in_parts, options)
+                if QUESTION in self._render(QUESTION, None, in_parts, {}):
+                    return in_parts
                 fault = "it leaves the message out"
-            except Exception as error:  # A template is a program, and can raise anything.
+            except Exception as error:
                 fault = str(error)
-        raise GlueDiagError(
+        raise self._unusable(fault)
+
+    def on_each_day(self) -> Iterator["Chat"]:
+        """The template on its own day and, if it writes the date, on each back from tomorrow."""
+        yield self
+        if "strftime_now" in self.tokenizer.get_chat_template():
+            tomorrow = date.today() + timedelta(days=1)
+            for days in range((tomorrow - FIXED_DAY).days):
+                yield Chat(self.tokenizer, tomorrow - timedelta(days=days))
+
+    def _unusable(self, fault: str) -> GlueDiagError:
+        return GlueDiagError(
             f"The chat template of {self.tokenizer.name_or_path or 'the tokenizer'} cannot hold "
             f"one message from a user: {fault}",
             "Save the model in a folder, and correct or delete its chat_template.jinja.",
         )
 
     def _render(
-        self, message: str, reply: dict[str, str] | None, in_parts: bool, options: dict[str, Any]
+        self, message: str, reply: str | None, in_parts: bool, options: dict[str, Any]
     ) -> str:
         turns: list[dict[str, Any]] = [{"role": "user", "content": message}]
         if reply is not None:
-            turns.append({"role": "assistant", **reply})
+            turns.append({"role": "assistant", "content": reply})
         if in_parts:
             for turn in turns:
                 turn["content"] = [{"type": "text", "text": turn["content"]}]

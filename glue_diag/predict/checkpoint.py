@@ -1,24 +1,20 @@
 """Finding and loading a Hugging Face checkpoint, and refusing one that would answer at random."""
 
-import hashlib
-import os
+import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any, Literal
 
 from glue_diag import progress
 from glue_diag.errors import GlueDiagError, listing, option, quoted
+from glue_diag.findings import Finding
+from glue_diag.predict.adapters import Adapter, doubts_about, virtual_tokens, without_adapters
+from glue_diag.predict.sources import Source, first_line
 from glue_diag.suites.cache import is_offline
 
 Kind = Literal["classifier", "causal", "encoder-decoder"]
 
 LOADING = "Loading the model"
-_LOADERS: dict[Kind, str] = {
-    "classifier": "AutoModelForSequenceClassification",
-    "causal": "AutoModelForCausalLM",
-    "encoder-decoder": "AutoModelForSeq2SeqLM",
-}
 _GENERATORS = ("CausalLM", "LMHeadModel", "ConditionalGeneration", "Seq2SeqLM")
 _FINE_TUNED = "Name a checkpoint that was fine-tuned for the task, or a generative language model."
 _NO_LIMIT = 10**8
@@ -55,38 +51,35 @@ def quietly() -> Iterator[None]:
 class Checkpoint:
     """A model's config and tokenizer. Its weights wait for `load`, so that mistakes fail fast."""
 
+    findings: Sequence[Finding] = ()
+    _adapter: Adapter | None = None
+
     def __init__(self, name: str, revision: str | None, trust_remote_code: bool) -> None:
-        from transformers import AutoConfig, AutoTokenizer
-        from transformers.utils import cached_file
+        from transformers import AutoConfig
 
         self._network: Any = None
-        self.name, self._source = name, os.path.expanduser(name)  # noqa: PTH111 (keeps "./")
-        local = os.path.exists(self._source) or name.startswith((".", "/", "~"))  # noqa: PTH110
-        with self._explained():
-            if local:
-                self.revision = _folder_hash(name, Path(self._source), revision)
-            else:
-                config = cached_file(
-                    name, "config.json", revision=revision, local_files_only=is_offline()
-                )
-                # The cache keeps a file under its commit. Every other file must come from it too.
-                self.revision = revision = Path(config).parent.name
-            self._options = {
-                "revision": revision,
-                "trust_remote_code": trust_remote_code,
-                "local_files_only": is_offline(),
-            }
-            self.config = AutoConfig.from_pretrained(self._source, **self._options)
-            self.kind = self._kind()
-            tokenizer = AutoTokenizer.from_pretrained(self._source, **self._options)
-        self._take_tokenizer(tokenizer)
+        named = self._source = Source(name, revision, trust_remote_code)
+        self.name, self.revision = name, named.revision
+        self.findings = doubts_about(named)
+        if named.is_adapter:
+            self._adapter = Adapter(named)
+            self._source = self._adapter.base
+            self.config = self._adapter.model_config()
+        else:
+            with named.explained():
+                self.config = AutoConfig.from_pretrained(named.path, **named.options)
+        self.kind = self._kind()
+        with named.explained():
+            has_tokenizer = named.is_adapter and named.file("tokenizer_config.json")
+        self._take_tokenizer(_read_tokenizer(named if has_tokenizer else self._source))
 
     @property
     def versions(self) -> dict[str, str]:
         import torch
         import transformers
 
-        return {part.__name__: str(part.__version__) for part in (torch, transformers)}
+        versions = {part.__name__: str(part.__version__) for part in (torch, transformers)}
+        return versions | self._adapter.versions if self._adapter else versions
 
     def _take_tokenizer(self, tokenizer: Any) -> None:
         """Keep a tokenizer that nothing else uses, since the scorers change its settings."""
@@ -112,24 +105,32 @@ class Checkpoint:
 
     def _read_weights(self, device: str) -> Any:
         import torch
-        import transformers
 
         # Half precision is slow on a CPU, and worth its rounding only for a large model.
         full = self.kind == "classifier" or device.startswith("cpu")
-        with self._explained():
-            network, report = getattr(transformers, _LOADERS[self.kind]).from_pretrained(
-                self._source,
+        changed = {"config": self.config} if self._adapter else {}
+        with self._source.explained():
+            network, report = self._loader().from_pretrained(
+                self._source.path,
                 dtype=torch.float32 if full else "auto",
                 output_loading_info=True,
                 ignore_mismatched_sizes=True,
-                **self._options,
+                # Where peft is installed, transformers looks for an adapter with these alone.
+                adapter_kwargs={"local_files_only": is_offline()},
+                **changed,
+                **self._source.options,
             )
-        if fresh := [*report["missing_keys"], *(key for key, *_ in report["mismatched_keys"])]:
+        fresh = [*report["missing_keys"], *(key for key, *_ in report["mismatched_keys"])]
+        if self._adapter:
+            fresh = [key for key in fresh if self._adapter.shape_of(key) is None]
+        if fresh:
             raise GlueDiagError(
                 f"{self.name} has no weights that fit {listing(sorted(fresh), 4)}. They would be "
                 "freshly initialised, and the answers random.",
                 _FINE_TUNED,
             )
+        if self._adapter:
+            network = self._adapter.apply(network)
         if self.kind == "classifier" and _head_is_untrained(network):
             raise GlueDiagError(
                 f"The head of {self.name} was saved freshly initialised (every bias is exactly 0), "
@@ -139,25 +140,47 @@ class Checkpoint:
         with enough_memory():
             return network.to(device).eval()
 
+    def _loader(self) -> Any:
+        import transformers
+
+        if self.kind == "classifier":
+            return transformers.AutoModelForSequenceClassification
+        if self.kind == "encoder-decoder":
+            return transformers.AutoModelForSeq2SeqLM
+        # A model that also takes images or sound is run whole, and given only text. Some have a
+        # class for their text alone, which an adapter of the whole model would not fit.
+        is_text_model = type(self.config) in transformers.MODEL_FOR_CAUSAL_LM_MAPPING
+        is_multimodal = type(self.config) in transformers.MODEL_FOR_MULTIMODAL_LM_MAPPING
+        adapted_whole = self._adapter and self._adapter.is_for_multimodal_model
+        if is_multimodal and (adapted_whole or not is_text_model):
+            return transformers.AutoModelForMultimodalLM
+        return transformers.AutoModelForCausalLM
+
     def limit(self, network: Any) -> int | None:
         """The most tokens that an input may have."""
         positions = getattr(self.config.get_text_config(), "max_position_embeddings", None) or 0
-        table = getattr(getattr(network.base_model, "embeddings", None), "position_embeddings", 0)
+        body = without_adapters(network).base_model
+        table = getattr(getattr(body, "embeddings", None), "position_embeddings", 0)
         # RoBERTa and its kin number their positions from just after the padding token's id.
         if (padding := getattr(table, "padding_idx", None)) is not None:
             positions -= padding + 1
         limits: Sequence[int] = (positions, self._tokenizer_limit)
-        return min((int(limit) for limit in limits if 0 < limit < _NO_LIMIT), default=None)
+        known = [int(limit) for limit in limits if 0 < limit < _NO_LIMIT]
+        return min(known) - virtual_tokens(network) if known else None
 
     def details(self) -> dict[str, Any]:
         """What identifies the model. The number type is known only once the weights are loaded."""
-        details = {"model": self.name, "revision": self.revision, "kind": self.kind}
+        details: dict[str, Any] = {"model": self.name, "revision": self.revision, "kind": self.kind}
+        if self._adapter:
+            details["base"] = {"model": self._source.name, "revision": self._source.revision}
         if self._network is not None:
             details["dtype"] = str(self._network.dtype).removeprefix("torch.")
         return details
 
     def _kind(self) -> Kind:
         names = self.config.architectures or ["SequenceClassification"]
+        if self._adapter and self._adapter.class_name:
+            names = [self._adapter.class_name]
         if kind := kind_of(names, self.config):
             return kind
         raise GlueDiagError(
@@ -166,30 +189,21 @@ class Checkpoint:
             _FINE_TUNED,
         )
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except GlueDiagError:
-            raise
-        except Exception as error:
-            # The hub, safetensors, tokenizers and torch share no class of error but this.
-            if "trust_remote_code" in str(error):
-                raise GlueDiagError(
-                    f"{self.name} needs Python code of its own, which was not run.",
-                    f"Read the code, and if you trust it, add {option('trust_remote_code', True)}.",
-                ) from error
-            if is_offline() and isinstance(error, OSError) and not Path(self._source).is_dir():
-                raise GlueDiagError(
-                    f"{self.name} is neither a folder nor in the Hugging Face cache, and "
-                    "GLUE_DIAG_OFFLINE forbids downloading it.",
-                    "Check the name and unset GLUE_DIAG_OFFLINE, or give a folder.",
-                ) from error
-            raise GlueDiagError(
-                f"Cannot load {self.name}: {_first_line(error)}",
-                "Give a Hugging Face name, or a folder written by save_pretrained. A private or "
-                "gated model needs `hf auth login`.",
-            ) from error
+
+def _read_tokenizer(source: Source) -> Any:
+    from transformers import AutoTokenizer
+
+    with source.explained():
+        tokenizer = AutoTokenizer.from_pretrained(source.path, **source.options)
+        # Mistral's own tokenizer is preferred where it is installed, and has no chat template.
+        if type(tokenizer).__name__ == "MistralCommonBackend":
+            tokenizer = AutoTokenizer.from_pretrained(
+                source.path, mistral_format=False, **source.options
+            )
+        # A model that also takes images may keep its template where only its processor looks.
+        if not tokenizer.chat_template and (file := source.file("chat_template.json")):
+            tokenizer.chat_template = json.loads(file.read_bytes())["chat_template"]
+    return tokenizer
 
 
 def kind_of(class_names: Sequence[str], config: Any) -> Kind | None:
@@ -210,7 +224,7 @@ def choose_device(wanted: str | None) -> str:
         torch.zeros(1, device=wanted).item()
     except (RuntimeError, AssertionError, ImportError) as error:
         raise GlueDiagError(
-            f"The device {quoted(wanted)} cannot be used: {_first_line(error)}",
+            f"The device {quoted(wanted)} cannot be used: {first_line(error)}",
             f"Name one such as cpu, cuda, cuda:1 or mps, or leave {option('device')} out.",
         ) from error
     return str(wanted)
@@ -227,29 +241,6 @@ def enough_memory() -> Iterator[None]:
             "The device ran out of memory.",
             f"Run again with a smaller {option('batch_size')}, or with another {option('device')}.",
         ) from error
-
-
-def _first_line(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0][:300] or type(error).__name__
-
-
-def _folder_hash(name: str, folder: Path, revision: str | None) -> str:
-    """A folder has no commit, and training may overwrite it, so its content is its revision."""
-    if not (folder / "config.json").is_file():
-        raise GlueDiagError(
-            f"{name} is not a folder with a config.json.",
-            "Give the folder that save_pretrained wrote. A PEFT adapter must be merged first.",
-        )
-    if revision:
-        raise GlueDiagError(
-            f"{name} is a folder, which has no revisions.", f"Leave {option('revision')} out."
-        )
-    digest = hashlib.sha256()
-    for pattern in ("config.json", "*.safetensors", "pytorch_model*.bin"):
-        for path in sorted(folder.glob(pattern)):
-            with path.open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
-    return f"sha256:{digest.hexdigest()}"
 
 
 def _head_is_untrained(network: Any) -> bool:

@@ -57,11 +57,15 @@ class Journal(Generic[E]):
 
 def check_journal(path: Path, identity: Mapping[str, Any]) -> None:
     """Refuse a journal with work that differs in any of these details, and write nothing."""
+    if found := unfinished_run(path):
+        _require_same(path, found, {METHOD: None, **identity})
+
+
+def unfinished_run(path: Path) -> dict[str, Any]:
+    """The details of the run whose work a journal holds. They are empty if it holds none."""
     first, *lines = _read_lines(path)
-    if first or lines:
-        found = _header(path, first)
-        if lines[:-1]:
-            _require_same(path, found, {METHOD: None, **identity})
+    found = _header(path, first) if first or lines else {}
+    return found if lines[:-1] else {}
 
 
 def differences(found: Mapping[str, Any], wanted: Mapping[str, Any]) -> list[str]:

@@ -1,21 +1,26 @@
 """Scoring with a language model: the log-likelihood of each answer, after the prompt."""
 
-import inspect
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import permutations, takewhile
-from typing import Any
+from pathlib import Path
 
 import numpy as np
 
 from glue_diag.errors import GlueDiagError, option, quoted
 from glue_diag.findings import Finding
+from glue_diag.predict.answer_place import AnswerPlace
+from glue_diag.predict.chat import Chat
 from glue_diag.predict.checkpoint import Checkpoint, enough_memory
 from glue_diag.predict.classes import ModelClasses
+from glue_diag.predict.continuations import CausalReader, Reader, decode, read_apart
 from glue_diag.predict.prompts import Prompt, shortened
 from glue_diag.predict.scorer import Encoded, Example
 from glue_diag.stats.arrays import Floats
 
 Tokens = list[int]
+
+_OPENING_SIZE = 6
+"""Enough tokens to spell a tag such as <think>."""
 
 
 class LanguageModel:
@@ -27,10 +32,11 @@ class LanguageModel:
         self._checkpoint, self._tokenizer = checkpoint, checkpoint.tokenizer
         self._name, self._prompt = checkpoint.name, prompt
         self._causal = checkpoint.kind == "causal"
-        self._chat = bool(self._tokenizer.chat_template)
+        self._chat = Chat(self._tokenizer) if self._tokenizer.chat_template else None
+        self._place = AnswerPlace(self._name, self._chat) if self._chat and self._causal else None
         self.classes, self.device = classes, device
         self.limit: int | None = None
-        self.findings: Sequence[Finding] = ()
+        self.findings: Sequence[Finding] = self._place.findings if self._place else ()
         self.versions = checkpoint.versions
         self.details = checkpoint.details() | {"prompt": self._text({})}
 
@@ -38,6 +44,29 @@ class LanguageModel:
         self._network = self._checkpoint.load(self.device)
         self.limit = self._checkpoint.limit(self._network)
         self.details = self._checkpoint.details() | self.details
+        self._read: Reader = CausalReader() if self._causal else decode
+        if self._place:
+            self._place.require_no_thought(self._likely_openings())
+
+    def follow(self, earlier_prompt: object, holder: Path) -> None:
+        """Fit in with the scores in `holder`, a file that an earlier run made with this prompt.
+
+        Release 9109a3c gave a template the real date, which is kept for the rest of that run. It
+        also scored every answer at the start of the turn, and wrong scores are not carried on.
+        """
+        if self._chat is None or earlier_prompt in (None, self.details["prompt"]):
+            return
+        message = self._prompt.fill({})
+        for chat in self._chat.on_each_day():
+            if self._in_chat(chat, message) == earlier_prompt:
+                self._chat, self.details = chat, self.details | {"prompt": earlier_prompt}
+                return
+            if self._place and self._place.is_misplaced(chat, message, earlier_prompt):
+                raise GlueDiagError(
+                    f"{holder} has scores that an earlier version of glue-diag took at the wrong "
+                    f"place in the chat template of {self._name}.",
+                    "Delete it to start again, or choose another name with -o.",
+                )
 
     def encode(self, examples: Sequence[Example]) -> list[Encoded]:
         encoded = []
@@ -60,12 +89,11 @@ class LanguageModel:
     def score(self, batch: Sequence[Encoded]) -> Floats:
         import torch
 
-        # An answer's last token is predicted, never read, so answers that differ only in that
-        # token share a pass through the model: one-token answers all do.
         passes: dict[tuple[int, tuple[int, ...]], int] = {}
+        pass_of = {}
         for row, item in enumerate(batch):
-            for answer in item.tokens["answers"]:
-                passes.setdefault((row, tuple(answer[:-1])), len(passes))
+            for column, stem in enumerate(_stems(item.tokens["answers"])):
+                pass_of[row, column] = passes.setdefault((row, stem), len(passes))
         width = max(len(stem) for _, stem in passes)
         scores = np.empty((len(batch), len(self.classes.names)))
         with torch.no_grad(), enough_memory():
@@ -73,51 +101,42 @@ class LanguageModel:
             # No token attends to a later one, so what fills the end of a stem is immaterial.
             filled = [[*stem, *[0] * (width - len(stem))] for _, stem in passes]
             stems = torch.tensor(filled, dtype=torch.long, device=self.device)
-            forward = self._continue if self._causal else self._decode
-            logits = forward(contexts, [row for row, _ in passes], stems)
+            logits = self._read(self._network, contexts, [row for row, _ in passes], stems)
             likelihoods = logits.float().log_softmax(-1)
             for row, item in enumerate(batch):
                 for column, answer in enumerate(item.tokens["answers"]):
-                    steps = likelihoods[passes[row, tuple(answer[:-1])]]
+                    steps = likelihoods[pass_of[row, column]]
                     scores[row, column] = steps[range(len(answer)), answer].sum().item()
         return scores
 
-    def _continue(self, contexts: Any, rows: list[int], stems: Any) -> Any:
+    def _likely_openings(self) -> Iterator[str]:
+        """The start of the reply, a token longer each time, while it is likelier than not."""
         import torch
 
-        inputs, kept = torch.cat([contexts[rows], stems], dim=1), stems.shape[1] + 1
-        # Logits for the whole prompt would take gigabytes with a large vocabulary.
-        wishes = {"logits_to_keep": kept, "use_cache": False}
-        accepted = inspect.signature(self._network.forward).parameters
-        options = {name: value for name, value in wishes.items() if name in accepted}
-        output = self._network(input_ids=inputs, attention_mask=torch.ones_like(inputs), **options)
-        return output.logits[:, -kept:]
-
-    def _decode(self, contexts: Any, rows: list[int], stems: Any) -> Any:
-        import torch
-
-        mask = torch.ones_like(contexts)
-        encoded = self._network.get_encoder()(input_ids=contexts, attention_mask=mask)
-        encoded.last_hidden_state = encoded.last_hidden_state[rows]
-        # Given labels, each architecture puts its own start token before them and drops the last.
-        labels = torch.nn.functional.pad(stems, (0, 1))
-        return self._network(
-            encoder_outputs=encoded, attention_mask=mask[rows], labels=labels
-        ).logits
+        context, _ = self._tokens({})
+        if self.limit is not None:
+            context = context[-max(self.limit - _OPENING_SIZE, 1) :]
+        opening: Tokens = []
+        probability = 1.0
+        for _ in range(_OPENING_SIZE):
+            inputs = torch.tensor([context + opening], device=self.device)
+            with torch.no_grad(), enough_memory():
+                logits = read_apart(self._network, inputs, [0], inputs[:, :0])
+            likeliest = logits[0, 0].float().softmax(-1).max(-1)
+            probability *= likeliest.values.item()
+            if not probability > 0.5:
+                return
+            opening.append(likeliest.indices.item())
+            yield self._tokenizer.decode(opening)
 
     def _text(self, example: Example) -> str:
-        text = self._prompt.fill(example)
-        if not self._chat:
-            return text
-        # A reasoning model would otherwise be about to open its thoughts, not to answer.
-        return str(
-            self._tokenizer.apply_chat_template(
-                [{"role": "user", "content": text}],
-                tokenize=False,
-                add_generation_prompt=True,
-                enable_thinking=False,
-            )
-        )
+        message = self._prompt.fill(example)
+        return self._in_chat(self._chat, message) if self._chat else message
+
+    def _in_chat(self, chat: Chat, message: str) -> str:
+        if self._place is None:
+            return chat.text(message, enable_thinking=False)
+        return self._place.text(chat, message)
 
     def _tokens(self, example: Example) -> tuple[Tokens, list[Tokens]]:
         text, tokenizer = self._text(example), self._tokenizer
@@ -151,3 +170,20 @@ class LanguageModel:
                     "Choose other words with "
                     f"{option('labels', written='WORD:LABEL,WORD:LABEL,…')}",
                 )
+
+
+def _stems(answers: list[Tokens]) -> list[tuple[int, ...]]:
+    """What the model must read after the prompt to score each answer.
+
+    An answer's last token is predicted, never read, and reading on changes nothing before. So
+    answers share a stem where they can: one-token answers need none of their own.
+
+    >>> _stems([[1, 2, 3], [4], [1, 5], [6, 7]])
+    [(1, 2), (1, 2), (1, 2), (6,)]
+    """
+    own = [tuple(answer[:-1]) for answer in answers]
+    longest: dict[tuple[int, ...], tuple[int, ...]] = {}
+    for stem in sorted(own, key=len, reverse=True):
+        for size in range(len(stem) + 1):
+            longest.setdefault(stem[:size], stem)
+    return [longest[stem] for stem in own]

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from glue_diag import progress
 from glue_diag.errors import GlueDiagError, listing, option
+from glue_diag.findings import Finding
 from glue_diag.predict.batches import BATCH_SIZE
 from glue_diag.predict.checkpoint import LOADING, Checkpoint, choose_device, quietly, require_extra
 from glue_diag.predict.classes import answer_classes
@@ -73,6 +74,7 @@ def _maker(setup: ModelSetup) -> Callable[[ModelSetup, Suite], Scorer | Replier]
     """Open the model, and return what puts it to a suite."""
     asking = setup.asking
     source: ReplySource
+    findings: Sequence[Finding] = ()
     if asking and asking.endpoint is not None:
         source = Endpoint(setup.model, asking)
     else:
@@ -80,11 +82,12 @@ def _maker(setup: ModelSetup) -> Callable[[ModelSetup, Suite], Scorer | Replier]
         if asking is None:
             return lambda own, suite: make_scorer(own, checkpoint, suite, device)
         source = Generator(checkpoint, device, asking.max_tokens, setup.batch_size)
+        findings = checkpoint.findings
 
     def make_replier(own: ModelSetup, suite: Suite) -> Replier:
         classes = answer_classes(own.model, suite, own.labels)
         prompt = choose_prompt(own.prompt, roles_of(suite), classes)
-        return Replier(source, classes, prompt, prompt.doubts(roles_of(suite)))
+        return Replier(source, classes, prompt, [*findings, *prompt.doubts(roles_of(suite))])
 
     return make_replier
 
@@ -135,12 +138,15 @@ def _refuse_unused_prompt(setup: ModelSetup, checkpoint: Checkpoint) -> None:
 
 
 def make_scorer(setup: ModelSetup, checkpoint: Checkpoint, suite: Suite, device: str) -> Scorer:
+    scorer: Scorer
     if checkpoint.kind == "classifier":
-        return Classifier(checkpoint, suite, setup.labels, device)
-    classes = answer_classes(setup.model, suite, setup.labels)
-    prompt = choose_prompt(setup.prompt, roles_of(suite), classes)
-    scorer = LanguageModel(checkpoint, classes, prompt, device)
-    scorer.findings = prompt.doubts(roles_of(suite))
+        scorer = Classifier(checkpoint, suite, setup.labels, device)
+    else:
+        classes = answer_classes(setup.model, suite, setup.labels)
+        prompt = choose_prompt(setup.prompt, roles_of(suite), classes)
+        scorer = LanguageModel(checkpoint, classes, prompt, device)
+        scorer.findings = [*prompt.doubts(roles_of(suite)), *scorer.findings]
+    scorer.findings = [*checkpoint.findings, *scorer.findings]
     return scorer
 
 

@@ -3,8 +3,10 @@
 import csv
 import hashlib
 import io
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from glue_diag import atomic
 from glue_diag.predict.files import (
@@ -16,8 +18,9 @@ from glue_diag.predict.files import (
     write_predictions,
 )
 from glue_diag.predict.job import SuiteFile
-from glue_diag.predict.journal import METHOD, check_journal, differences
+from glue_diag.predict.journal import METHOD, check_journal, differences, unfinished_run
 from glue_diag.predict.labelling import Tokenized, identity_of, label_suite, tokenize
+from glue_diag.predict.language_model import LanguageModel
 from glue_diag.predict.scorer import Scorer
 from glue_diag.readers.files import read_bytes
 from glue_diag.suites.suite import Suite
@@ -39,12 +42,13 @@ class ScoringJob:
         self.rows = len(self.suite)
 
     def finished(self) -> SuiteFile | None:
-        identity = identity_of(self.model, self.suite)
         record = record_of(self.path) if self.path.exists() else {}
         # Replies may have been paid for, so scores never replace them.
         require_same_run(self.path, differences(record, {METHOD: None}))
+        self._follow_earlier_run(record)
         if self.alone:
             return None
+        identity = identity_of(self.model, self.suite)
         check_journal(journal_of(self.path), identity)
         if not self.path.exists():
             return None
@@ -71,6 +75,18 @@ class ScoringJob:
             record = record | {"sha256": hashlib.sha256(content).hexdigest()}
         write_predictions(self.path, content, record)
         return SuiteFile(self.suite, self.path, record, kept=False, findings=done.findings)
+
+    def _follow_earlier_run(self, record: Mapping[str, Any]) -> None:
+        """Show a language model the prompt of the scores that this run would keep."""
+        if not isinstance(self.model, LanguageModel):
+            return
+        holder = self.path
+        if self.alone or not record:
+            holder = journal_of(self.path)
+            record = unfinished_run(holder)
+        # Replies are rightly generated from the start of the turn.
+        if METHOD not in record:
+            self.model.follow(record.get("prompt"), holder)
 
     def _require_same_answers(self, checksum: str | None) -> None:
         """Refuse a finished file unless this run would write it as it is."""

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from glue_diag.errors import GlueDiagError, option
+from glue_diag.predict.adapters import without_adapters
 from glue_diag.predict.checkpoint import Checkpoint, kind_of
 
 
@@ -17,11 +18,8 @@ class LiveCheckpoint(Checkpoint):
 
     def __init__(self, model: Any, tokenizer: Any, step: int) -> None:
         self._network = getattr(model, "_orig_mod", model)  # As it was before `torch.compile`.
-        self._without_adapters = self._network
-        if hasattr(self._network, "get_base_model"):
-            self._without_adapters = self._network.get_base_model()
         # The config's `architectures` are still those of the checkpoint that training began with.
-        class_names = [parent.__name__ for parent in type(self._without_adapters).__mro__]
+        class_names = [parent.__name__ for parent in type(without_adapters(self._network)).__mro__]
         self.config = getattr(self._network, "config", None)
         kind = self.config and kind_of(class_names, self.config)
         if not kind:
@@ -39,9 +37,6 @@ class LiveCheckpoint(Checkpoint):
                 f"{option('tokenizer', written='tokenizer')}.",
             )
         self._take_tokenizer(deepcopy(tokenizer))
-
-    def limit(self, network: Any) -> int | None:
-        return super().limit(self._without_adapters)
 
 
 @contextmanager

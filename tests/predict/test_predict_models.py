@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from made_collection import write_collection
+from tiny_models import SMALL, WORDS, make_network, make_tokenizer, save
 
 from glue_diag import GlueDiagError, load_suite
 from glue_diag.predict.labelling import predict_labels
@@ -20,9 +21,7 @@ pytestmark = pytest.mark.models
 
 MINILM = "cross-encoder/nli-MiniLM2-L6-H768"
 FLAN, SMOL = "google/flan-t5-small", "HuggingFaceTB/SmolLM2-135M-Instruct"
-WORDS = ["<s>", "<pad>", "</s>", "<unk>", "<bot>", *LABELS, "Answer", ":", "very", "cats", "purr"]
 CHAT = "<s> {{ messages[0].content }} </s>{% if add_generation_prompt %} <bot> {% endif %}"
-SMALL = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1}
 PROMPT = (
     "Premise: {}\nHypothesis: {}\nWhat is the relation of the premise to the hypothesis? "
     "Answer entailment, neutral or contradiction.\nAnswer:"
@@ -46,34 +45,14 @@ def pairs(tmp_path):
 def tiny(tmp_path, capsys):
     """Save a one-layer model of this architecture, with a tokenizer of a dozen words."""
 
-    def save(architecture, *, trained=True, chat=None, labels=LABELS, **options):
-        import tokenizers
-        import torch
-        import transformers
-
-        torch.manual_seed(0)
-        kind = getattr(transformers, architecture)
-        sizes = {"vocab_size": len(WORDS), "max_position_embeddings": 40, "intermediate_size": 8}
+    def save_model(architecture, *, trained=True, chat=None, labels=LABELS, **options):
         named = {"id2label": dict(enumerate(labels))}
-        network = kind(kind.config_class(**SMALL, **sizes, **named, **options))
-        for weights in network.parameters() if trained else ():
-            weights.data.normal_()
-        vocabulary = {word: number for number, word in enumerate(WORDS)}
-        words = tokenizers.Tokenizer(tokenizers.models.WordLevel(vocabulary, "<unk>"))
-        words.pre_tokenizer = tokenizers.pre_tokenizers.Whitespace()
-        words.post_processor = tokenizers.processors.TemplateProcessing(
-            "<s> $A </s>", "<s> $A </s> $B </s>", [("<s>", 0), ("</s>", 2)]
-        )
-        tokenizer = transformers.PreTrainedTokenizerFast(
-            tokenizer_object=words, bos_token="<s>", eos_token="</s>", chat_template=chat
-        )
-        tokenizer.add_tokens(["<bot>"], special_tokens=True)
-        for part in (network, tokenizer):
-            part.save_pretrained(tmp_path / "tiny")
+        network = make_network(architecture, trained=trained, **SMALL, **named, **options)
+        folder = save(tmp_path / "tiny", network, make_tokenizer(chat))
         capsys.readouterr()
-        return tmp_path / "tiny"
+        return folder
 
-    return save
+    return save_model
 
 
 def load_scorer(setup, suite):
