@@ -26,7 +26,7 @@ from glue_diag.predict.chat import chat_text
 from glue_diag.predict.labelling import predict_labels
 from glue_diag.predict.language_model import LanguageModel
 
-from made import LABELS
+from made import LABELS, write_rows
 
 pytestmark = pytest.mark.models
 
@@ -206,6 +206,17 @@ def test_a_released_journal_resumes_with_the_date_that_it_began_on(run, network,
     assert (tmp_path / "out.tsv").read_text().endswith("contradiction\t0.25\t0.25\t0.5\n")
     prompt = json.loads((tmp_path / "out.tsv.json").read_text())["prompt"]
     assert prompt == f"<s> {system}{SHORT_PROMPT} </s> <bot> "
+
+
+def test_a_folder_keeps_a_finished_file_that_has_another_date(run, network, tmp_path):
+    save(tmp_path / "model", network, make_tokenizer(DATED))
+    journal = write_released_journal(tmp_path, "<s> 1 Aug 2025 {} </s> <bot> ", [0.0, 0.0, 1.0])
+    (tmp_path / "out").mkdir()
+    journal.rename(tmp_path / "out/known.tsv.partial")
+    write_rows(tmp_path / "other.tsv", ["premise", "hypothesis"], PAIRS[:2])
+    for _ in ("the resumed run", "its repeat, with nothing left to do"):
+        assert run(*COMMAND[:-1], "out", "--suite", "other.tsv").code == 0
+        assert "<s> 1 Aug 2025 " in (tmp_path / "out/known.tsv.json").read_text()
 
 
 @pytest.mark.parametrize(
