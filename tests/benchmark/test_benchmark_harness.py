@@ -25,8 +25,8 @@ TASKS = {
 }
 
 
-def score_benchmark(*arguments):
-    return full_score(*arguments, resamples=200)
+def score_benchmark(submissions, gold=None):
+    return full_score(submissions, gold, resamples=200)
 
 
 def records(task):

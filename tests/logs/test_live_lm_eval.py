@@ -68,7 +68,7 @@ def test_a_run_of_the_glue_tasks_has_the_harnesss_figures(tmp_path):
         *(mean([task], ["acc", "f1"]) for task in ("mrpc", "qqp")),
         *(mean([task]) for task in ("sst2", "qnli", "rte", "wnli")),
     ]
-    (submission,) = score_benchmark(tmp_path / "run", resamples=200).submissions
+    (submission,) = score_benchmark(tmp_path / "run", None, resamples=200).submissions
     assert submission["missing"] == ["STS-B"]
     assert submission["partial_mean"] == pytest.approx(sum(expected) / 8)
 
