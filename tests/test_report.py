@@ -174,5 +174,5 @@ def test_the_official_report_is_small_and_names_the_main_finding(run, real):
     page = Path("out/report.html").read_text(encoding="utf-8")
     assert len(page.encode()) < 2_000_000
     assert "below chance on Downward monotone" in done.out
-    assert "Published reference points" in page
+    assert "Published scores, for reference" in page
     assert '"conflicting":[1064,1065,1066,1067]' in page

@@ -7,12 +7,14 @@ from pathlib import Path
 import pytest
 
 import glue_diag
+from glue_diag.analysis.filters import Filters
 from glue_diag.analysis.public import each_suite
+from glue_diag.analysis.sentence import Sentence
 from glue_diag.analysis.study import Study
 from glue_diag.render import markdown, sections, terminal
 from glue_diag.render.plan import plan_of
 from glue_diag.render.report import report_files
-from glue_diag.render.tables import Cell, Filters, TextTable
+from glue_diag.render.tables import Cell, TextTable
 from glue_diag.stats.draws import Draws
 from glue_diag.suites.suite import OVERALL
 
@@ -53,7 +55,7 @@ def test_a_new_section_is_one_definition(displays, request):
     def lengths(results):
         count = Cell(f"{len(results.suite)} long", Filters(OVERALL, gold="neutral"))
         table = TextTable("By length", ["Kind", "Count"], [["Any kind", count]], notes=["A note."])
-        return sections.Section("Lengths", [Cell("A new claim.")], tables=[table])
+        return sections.Section("Lengths", [Sentence("A new claim.")], tables=[table])
 
     sections.SECTIONS.append(lengths)
     request.addfinalizer(sections.SECTIONS.pop)

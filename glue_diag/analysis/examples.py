@@ -69,6 +69,8 @@ def _votes(results: Results, show: Show) -> Ints:
         holds = np.array([model.unstable for model in results.models])
     elif show == "all-wrong":
         holds = results.all_wrong[np.newaxis]
+    elif show == "disagree" and not results.suite.labels:
+        holds = np.array([[_replies_differ(results, row) for row in range(len(results.suite))]])
     elif show == "disagree":
         # An unanswered row's code is below every answer's.
         holds = (answered & (answers < answers.max(axis=0))).any(axis=0, keepdims=True)
@@ -78,6 +80,12 @@ def _votes(results: Results, show: Show) -> Ints:
         baseline = results.names.index(results.pairs[0][0])
         holds = right & wrong[baseline] if show == "fixed" else wrong & right[baseline]
     return np.asarray(holds.sum(axis=0))
+
+
+def _replies_differ(results: Results, row: int) -> bool:
+    """With no labels, two wrong answers may differ. White space at the ends does not count."""
+    given = (model for model in results.models if model.answered[row])
+    return len({(model.answers[row], model.reply(row).strip()) for model in given}) > 1
 
 
 def require_possible(each: Sequence[Results], show: Show) -> None:

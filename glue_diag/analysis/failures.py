@@ -6,10 +6,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from glue_diag.analysis.filters import Filters
 from glue_diag.analysis.numbers import shown, shown_count
 from glue_diag.analysis.records import Score
 from glue_diag.analysis.results import Results
-from glue_diag.analysis.sentence import Sentence, every_model, named_models, span
+from glue_diag.analysis.sentence import (
+    Brief,
+    Sentence,
+    Topic,
+    every_model,
+    named_models,
+    span,
+    who_in_brief,
+)
 from glue_diag.errors import listing
 from glue_diag.stats.chance import smallest_chance_p, smallest_guessing_p
 from glue_diag.stats.counts import counts_of
@@ -37,7 +46,7 @@ def failure_sentences(results: Results) -> Iterator[Sentence]:
     for group in (phenomena, others):
         yield from (_sentence(results, failure) for failure in group[:room])
         if rest := group[room:]:
-            yield _in_brief(results, rest)
+            yield _the_rest(results, rest)
         room = max(room - len(group), 0)
     lows = _unconfirmed_lows(results)
     if lows:
@@ -93,11 +102,14 @@ def _rows_right(scores: Sequence[Score]) -> str:
 def _sentence(results: Results, failure: _Failure) -> Sentence:
     part, scores, everyone = failure.part, failure.below_chance, every_model(results)
     same_rows = f"miss the same {failure.missed:,} of its {len(part.rows):,} rows"
+    all_wrong = Filters(part.key, outcome="all-wrong")
     if not scores:
-        return Sentence(f"On {part.name}, {everyone} {same_rows}.", part.key, outcome="all-wrong")
+        text = f"On {part.name}, {everyone} {same_rows}."
+        return Sentence(text, [all_wrong], Brief(Topic.FAILURE, text))
 
+    models = [score.model for score in scores]
     unanimous = len(scores) == len(results.models) > 1
-    who = named_models(results, (score.model for score in scores), 4)
+    who = named_models(results, models, 4)
     if unanimous:
         who = everyone.capitalize()
     if all(score.one_label for score in scores):
@@ -108,15 +120,17 @@ def _sentence(results: Results, failure: _Failure) -> Sentence:
         values = span((s.value for s in scores), lambda value: shown(value, results.metric, 0))
         figures = f"{results.metric.title} {values}{' by model' if ' to ' in values else ''}"
     verb = "scores" if len(scores) == 1 else "score"
-    text = f"{who} {verb} below {level} on {_where(results, part, scores)} ({figures})"
+    claim = f"{verb} below {level} on {_where(results, part, scores)}"
+    text, brief = f"{who} {claim} ({figures})", f"{who_in_brief(results.names, models)} {claim}"
+    rows = Filters(part.key, models, outcome="wrong")
     if failure.missed:
-        text += f", and {'they' if unanimous else everyone} {same_rows}."
-        return Sentence(text, part.key, outcome="all-wrong")
-    model = scores[0].model if len(scores) == 1 else None
-    return Sentence(f"{text}.", part.key, model, outcome="wrong")
+        text += f", and {'they' if unanimous else everyone} {same_rows}"
+        brief += f", and {'' if unanimous else 'all '}miss the same {failure.missed:,} rows"
+        rows = all_wrong
+    return Sentence(f"{text}.", [rows], Brief(Topic.FAILURE, f"{brief}."))
 
 
-def _in_brief(results: Results, failures: Sequence[_Failure]) -> Sentence:
+def _the_rest(results: Results, failures: Sequence[_Failure]) -> Sentence:
     """Name the failures that get no sentence, with the count where the test is against guessing."""
     names = []
     against_guessing = 0
@@ -190,7 +204,10 @@ def _lows_sentence(results: Results, lows: Mapping[Slice, Sequence[Score]]) -> S
     for part, scores in lows.items():
         who = named_models(results, (score.model for score in scores), 2)
         named.append(f"{_where(results, part, scores)} ({who}: {_rows_right(scores)})")
-    return Sentence(f"Far below guessing, though no test confirms it: {listing(named, 4)}.")
+    claim = "Far below guessing, though no test confirms it"
+    places = (_where(results, part, scores) for part, scores in lows.items())
+    brief = Brief(Topic.FAILURE, f"{claim}: {listing(places, 2)}.")
+    return Sentence(f"{claim}: {listing(named, 4)}.", brief=brief)
 
 
 def _reassurance(results: Results) -> Iterator[Sentence]:
@@ -203,10 +220,11 @@ def _reassurance(results: Results) -> Iterator[Sentence]:
     if not tested or results.suite.adversarial or results.chosen is not None:
         return
     noun, plural = results.suite.target.slice_nouns
-    if tested == len(untested):
-        yield Sentence(f"No {noun} is shown to be below chance.")
-    else:
-        yield Sentence(
+    text = brief = f"No {noun} is shown to be below chance."
+    if tested < len(untested):
+        brief = f"No {noun} is shown to be below chance, but only {tested} could be tested."
+        text = (
             f"Only {tested} of the {len(untested)} {plural} could be tested against chance, and "
             "none of those is shown to be below it."
         )
+    yield Sentence(text, brief=Brief(Topic.NOTHING_FOUND, brief))

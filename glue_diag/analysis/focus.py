@@ -2,14 +2,22 @@
 
 from collections.abc import Iterable, Iterator
 
+from glue_diag.analysis.filters import Filters
+from glue_diag.analysis.numbers import shown
 from glue_diag.analysis.records import Comparison
 from glue_diag.analysis.results import Results
 from glue_diag.analysis.sentence import (
     MOST_PAIRS,
+    Brief,
     Sentence,
+    Topic,
+    changed_rows,
     difference_claim,
+    difference_in_brief,
     score_figures,
+    span,
     verdict_counts,
+    verdict_counts_in_brief,
 )
 from glue_diag.errors import listing
 from glue_diag.suites.suite import OVERALL, SliceKey
@@ -25,13 +33,23 @@ def focus_sentences(results: Results, keys: Iterable[SliceKey]) -> Iterator[Sent
         lead = f"{opening} {'the whole suite' if key == OVERALL else key.name}"
         compared = [c for pair in results.pairs if (c := results.comparison(pair, key))]
         if len(compared) > most:
-            yield Sentence(f"{lead}: {verdict_counts(results.names, compared)}.", key)
+            text = f"{lead}: {verdict_counts(results.names, compared)}."
+            brief = Brief(Topic.FOCUS, f"{lead}: {verdict_counts_in_brief(compared)}.")
+            yield Sentence(text, [Filters(key)], brief)
         elif compared:
             yield from (_difference(results, lead, comparison) for comparison in compared)
         else:
-            scores = (results.score(name, key) for name in results.names)
-            said = (f"{s.model} scores {score_figures(results, s)}" for s in scores if s)
-            yield Sentence(f"{lead}: {listing(said) or 'no row is answered'}.", key)
+            yield _scores(results, lead, key)
+
+
+def _scores(results: Results, lead: str, key: SliceKey) -> Sentence:
+    scores = [score for name in results.names if (score := results.score(name, key))]
+    said = (f"{score.model} scores {score_figures(results, score)}" for score in scores)
+    text = brief = f"{lead}: {listing(said) or 'no row is answered'}."
+    if len(scores) > 1:
+        values = span((score.value for score in scores), lambda v: shown(v, results.metric))
+        brief = f"{lead}: the models score {results.metric.title} {values}."
+    return Sentence(text, [Filters(key)], Brief(Topic.FOCUS, brief))
 
 
 def _difference(results: Results, lead: str, c: Comparison) -> Sentence:
@@ -43,4 +61,5 @@ def _difference(results: Results, lead: str, c: Comparison) -> Sentence:
         text += " There are too few resamples for any difference to show."
     elif not c.testable:
         text += " It has too few families of sentences for any difference to show."
-    return Sentence(text, c.key, c.model, c.baseline, "changed")
+    brief = f"{lead}: {difference_in_brief(results.names, c, results.metric)}."
+    return Sentence(text, [changed_rows(c)], Brief(Topic.FOCUS, brief))

@@ -3,16 +3,26 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from glue_diag.analysis.focus import focus_sentences
-from glue_diag.analysis.names import listed_names
+from glue_diag.analysis.names import listed_names, short_names
 from glue_diag.analysis.numbers import shown
 from glue_diag.analysis.records import Pooled
 from glue_diag.analysis.replication import replication_sentences
 from glue_diag.analysis.results import model_names
 from glue_diag.analysis.seeds import seed_sentences
-from glue_diag.analysis.sentence import MOST_PAIRS, Sentence, difference_claim, verdict_counts
+from glue_diag.analysis.sentence import (
+    MOST_PAIRS,
+    Brief,
+    Sentence,
+    Topic,
+    changed_rows,
+    difference_claim,
+    difference_in_brief,
+    in_suite,
+    verdict_counts,
+    verdict_counts_in_brief,
+)
 from glue_diag.analysis.study import Study
 from glue_diag.analysis.summary import summarize
 from glue_diag.analysis.trend_sentences import trend_claims
@@ -52,11 +62,7 @@ def overview(study: Study) -> list[Sentence]:
 
 def _trends(study: Study) -> list[Sentence]:
     """Trends are tested on each suite alone."""
-    return [
-        replace(sentence, text=f"{results.suite.name}: {sentence.text}", suite=results.suite.name)
-        for results in study
-        for sentence in trend_claims(results)
-    ]
+    return [in_suite(r.suite.name, sentence) for r in study for sentence in trend_claims(r)]
 
 
 def _focus(study: Study) -> Iterator[Sentence]:
@@ -67,29 +73,27 @@ def _focus(study: Study) -> Iterator[Sentence]:
         if rows:
             pooled |= {(results, part.key) for results, part in phenomenon.members}
         if len(rows) > MOST_PAIRS:
-            counts = verdict_counts(model_names(study), rows)
-            yield Sentence(f"Focus on {phenomenon.name}, pooled over its suites: {counts}.")
+            lead = f"Focus on {phenomenon.name}, pooled over its suites"
+            brief = Brief(Topic.FOCUS, f"{lead}: {verdict_counts_in_brief(rows)}.")
+            yield Sentence(f"{lead}: {verdict_counts(model_names(study), rows)}.", brief=brief)
         else:
             yield from (_focus_sentence(study, row) for row in rows)
     for results in study:
         name, keys = results.suite.name, (k for k in results.focus if (results, k) not in pooled)
-        for sentence in focus_sentences(results, keys):
-            yield replace(sentence, text=f"{name}: {sentence.text}", suite=name)
+        yield from (in_suite(name, sentence) for sentence in focus_sentences(results, keys))
 
 
 def _focus_sentence(study: Study, row: Pooled) -> Sentence:
     claim = difference_claim(model_names(study), row, study.metric_of(row), study.settings)
     text = f"Focus on {row.slice}, pooled over {listing(row.suites)}: {claim}."
+    short_claim = difference_in_brief(model_names(study), row, study.metric_of(row))
+    brief = f"Focus on {row.slice}, pooled: {short_claim}."
     if row.mixed:
         text += f" The suites disagree ({_by_suite(study, row)})."
-    return _about(study, row, text)
-
-
-def _about(study: Study, row: Pooled, text: str) -> Sentence:
-    """A sentence whose examples are the changed rows of the suite with the most weight."""
-    heaviest = _carriers(row)[0]
-    key = next(c.key for results, c in study.own_rows(row) if results.suite.name == heaviest)
-    return Sentence(text, key, row.model, row.baseline, "changed", suite=heaviest)
+        brief += " The suites disagree."
+    own = {results.suite.name: comparison for results, comparison in study.own_rows(row)}
+    opens = [changed_rows(own[suite])._replace(suite=suite) for suite in row.suites]
+    return Sentence(text, opens, Brief(Topic.FOCUS, brief))
 
 
 def _called(study: Study, row: Pooled) -> tuple[str, str]:
@@ -105,22 +109,37 @@ def _signed(study: Study, delta: float) -> str:
 def _verdicts(study: Study, rows: Sequence[Pooled]) -> Iterator[Sentence]:
     model, baseline = _called(study, rows[0])
     rest = sorted((row for row in rows if not row.focus), key=lambda row: -abs(row.delta))
+    said = False
     for verdict in ("worse", "better"):
-        named = [
-            f"{row.slice} ({_signed(study, row.delta)}{', mixed' if row.mixed else ''})"
-            for row in rest
-            if row.verdict == verdict
-        ]
-        if named:
-            yield Sentence(
-                f"Pooled over the suites, {model} is {verdict} than {baseline} on "
-                f"{listing(named, 12)}."
+        if hits := [row for row in rest if row.verdict == verdict]:
+            named = (
+                f"{row.slice} ({_signed(study, row.delta)}{', mixed' if row.mixed else ''})"
+                for row in hits
             )
+            claim = f"{model} is {verdict} than {baseline} on {listing(named, 12)}"
+            # A pair's verdicts are shortened together, so that neither side stands alone.
+            brief = None if said else _verdicts_in_brief(study, rest)
+            yield Sentence(f"Pooled over the suites, {claim}.", brief=brief)
+            said = True
     if rest and all(row.verdict == "unclear" for row in rows):
         opening = f"None of the {len(rows)} pooled tests tells"
         if len(rows) == 1:
             opening = f"On {rows[0].slice}, the pooled test cannot tell"
-        yield Sentence(f"{opening} {model} from {baseline}, which does not make them equal.")
+        claim = f"{opening} {model} from {baseline}"
+        brief = Brief(Topic.OVERALL, f"{claim}.")
+        yield Sentence(f"{claim}, which does not make them equal.", brief=brief)
+
+
+def _verdicts_in_brief(study: Study, largest_first: Sequence[Pooled]) -> Brief:
+    model, baseline = map(
+        short_names(model_names(study)).get, (largest_first[0].model, largest_first[0].baseline)
+    )
+    clauses = []
+    for verdict in ("better", "worse"):
+        rows = [row for row in largest_first if row.verdict == verdict]
+        if names := [f"{row.slice} (mixed)" if row.mixed else row.slice for row in rows]:
+            clauses.append(f"{verdict} on {listing(names, 2)}")
+    return Brief(Topic.OVERALL, f"Pooled, against {baseline}, {model} is {'; '.join(clauses)}.")
 
 
 def _mixed(study: Study, rows: Sequence[Pooled]) -> Iterator[Sentence]:
@@ -183,7 +202,9 @@ def _many_pairs(study: Study) -> Iterator[Sentence]:
     for rows in settled[:MOST_PAIRS]:
         counts = verdict_counts(model_names(study), rows)
         mixed = " The suites disagree for some." if any(row.mixed for row in rows) else ""
-        yield Sentence(f"On {rows[0].slice}, pooled over its suites: {counts}.{mixed}")
+        lead = f"On {rows[0].slice}, pooled over its suites"
+        brief = Brief(Topic.OVERALL, f"{lead}: {verdict_counts_in_brief(rows)}.")
+        yield Sentence(f"{lead}: {counts}.{mixed}", brief=brief)
     verdicts = sum(row.verdict != "unclear" for row in study.pooled)
     yield Sentence(
         f"Of the {len(study.pooled)} pooled differences, {verdicts} get a verdict. Each of the "

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from glue_diag.analysis.filters import Filters
 from glue_diag.analysis.names import listed_names, short_names
 from glue_diag.analysis.numbers import shown
 from glue_diag.analysis.records import Score
 from glue_diag.analysis.results import Results
-from glue_diag.analysis.sentence import MOST_PAIRS, Sentence
+from glue_diag.analysis.sentence import MOST_PAIRS, Brief, Sentence, Topic
 from glue_diag.errors import listing
 from glue_diag.runs.attributes import SEED
 from glue_diag.runs.replicates import plural
@@ -60,7 +61,7 @@ def prompt_sentences(results: Results) -> Iterator[Sentence]:
         reversals = [each for pair in results.pairs if (each := _reversal(results, pair, key))]
         yield from reversals[:MOST_PAIRS]
         if more := len(reversals[MOST_PAIRS:]):
-            yield Sentence(f"The order also changes for {more} more of the pairs.", key)
+            yield Sentence(f"The order also changes for {more} more of the pairs.", [Filters(key)])
 
 
 def _ranges(results: Results) -> Iterator[Sentence]:
@@ -79,7 +80,8 @@ def _ranges(results: Results) -> Iterator[Sentence]:
                 f"Over its {plural(model.over)}, {called[model.name]} ranges from "
                 f"{results.metric.title} {low} to {high}."
             )
-            yield Sentence(text, OVERALL, model.name, outcome="unstable")
+            rows = Filters(OVERALL, model.name, outcome="unstable")
+            yield Sentence(text, [rows], Brief(Topic.PROMPT, text))
 
 
 def _named(model: Model, prompts: Sequence[str]) -> str:
@@ -110,12 +112,16 @@ def _reversal(results: Results, pair: tuple[str, str], key: SliceKey) -> Sentenc
     if len(leads[often]) > 1:
         most = f"{len(leads[often])} of the {len(before)} {plural(first.over)}"
     where = "" if key == OVERALL else f" on {key.name}"
-    text = (
+    claim = (
         f"The order of {called[first.name]} and {called[second.name]}{where} depends on the "
-        f"{first.over}: {called[often]} is ahead with {most}, and {called[seldom]} with {fewest}. "
+        f"{first.over}"
+    )
+    text = (
+        f"{claim}: {called[often]} is ahead with {most}, and {called[seldom]} with {fewest}. "
         "This describes the scores, and is not a test."
     )
-    return Sentence(text, key, second.name, first.name, "changed")
+    changed = Filters(key, second.name, first.name, "changed")
+    return Sentence(text, [changed], Brief(Topic.CAUTION, f"{claim}."))
 
 
 def _ahead(scores: Mapping[str, float], others: Mapping[str, float]) -> list[str]:

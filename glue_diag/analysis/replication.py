@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from glue_diag.analysis.filters import Filters
 from glue_diag.analysis.names import listed_names
 from glue_diag.analysis.numbers import shown
 from glue_diag.analysis.overlap import SeenRows
 from glue_diag.analysis.phenomena import Member, SharedPhenomenon
 from glue_diag.analysis.records import Score
 from glue_diag.analysis.results import model_names
-from glue_diag.analysis.sentence import Sentence, span
+from glue_diag.analysis.sentence import Brief, Sentence, Topic, span, who_in_brief
 from glue_diag.analysis.study import Study
 from glue_diag.errors import counted, listing
 
@@ -96,9 +97,21 @@ def _sentence(
     )
     if outcome.above:
         text += f", but above it on {on(outcome.above)}"
-    results, largest = max(outcome.below, key=lambda member: len(member[1].rows))
-    model = models[0] if len(models) == 1 else None
-    return Sentence(f"{text}.", largest.key, model, outcome="wrong", suite=results.suite.name)
+    opens = [
+        Filters(part.key, list(models), suite=results.suite.name)
+        for results, part in (*outcome.below, *outcome.above)
+    ]
+    brief = (
+        f"{who_in_brief(model_names(study), models)} {'score' if models[1:] else 'scores'} below "
+        f"chance on {study.name_of(phenomenon)} in {_suite_names(outcome.below)}"
+    )
+    if outcome.above:
+        brief += f", but above it in {_suite_names(outcome.above)}"
+    return Sentence(f"{text}.", opens, Brief(Topic.FAILURE, f"{brief}."))
+
+
+def _suite_names(members: Sequence[Member]) -> str:
+    return listing((results.suite.name for results, _ in members), 3)
 
 
 def _rows_and_scores(member: Member, models: Sequence[str]) -> str:

@@ -2,32 +2,76 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from enum import IntEnum, auto
+from typing import NamedTuple
 
-from glue_diag.analysis.names import listed_names
+from glue_diag.analysis.filters import Filters, outcome_for
+from glue_diag.analysis.names import listed_names, short_names
 from glue_diag.analysis.numbers import shown, shown_interval, shown_p
 from glue_diag.analysis.records import Comparison, Score, Trend
 from glue_diag.analysis.results import Results
 from glue_diag.analysis.settings import Settings
 from glue_diag.errors import listing
 from glue_diag.stats.metrics import Metric
-from glue_diag.suites.suite import SliceKey
 
 MOST_PAIRS = 4
 """With more pairs of models than this, a summary has no room for a sentence on each."""
 
 
+class Topic(IntEnum):
+    """What a finding is about, from the most important to the least."""
+
+    FOCUS = auto()
+    CAUTION = auto()
+    TREND = auto()
+    OVERALL = auto()
+    FAILURE = auto()
+    RULE = auto()
+    PROMPT = auto()
+    DIFFERENCE = auto()
+    SHORTCUT = auto()
+    NOTHING_FOUND = auto()
+
+
+class Brief(NamedTuple):
+    """A finding in a line or two, for the top of a page."""
+
+    topic: Topic
+    text: str
+
+
 @dataclass(frozen=True)
 class Sentence:
-    """A claim, and where its examples are: a slice, and any model, baseline and outcome."""
+    """A claim, and the examples that it counts on each suite that it speaks of."""
 
     text: str
-    key: SliceKey | None = None
-    model: str | None = None
-    baseline: str | None = None
-    outcome: str | None = None
-    gold: str | None = None
-    suite: str | None = None
-    """Given only by the summary of several suites."""
+    opens: Sequence[Filters] = ()
+    brief: Brief | None = None
+
+
+def in_suite(suite: str, sentence: Sentence) -> Sentence:
+    """One suite's sentence, as the summary of several gives it."""
+    opens = [filters._replace(suite=suite) for filters in sentence.opens]
+    brief = sentence.brief and Brief(sentence.brief.topic, f"{suite}: {sentence.brief.text}")
+    return Sentence(f"{suite}: {sentence.text}", opens, brief)
+
+
+def changed_rows(c: Comparison) -> Filters:
+    """The rows that only one of the two models gets right."""
+    return Filters(c.key, c.model, c.baseline, outcome_for(c.metric, "changed"))
+
+
+def who_in_brief(every: Sequence[str], models: Sequence[str]) -> str:
+    """The subject of a short sentence: one model's name, or how many they are.
+
+    >>> who_in_brief("abc", "b"), who_in_brief("abc", "ab"), who_in_brief("abc", "abc")
+    ('b', '2 of 3 models', 'All 3 models')
+    """
+    if len(models) == 1:
+        return short_names(every)[models[0]]
+    if len(models) < len(every):
+        return f"{len(models)} of {len(every)} models"
+    return "Both models" if len(every) == 2 else f"All {len(every)} models"
 
 
 def named_models(results: Results, models: Iterable[str], most: int) -> str:
@@ -83,13 +127,27 @@ def difference_claim(
     return f"{model} is {c.verdict} than {baseline}{details}"
 
 
+def difference_in_brief(
+    models: Sequence[str], c: Comparison, metric: Metric, where: str = ""
+) -> str:
+    """A verdict with the difference alone, as a clause that opens with the model's name."""
+    model, baseline = map(short_names(models).get, (c.model, c.baseline))
+    claim = "cannot be told from" if c.verdict == "unclear" else f"is {c.verdict} than"
+    delta = shown(c.delta, metric, signed=True)
+    return f"{model} {claim} {baseline}{where} ({metric.title} {delta})"
+
+
 def verdict_counts(models: Sequence[str], comparisons: Sequence[Comparison]) -> str:
     """The verdicts of many pairs on one slice, as a clause."""
     if len({c.baseline for c in comparisons}) > 1:
-        settled = sum(c.verdict != "unclear" for c in comparisons)
-        return f"the test tells {settled} of the {len(comparisons)} pairs apart"
+        return verdict_counts_in_brief(comparisons)
     called, clauses = listed_names(models), []
     for verdict in ("better", "worse", "unclear"):
         if names := [called[c.model] for c in comparisons if c.verdict == verdict]:
             clauses.append(f"{verdict} for {listing(names, 4)}")
     return f"against {called[comparisons[0].baseline]}, {'; '.join(clauses)}"
+
+
+def verdict_counts_in_brief(comparisons: Sequence[Comparison]) -> str:
+    settled = sum(c.verdict != "unclear" for c in comparisons)
+    return f"the test tells {settled} of the {len(comparisons)} pairs apart"

@@ -1,15 +1,15 @@
 """A few plain sentences that say only what the tests support."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
-from statistics import fmean
 
 from glue_diag.analysis.explain.wording import leading_sentence
 from glue_diag.analysis.failures import failure_sentences
+from glue_diag.analysis.filters import Filters, outcome_for
 from glue_diag.analysis.focus import focus_sentences
-from glue_diag.analysis.names import listed_names
+from glue_diag.analysis.names import listed_names, short_names
 from glue_diag.analysis.numbers import shown
 from glue_diag.analysis.open_questions import battery_advice
 from glue_diag.analysis.prompts import prompt_sentences
@@ -18,11 +18,16 @@ from glue_diag.analysis.results import Results
 from glue_diag.analysis.seeds import seed_sentences
 from glue_diag.analysis.sentence import (
     MOST_PAIRS,
+    Brief,
     Sentence,
+    Topic,
+    changed_rows,
     difference_claim,
+    difference_in_brief,
     every_model,
     named_models,
     score_figures,
+    who_in_brief,
 )
 from glue_diag.analysis.trend_sentences import trend_sentences
 from glue_diag.errors import counted, listing
@@ -30,12 +35,12 @@ from glue_diag.linguistics.cues import CUES
 from glue_diag.readers.labels import NOT_ENTAILMENT
 from glue_diag.runs.replicates import counted_replicates
 from glue_diag.stats.metrics import PARITY
-from glue_diag.suites.suite import OVERALL, Slice, SliceKey
+from glue_diag.suites.suite import OVERALL, SliceKey
 
 _MOST_SLICES = 4
-_LOWEST = 5
 _ONLY_CHOSEN = Sentence(
-    "This covers only the slices shown. Their tests are still corrected for those left out."
+    "This covers only the slices shown. Their tests are still corrected for those left out.",
+    brief=Brief(Topic.CAUTION, "This covers only the slices shown."),
 )
 
 
@@ -89,21 +94,6 @@ def _chosen_slices(results: Results) -> Iterator[Sentence]:
     yield from prompt_sentences(results)
 
 
-def mean_score(results: Results, models: Iterable[str], part: Slice) -> float | None:
-    """The mean of the scores that are not fragile, since those say nothing about difficulty."""
-    scores = (results.score(model, part.key) for model in models)
-    values = [score.value for score in scores if score and not results.is_fragile(score)]
-    return fmean(values) if values else None
-
-
-def lowest_phenomena(results: Results) -> list[tuple[Slice, float]]:
-    """A few, each with its mean score; none where they would be most of the phenomena."""
-    phenomena = (part for part in results.outline if part.level == "phenomenon")
-    means = ((part, mean_score(results, results.names, part)) for part in phenomena)
-    ranked = sorted(((part, mean) for part, mean in means if mean is not None), key=lambda x: x[1])
-    return ranked[:_LOWEST] if len(ranked) >= 2 * _LOWEST else []
-
-
 def shortcut_rows(shortcut: Shortcut) -> str:
     """Words for the rows that a shortcut was found on."""
     clause = next(cue.clause for cue in CUES if cue.name == shortcut.slice)
@@ -125,20 +115,22 @@ def _strongest_shortcuts(results: Results) -> Iterator[Sentence]:
         if first := next(own, None):
             shared[first.key, first.gold].append(first)
     for (key, gold), group in list(shared.items())[:_MOST_SLICES]:
-        count = len(group)
-        named = named_models(results, (found.model for found in group), 3)
+        models, count = [found.model for found in group], len(group)
+        named = named_models(results, models, 3)
+        verb, where = "are" if count > 1 else "is", shortcut_rows(group[0])
         who = every_model(results) if count == len(results.models) > 1 else named
         with_cue = _percentages([found.error_rate for found in group])
         without = _percentages([found.other_error_rate for found in group])
         text = (
-            f"Where {shortcut_rows(group[0])}, {who} {'are' if count > 1 else 'is'} wrong on "
-            f"{with_cue} of rows, against {without} without that cue"
+            f"Where {where}, {who} {verb} wrong on {with_cue} of rows, against {without} without "
+            "that cue"
         )
         answer, *others = {found.usual_answer for found in group}
         if answer and not others:
             text += f", mostly by answering {answer}"
-        model = group[0].model if count == 1 else None
-        yield Sentence(f"{text}.", key, model, outcome="wrong", gold=gold)
+        brief = f"{who_in_brief(results.names, models)} {verb} wrong on {with_cue} where {where}."
+        errors = Filters(key, models, outcome="wrong", gold=gold)
+        yield Sentence(f"{text}.", [errors], Brief(Topic.SHORTCUT, brief))
 
 
 def _percentages(shares: Sequence[float]) -> str:
@@ -163,14 +155,15 @@ def _cautions(results: Results) -> Iterator[Sentence]:
         yield Sentence(
             f"Parity is the share of minimal {results.suite.group_noun}s whose rows all get the "
             "same answer. A constant model has 100, so read it with the accuracy.",
-            OVERALL,
-            outcome="flips",
+            [Filters(OVERALL, outcome="flips")],
+            Brief(Topic.CAUTION, "A constant model has parity 100, so read it with the accuracy."),
         )
     if results.partial:
         who = named_models(results, results.partial, 4)
         yield Sentence(
             f"Partial: not every row is answered by {who}. Scores use the rows answered, and "
-            "comparisons the rows shared."
+            "comparisons the rows shared.",
+            brief=Brief(Topic.CAUTION, "Not every row is answered. Scores use those that are."),
         )
 
 
@@ -178,33 +171,43 @@ def _differences(results: Results) -> Iterator[Sentence]:
     if len(results.pairs) > MOST_PAIRS:
         yield from _many_differences(results)
         return
-    called = listed_names(results.names)
     for pair in results.pairs:
-        baseline, model = pair
         overall, *slices = results.compared(pair)
         if not overall.focus:
             yield _overall_difference(results, overall)
         slices = [c for c in slices if not (c.focus or results.suite.is_mapped_tag(c.key))]
-        for verdict, outcome in (("worse", "broken"), ("better", "fixed")):
+        for verdict in ("worse", "better"):
             if hits := [c for c in slices if c.verdict == verdict]:
-                named = (f"{c.slice} ({shown(c.delta, results.metric, signed=True)})" for c in hits)
-                text = (
-                    f"{called[model]} is {verdict} than {called[baseline]} on {listing(named, 6)}."
-                )
-                key = hits[0].key if len(hits) == 1 else OVERALL
-                yield Sentence(text, key, model, baseline, outcome)
+                yield _slice_differences(results, hits)
     tested = [c for pair in results.pairs for c in results.compared(pair)[1:] if c.testable]
     others = [comparison for comparison in tested if not comparison.focus]
     if others and all(comparison.verdict == "unclear" for comparison in others):
         which = "other slice" if results.focus else "slice"
-        yield Sentence(f"No {which} shows a difference once the number of tests is allowed for.")
+        text = f"No {which} shows a difference once the number of tests is allowed for."
+        yield Sentence(text, brief=Brief(Topic.NOTHING_FOUND, text))
+
+
+def _slice_differences(results: Results, hits: Sequence[Comparison]) -> Sentence:
+    """The slices on which one pair of models has one verdict."""
+    model, baseline, verdict = hits[0].model, hits[0].baseline, hits[0].verdict
+    called, short = listed_names(results.names), short_names(results.names)
+    named = (f"{c.slice} ({shown(c.delta, results.metric, signed=True)})" for c in hits)
+    text = f"{called[model]} is {verdict} than {called[baseline]} on {listing(named, 6)}."
+    largest = (c.slice for c in sorted(hits, key=lambda c: -abs(c.delta)))
+    brief = f"{short[model]} is {verdict} than {short[baseline]} on {listing(largest, 2)}."
+    outcome = outcome_for(results.metric.name, "fixed" if verdict == "better" else "broken")
+    rows = Filters([c.key for c in hits], model, baseline, outcome)
+    return Sentence(text, [rows], Brief(Topic.DIFFERENCE, brief))
 
 
 def _overall_difference(results: Results, c: Comparison) -> Sentence:
     text = difference_claim(results.names, c, results.metric, results.settings, " overall")
     if c.verdict == "unclear":  # The others open with a model's name, whose case must stay.
         text = text[0].upper() + text[1:]
-    return Sentence(f"{text}.", OVERALL, c.model, c.baseline, "changed")
+    brief = Brief(
+        Topic.OVERALL, f"{difference_in_brief(results.names, c, results.metric, ' overall')}."
+    )
+    return Sentence(f"{text}.", [changed_rows(c)], brief if len(results.pairs) == 1 else None)
 
 
 def _many_differences(results: Results) -> Iterator[Sentence]:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from glue_diag.analysis.curves import Curve
+from glue_diag.analysis.filters import Filters
 from glue_diag.analysis.numbers import shown
 from glue_diag.analysis.records import Trend
 from glue_diag.analysis.results import Results
-from glue_diag.analysis.sentence import Sentence, tested_figures
+from glue_diag.analysis.sentence import Brief, Sentence, Topic, tested_figures
 from glue_diag.errors import counted, listing
 from glue_diag.suites.suite import OVERALL
 
@@ -49,7 +50,14 @@ def _with_figures(results: Results, curve: Curve, trend: Trend) -> Sentence:
     ends = f"starts at {shown(trend.first, metric)} and ends at {shown(trend.last, metric)}"
     if any(model.name in results.partial for model in curve.models):
         ends += f", on the {counted(trend.n, 'row')} that every point answers"
-    return Sentence(f"{lead} {curve.span}, {curve.name} {claim}. It {ends}.", trend.key)
+    text = f"{lead} {curve.span}, {curve.name} {claim}. It {ends}."
+    course = "shows no clear trend" if trend.verdict == "unclear" else trend.verdict
+    brief = (
+        f"{curve.name} {_turning(trend) if trend.turn else course} {where}, from {metric.title} "
+        f"{shown(trend.first, metric)} to {shown(trend.last, metric)}."
+    )
+    topic = Topic.FOCUS if trend.focus else Topic.TREND
+    return Sentence(text, [Filters(trend.key)], Brief(topic, brief))
 
 
 def _turning(trend: Trend) -> str:
@@ -66,7 +74,9 @@ def _verdicts(results: Results, curve: Curve, trends: Sequence[Trend]) -> Iterat
         if hits := [trend for trend in ordered if trend.verdict == verdict]:
             named = (f"{t.slice} ({shown(t.change, results.metric, signed=True)})" for t in hits)
             text = f"{curve.name} {verdict} on {listing(named, _MOST_SLICES)}."
-            yield Sentence(text, hits[0].key if len(hits) == 1 else None)
+            brief = f"{curve.name} {verdict} on {listing((t.slice for t in hits), 2)}."
+            topic = Topic.FAILURE if verdict == "falls" else Topic.DIFFERENCE
+            yield Sentence(text, [Filters([t.key for t in hits])], Brief(topic, brief))
     if any(t.testable for t in trends) and all(t.verdict == "unclear" for t in trends):
         which = "slice" if results.chosen is not None and not results.focus else "other slice"
         if results.chosen is not None:

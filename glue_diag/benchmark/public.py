@@ -76,7 +76,8 @@ def score_benchmark(
     `submissions` is the path of a zip or a folder, a list of these, or a mapping from names to
     them. In a mapping, a submission may also be in memory: `{"bert": {"CoLA": labels}}`.
     A pattern or a list of paths under one name gives the seeds of one model. The folder of
-    an lm-evaluation-harness run with `--tasks glue` is a submission too, for which `gold` may be None.
+    an lm-evaluation-harness run with `--tasks glue` is a submission too, for which `gold`
+    may be None.
 
     The keywords are the command line's options. Bad input raises GlueDiagError.
     """

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from glue_diag.analysis.filters import Filters
 from glue_diag.analysis.numbers import shown_count, shown_p
 from glue_diag.analysis.records import Calibration, Consistency
 from glue_diag.analysis.results import Results
 from glue_diag.analysis.summary import shortcut_rows
-from glue_diag.render.tables import Cell, Filters, TextTable, accuracy_text, model_cell
+from glue_diag.render.tables import Cell, TextTable, accuracy_text, model_cell
 
 
 def shortcut_table(results: Results) -> TextTable:

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from glue_diag.analysis.curves import Curve
+from glue_diag.analysis.filters import Filters
 from glue_diag.analysis.numbers import shown, shown_interval, shown_p
 from glue_diag.analysis.records import Trend
 from glue_diag.analysis.results import Results
 from glue_diag.analysis.study import Study
 from glue_diag.render import marks
 from glue_diag.render.matrix import ShownScore, shown_score
-from glue_diag.render.tables import Cell, Filters, TextTable, outline_cell
+from glue_diag.render.tables import Cell, TextTable, outline_cell
 from glue_diag.stats.intervals import FEWEST_FAMILIES
 from glue_diag.suites.suite import Slice
 

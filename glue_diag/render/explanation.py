@@ -12,6 +12,7 @@ from glue_diag.analysis.explain.records import Explained
 from glue_diag.analysis.explain.wording import COUNTS_NOTE, details, headline
 from glue_diag.analysis.records import as_dict
 from glue_diag.analysis.results import Results, counts_signature, findings_of, warnings_of
+from glue_diag.analysis.sentence import Sentence
 from glue_diag.errors import counted, listing
 from glue_diag.linguistics.marked_words import Piece
 from glue_diag.render import markdown, terminal
@@ -19,7 +20,7 @@ from glue_diag.render.data import json_text
 from glue_diag.render.edits import edit_table
 from glue_diag.render.escaping import for_markdown
 from glue_diag.render.examples import Example, example_blocks, examples_of
-from glue_diag.render.tables import Cell, TextTable, claim_cell
+from glue_diag.render.tables import TextTable
 
 
 @dataclass(frozen=True)
@@ -28,10 +29,10 @@ class ShownExplanation:
 
     name: str
     size: str
-    headline: Cell
+    headline: Sentence
     has_rule: bool
     tables: Sequence[TextTable]
-    sentences: Sequence[Cell]
+    sentences: Sequence[Sentence]
     examples: Sequence[Example]
 
 
@@ -42,10 +43,10 @@ def shown_explanation(results: Results, explained: Explained) -> ShownExplanatio
     return ShownExplanation(
         explained.part.name,
         f"{counted(len(rows), 'row')} in {families}",
-        claim_cell(headline(results, explained)),
+        headline(results, explained),
         bool(explained.rules),
         [edit_table(results, explained)] if has_table else [],
-        [claim_cell(sentence) for sentence in details(results, explained)],
+        details(results, explained),
         examples_of(results, Selection(explained.examples)),
     )
 

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from glue_diag.analysis.kinds.readers import Reader
 from glue_diag.analysis.kinds.shares import SHARE, ReaderAgreement, SortedErrors
 from glue_diag.analysis.numbers import shown, shown_interval
+from glue_diag.analysis.sentence import Sentence
 from glue_diag.errors import counted, listing
 from glue_diag.findings import warnings_among
 from glue_diag.readers.error_sheets import TEXTS, SheetRow
 from glue_diag.render.data import csv_text
 from glue_diag.render.sections import Chapter, Section
-from glue_diag.render.tables import Cell, TextTable
+from glue_diag.render.tables import TextTable
 from glue_diag.stats.estimates import TOO_FEW_FAMILIES
 
 _MOST_BLANKS_NAMED = 50
@@ -137,7 +138,7 @@ def _examples_table(found: SortedErrors) -> TextTable:
 def _agreement_section(found: SortedErrors, agreement: ReaderAgreement) -> Section:
     note = agreement_note(found, agreement)
     if not agreement.disputed:
-        return Section("Agreement", sentences=[Cell(note)])
+        return Section("Agreement", sentences=[Sentence(note)])
     header = ["Id", *(reader.name for reader in agreement.readers)]
     rows = [
         [

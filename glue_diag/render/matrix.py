@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from glue_diag.analysis.filters import Filters
 from glue_diag.analysis.names import listed_names
 from glue_diag.analysis.numbers import shown, shown_interval
+from glue_diag.analysis.phenomena import Member
 from glue_diag.analysis.records import Score
 from glue_diag.analysis.results import Results, model_names, words_of
 from glue_diag.analysis.study import Study
 from glue_diag.errors import listing
 from glue_diag.render.marks import mark_notes, score_marks, score_notes
-from glue_diag.render.tables import Cell, Filters, TextTable, accuracy_text, outline_cell
+from glue_diag.render.tables import Cell, TextTable, accuracy_text, outline_cell
 from glue_diag.stats.metrics import PARITY, Metric
 from glue_diag.suites.suite import Slice
 
@@ -166,15 +168,27 @@ def phenomenon_matrix(study: Study) -> Matrix:
     return _matrix_across(study, "Phenomenon", lines, notes)
 
 
+def place_matrix(results: Results, part: Slice, elsewhere: Sequence[Member]) -> Matrix:
+    """One slice's scores in each of its suite's metrics, and then on the other suites."""
+    each = [results, *(other for other, _ in elsewhere)]
+    models, own = model_names(each), Cell(results.suite.name)
+    lines = [_suite_line(own, results, part, metric, models) for metric in results.metrics]
+    for other, shared in elsewhere:
+        name = Cell(other.suite.name, Filters(shared.key, suite=other.suite.name))
+        lines.append(_suite_line(name, other, shared, other.metric, models))
+    return _matrix_across(each, "Suite", lines, _marks_across(each, lines))
+
+
 def _suite_line(
     name: Cell, results: Results, part: Slice, metric: Metric, models: Sequence[str]
 ) -> Line:
-    """One suite's scores on a slice, among the lines of other suites."""
+    """One suite's scores on a slice. They link to the suite that the line's name does."""
+    suite = name.opens.suite if name.opens else None
     scores: list[ShownScore | None] = []
     for model in models:
         if score := results.score(model, part.key, metric):
             own = shown_score(results, score)
-            opens = own.opens._replace(suite=results.suite.name) if own.opens else None
+            opens = own.opens._replace(suite=suite) if own.opens else None
             scores.append(replace(own, opens=opens))
         else:
             scores.append(None)

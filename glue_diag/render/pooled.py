@@ -3,18 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from glue_diag.analysis.filters import Filters
 from glue_diag.analysis.numbers import shown, shown_interval
 from glue_diag.analysis.records import Comparison, Pooled
 from glue_diag.analysis.results import model_names
 from glue_diag.analysis.study import Study
 from glue_diag.render import marks
-from glue_diag.render.tables import (
-    Cell,
-    Differences,
-    Filters,
-    pair_title,
-    verdict_cells,
-)
+from glue_diag.render.tables import Cell, Differences, pair_title, verdict_cells
 from glue_diag.stats.intervals import FEWEST_FAMILIES
 
 LEFT_OUT = "-"

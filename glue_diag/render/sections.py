@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from glue_diag.analysis.explain.wording import COUNTS_NOTE
+from glue_diag.analysis.leads import overview_leads, suite_leads
 from glue_diag.analysis.overview import overview
 from glue_diag.analysis.results import Results, model_names, signature_of, warnings_of
+from glue_diag.analysis.sentence import Sentence
 from glue_diag.analysis.study import Study
 from glue_diag.analysis.summary import summarize
 from glue_diag.errors import counted
@@ -18,7 +19,7 @@ from glue_diag.render.matrix import (
     slice_matrix,
     suite_matrix,
 )
-from glue_diag.render.tables import Cell, Differences, TextTable
+from glue_diag.render.tables import Differences, TextTable
 from glue_diag.stats.metrics import Metric
 from glue_diag.suites.suite import OVERALL
 
@@ -30,14 +31,18 @@ class Section:
     """Sentences, matrices and tables under one title, and the notes that they share."""
 
     title: str
-    sentences: Sequence[Cell] = ()
+    sentences: Sequence[Sentence] = ()
     matrices: Sequence[Matrix] = ()
     tables: Sequence[TextTable] = ()
     notes: Sequence[str] = ()
     template: str = "section.html"
     """How the page draws it."""
+    leads: Sequence[Sentence] = ()
+    """The short findings that the page shows before its sentences are unfolded."""
+    folded: bool = False
+    """Whether the page shows only its title until it is opened."""
     page_only: bool = False
-    """Whether the displays of plain text leave it out, because the trends say as much."""
+    """Whether the displays of plain text leave it out, because other sections say as much."""
 
     @property
     def flat_tables(self) -> list[TextTable]:
@@ -57,16 +62,16 @@ class Chapter:
 
 
 def summary(results: Results) -> Section:
-    sentences = [
-        tables.claim_cell(sentence, results.metric.name) for sentence in summarize(results)
-    ]
+    sentences = summarize(results)
+    leads = suite_leads(results, sentences)
+    section = Section(SUMMARY, sentences, template="summary.html", leads=leads)
     if not results.shows(OVERALL):
-        return Section(SUMMARY, sentences, template="summary.html")
+        return section
     featured = results.featured
     overall_tables = [_overview_table(featured, metric) for metric in results.metrics]
     overall = (score for score in featured.scores if score.level == "overall")
     notes = [*marks.score_notes(featured, overall), *curves.featured_notes([results])]
-    return Section(SUMMARY, sentences, tables=overall_tables, notes=notes, template="summary.html")
+    return replace(section, tables=overall_tables, notes=notes)
 
 
 def trends(results: Results) -> Section | None:
@@ -111,15 +116,8 @@ def comparison(results: Results) -> Section | None:
     )
 
 
-def explanations(results: Results) -> Section | None:
-    """Why the models fail, which only the page has."""
-    if not results.explanations:
-        return None
-    return Section("Why they fail", notes=[COUNTS_NOTE], template="explanations.html")
-
-
 def examples(_: Results) -> Section:
-    """The example browser, which only the page has."""
+    """Each slice's own place, with its explanation and its examples. Only the page has it."""
     return Section("Examples", template="examples.html")
 
 
@@ -131,7 +129,7 @@ def model_behaviour(results: Results) -> Section | None:
     ]
     filled = [table for table in each if table.main_rows]
     notes = curves.featured_notes([results])
-    return Section("Behaviour", tables=filled, notes=notes) if filled else None
+    return Section("Behaviour", tables=filled, notes=notes, folded=True) if filled else None
 
 
 def model_seeds(results: Results) -> Section | None:
@@ -139,7 +137,7 @@ def model_seeds(results: Results) -> Section | None:
     each = [seeds.seed_table(featured), seeds.range_table(featured), seeds.unstable_table(featured)]
     filled = [table for table in each if table.rows]
     title, notes = results.words.varied.capitalize(), curves.featured_notes([results])
-    return Section(title, tables=filled, notes=notes) if filled else None
+    return Section(title, tables=filled, notes=notes, folded=True) if filled else None
 
 
 Builder = Callable[[Results], Section | None]
@@ -148,7 +146,6 @@ SECTIONS: list[Builder] = [
     trends,
     scores,
     comparison,
-    explanations,
     examples,
     model_behaviour,
     model_seeds,
@@ -175,8 +172,7 @@ def overview_chapters(
     sections = []
     if study[0].shows(OVERALL):
         sections += [_overall_trends(study), _overall_scores(study)]
-    if sentences := overview(study):
-        sections.append(Section(SUMMARY, [tables.claim_cell(sentence) for sentence in sentences]))
+    sections.append(_overview_summary(study))
     if study.phenomena and not brief:
         sections += [_pooled_differences(study), _shared_scores(study)]
     heading = f"{counted(len(model_names(study)), 'model')} on {len(study)} suites"
@@ -208,6 +204,14 @@ def featured_pairs(each: Sequence[Results]) -> list[tuple[str, str]]:
 def _baseline_is_early(each: Sequence[Results]) -> bool:
     """Whether the baseline is one of a curve's earlier points, and so is not featured."""
     return any(r.pairs[0][0] not in r.featured.names for r in each if r.pairs)
+
+
+def _overview_summary(study: Study) -> Section:
+    sentences = overview(study)
+    leads = overview_leads(study, sentences)
+    return Section(
+        SUMMARY, sentences, template="overview_summary.html", leads=leads, page_only=not sentences
+    )
 
 
 def _overall_trends(study: Study) -> Section | None:
@@ -242,8 +246,13 @@ def _pooled_differences(study: Study) -> Section | None:
 def _shared_scores(study: Study) -> Section:
     matrix = phenomenon_matrix(study.featured)
     notes = curves.featured_notes(study)
-    template = "folded.html" if study.pooled else "matrix.html"
-    return Section("Phenomena on each suite", matrices=[matrix], notes=notes, template=template)
+    return Section(
+        "Phenomena on each suite",
+        matrices=[matrix],
+        notes=notes,
+        template="matrix.html",
+        folded=bool(study.pooled),
+    )
 
 
 def _overview_table(results: Results, metric: Metric) -> TextTable:

@@ -1,5 +1,6 @@
 """The tables on models with seeds or prompts. Each has no rows where there is no such model."""
 
+from glue_diag.analysis.filters import Filters
 from glue_diag.analysis.names import short_names
 from glue_diag.analysis.numbers import shown
 from glue_diag.analysis.prompts import by_prompt, prompted_models, worst_and_best
@@ -8,14 +9,7 @@ from glue_diag.analysis.results import Results
 from glue_diag.errors import listing
 from glue_diag.render.marks import UNDEFINED
 from glue_diag.render.matrix import shown_score
-from glue_diag.render.tables import (
-    Cell,
-    Filters,
-    TextTable,
-    accuracy_text,
-    model_cell,
-    outline_cell,
-)
+from glue_diag.render.tables import Cell, TextTable, accuracy_text, model_cell, outline_cell
 from glue_diag.runs.replicates import plural
 from glue_diag.stats.metrics import ACCURACY, PARITY
 

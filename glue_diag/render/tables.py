@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal
 
+from glue_diag.analysis.filters import Filters, outcome_for
 from glue_diag.analysis.names import listed_names
 from glue_diag.analysis.numbers import shown, shown_interval, shown_p
 from glue_diag.analysis.records import Comparison, Verdict
 from glue_diag.analysis.results import Results
-from glue_diag.analysis.sentence import Sentence
 from glue_diag.analysis.settings import Settings
 from glue_diag.errors import counted, listing
 from glue_diag.render.marks import verdict_text
@@ -20,21 +20,9 @@ Style = Literal["", "broad", "nested"] | Verdict
 DIFFERENCE_COLUMNS = ("Interval", "Fixed", "Broken", "p", "Verdict")
 
 
-class Filters(NamedTuple):
-    """The examples that a link on the page opens. With no slice, it opens the suite's report."""
-
-    key: SliceKey | None = None
-    model: str | None = None
-    baseline: str | None = None
-    outcome: str | None = None
-    gold: str | None = None
-    suite: str | None = None
-    """Given only by the overview of several suites."""
-
-
 @dataclass(frozen=True)
 class Cell:
-    """A sentence or the text of a table's cell, with what some displays can add to it."""
+    """The text of a table's cell, with what some displays can add to it."""
 
     text: str
     opens: Filters | None = None
@@ -164,23 +152,6 @@ def verdict_cells(settings: Settings, comparison: Comparison) -> tuple[Cell, Cel
         Cell(shown_p(comparison.p_adjusted), value=comparison.p_adjusted),
         Cell(verdict_text(settings, comparison), style=comparison.verdict),
     )
-
-
-def outcome_for(metric: str, outcome: str | None) -> str | None:
-    """The page's filter for an outcome. Parity is fixed and broken by the pair, not the row."""
-    if metric == PARITY.name and outcome in ("fixed", "broken", "changed"):
-        return f"parity-{outcome}"
-    return outcome
-
-
-def claim_cell(sentence: Sentence, metric: str = "") -> Cell:
-    """A sentence, with a link to its examples if it has any."""
-    if sentence.key is None:
-        return Cell(sentence.text)
-    outcome = outcome_for(metric, sentence.outcome)
-    models = sentence.model, sentence.baseline
-    opens = Filters(sentence.key, *models, outcome, sentence.gold, sentence.suite)
-    return Cell(sentence.text, opens)
 
 
 def fixed_note(results: Results, metric: Metric) -> str:

@@ -6,9 +6,17 @@ from itertools import groupby
 from glue_diag.analysis.explain.counts import other_tags
 from glue_diag.analysis.explain.records import Explained, Rule
 from glue_diag.analysis.explain.rules import FEWEST_FAMILIES
+from glue_diag.analysis.filters import Filters
 from glue_diag.analysis.names import listed_names
 from glue_diag.analysis.results import Results
-from glue_diag.analysis.sentence import Sentence, every_model, named_models
+from glue_diag.analysis.sentence import (
+    Brief,
+    Sentence,
+    Topic,
+    every_model,
+    named_models,
+    who_in_brief,
+)
 from glue_diag.errors import counted, for_shell, listing
 from glue_diag.linguistics.cues import CUES
 from glue_diag.runs.replicates import replicate_words
@@ -49,7 +57,12 @@ def leading_sentence(results: Results, explained: Explained) -> Sentence | None:
         f"{who} {verb} the rule {_name(rule)} even against the gold: where {clause}, {answer} "
         f"{rule.answer} {_counts(rules)}."
     )
-    return Sentence(text, explained.rule_rows.key, rule.model if len(rules) == 1 else None)
+    models = [each.model for each in rules]
+    brief = (
+        f"{who_in_brief(results.names, models)} {verb} the rule {_name(rule)} on "
+        f"{_place(explained.part.name)}."
+    )
+    return Sentence(text, [Filters(explained.rule_rows.key, models)], Brief(Topic.RULE, brief))
 
 
 def _who(results: Results, rules: Sequence[Rule]) -> str:
@@ -145,8 +158,7 @@ def _mistakes(explained: Explained) -> Iterator[Sentence]:
         for (gold, answer), group in groupby(explained.mistakes, key=lambda m: (m.gold, m.answer))
     ]
     if named:
-        text = f"The commonest mistakes, as gold → answer: {listing(named)}."
-        yield Sentence(text, explained.part.key, outcome="wrong")
+        yield Sentence(f"The commonest mistakes, as gold → answer: {listing(named)}.")
 
 
 def _directions(results: Results, explained: Explained) -> Iterator[Sentence]:
@@ -186,7 +198,7 @@ def _seeds(results: Results, explained: Explained) -> Iterator[Sentence]:
         if own.errors:
             errors = counted(own.errors, "error")
             text += f", and are all wrong on {own.unanimous:,} of its {errors}"
-        yield Sentence(f"{text}.", explained.part.key, own.model, outcome="unstable")
+        yield Sentence(f"{text}.", [Filters(explained.part.key, own.model, outcome="unstable")])
 
 
 def _larger_suite(explained: Explained) -> Iterator[Sentence]:

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from glue_diag.analysis.filters import Filters, outcome_for
 from glue_diag.analysis.records import Comparison
+from glue_diag.analysis.sentence import Sentence
 from glue_diag.benchmark.board import Board
 from glue_diag.benchmark.standings import Key, Standings, key_of
 from glue_diag.benchmark.tasks import Benchmark, TaskFile
@@ -12,15 +14,7 @@ from glue_diag.render.benchmark import words
 from glue_diag.render.marks import comparison_notes
 from glue_diag.render.matrix import Line, Matrix, ShownScore
 from glue_diag.render.sections import SUMMARY, Chapter, Section
-from glue_diag.render.tables import (
-    DIFFERENCE_COLUMNS,
-    Cell,
-    Differences,
-    Filters,
-    TextTable,
-    outcome_for,
-    verdict_cells,
-)
+from glue_diag.render.tables import DIFFERENCE_COLUMNS, Cell, Differences, TextTable, verdict_cells
 from glue_diag.stats.metrics import ACCURACY, PARITY
 from glue_diag.suites.suite import OVERALL
 
@@ -42,7 +36,7 @@ def report_name(standings: Standings, file: TaskFile) -> str:
 def _chapter(standings: Standings, benchmark: Benchmark) -> Chapter:
     conclusions = words.conclusions(standings, standings.by_benchmark[benchmark])
     sections = [
-        Section(SUMMARY, [Cell(text) for text in conclusions]),
+        Section(SUMMARY, [Sentence(text) for text in conclusions]),
         Section("Scores", matrices=[_matrix(standings, benchmark)], template="matrix.html"),
     ]
     pairs = [rows for rows in standings.pairs.values() if rows[0].category == benchmark.name]

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from math import inf
 from typing import NamedTuple
 
+from glue_diag.analysis.lowest import mean_score
 from glue_diag.analysis.records import Score
 from glue_diag.analysis.results import Results
-from glue_diag.analysis.summary import mean_score
 from glue_diag.errors import listing
 from glue_diag.render.figures.request import NothingToDrawError, as_list
 from glue_diag.render.figures.sheet import Sheet

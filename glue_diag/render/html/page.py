@@ -3,20 +3,23 @@
 import base64
 import hashlib
 import json
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from glue_diag.analysis import doubts, numbers
+from glue_diag.analysis.filters import Filters
 from glue_diag.analysis.names import MANY_MODELS, listed_names
 from glue_diag.errors import counted, listing
 from glue_diag.render import marks
 from glue_diag.render.html import plots
 from glue_diag.render.html.axis import delta_axis, score_axis
-from glue_diag.render.tables import Filters, as_cell
+from glue_diag.render.html.terms import TERMS, with_terms
+from glue_diag.render.tables import as_cell
 from glue_diag.suites.suite import OVERALL
 
 _FOLDER = Path(__file__).parent
@@ -47,8 +50,15 @@ def _environment() -> Environment:
         PLOT_SIZE=plots.SIZE,
         marks=marks,
         doubts=doubts,
+        TERMS=TERMS,
     )
+    environment.filters.update(terms=with_terms, commands=_with_commands)
     return environment
+
+
+def _with_commands(sentence: str) -> Markup:
+    """A sentence as HTML, with the commands that it puts in backticks set as code."""
+    return Markup(re.sub(r"`((?:glue-diag |--)[^`<]*)`", r"<code>\1</code>", escape(sentence)))
 
 
 def render_template(name: str, **context: Any) -> str:

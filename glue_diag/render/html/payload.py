@@ -17,7 +17,7 @@ from glue_diag.render.html.links import Links
 from glue_diag.runs.replicates import replicate_words
 from glue_diag.runs.run import Model
 from glue_diag.stats.arrays import Ints
-from glue_diag.suites.suite import Slice
+from glue_diag.suites.suite import OVERALL, Slice
 
 MOST_ROWS = 50_000
 MOST_ANSWERS = 2_000_000
@@ -89,6 +89,7 @@ def payload(results: Results, rows: Ints, links: Links) -> dict[str, Any]:
     kept, short = rows.tolist(), short_names(results.names)
     strings: dict[str, int] = {}
     longest = longest_reply(results)
+    tags = {part.key for part in (*results.outline, *results.cues)} - {OVERALL}
 
     def pooled(text_of: Callable[[int], str]) -> list[int]:
         return [strings.setdefault(text_of(row), len(strings)) for row in kept]
@@ -148,6 +149,7 @@ def payload(results: Results, rows: Ints, links: Links) -> dict[str, Any]:
                 "id": links.slice_id(part.key),
                 "name": part.name,
                 "level": part.level,
+                "isTag": part.key in tags,
                 "category": part.category,
                 "definition": part.definition,
                 "example": part.example,

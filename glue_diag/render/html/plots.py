@@ -9,12 +9,13 @@ import numpy as np
 
 from glue_diag.analysis import history
 from glue_diag.analysis.curves import needs_log_axis
+from glue_diag.analysis.filters import Filters
 from glue_diag.analysis.history import History
 from glue_diag.analysis.names import listed_names
 from glue_diag.analysis.results import Results
 from glue_diag.render.curves import Course, courses
 from glue_diag.render.html.axis import Axis, around
-from glue_diag.render.tables import Cell, Filters, TextTable, outline_cell
+from glue_diag.render.tables import Cell, TextTable, outline_cell
 from glue_diag.runs.attributes import in_words
 from glue_diag.stats.arrays import Ints
 from glue_diag.stats.metrics import ACCURACY

@@ -1,20 +1,22 @@
 """report.html: any overview, then each suite's report."""
 
 import base64
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from markupsafe import Markup
 
+from glue_diag.analysis.explain.wording import COUNTS_NOTE
+from glue_diag.analysis.lowest import lowest_phenomena
 from glue_diag.analysis.names import listed_names
-from glue_diag.analysis.summary import lowest_phenomena
 from glue_diag.render import tables
 from glue_diag.render.curves import featured_notes
-from glue_diag.render.explanation import shown_explanation
 from glue_diag.render.figures.standard import StandardFigure
 from glue_diag.render.html.bidi import isolating
 from glue_diag.render.html.links import Links
 from glue_diag.render.html.page import embedded_json, render_page, render_template, static
+from glue_diag.render.html.paths import paths_of, without_folders
 from glue_diag.render.html.payload import browsed_slices, embedded_rows, payload
+from glue_diag.render.html.places import places_of
 from glue_diag.render.html.plots import Plots
 from glue_diag.render.matrix import shown_score
 from glue_diag.render.method import method_paragraph
@@ -26,8 +28,8 @@ from glue_diag.suites.suite import OVERALL
 _CHARTS = ("categories", "phenomena", "calibration", "seeds")
 _MOST_FULL_PAIRS = 15
 _SUITE_SCRIPTS = (
-    "sort.js", "rows.js", "state.js", "diff.js", "history.js", "examples.js", "confusion.js",
-    "download.js", "browser.js",
+    "rows.js", "outcomes.js", "search.js", "state.js", "selection.js", "diff.js", "history.js",
+    "examples.js", "confusion.js", "download.js", "browser.js",
 )  # fmt: skip
 
 
@@ -37,29 +39,38 @@ def report_html(
     pooled: Sequence[StandardFigure],
 ) -> str:
     """The page, with each suite's `figures` in its report and the `pooled` ones in the overview."""
+    no_folders = without_folders(paths_of(suite.results for suite in plan.suites))
     articles = []
     for number, suite in enumerate(plan.suites, 1):
         prefix = f"suite-{number}-" if plan.overview else ""
-        articles.append(Markup(_article(suite, figures.get(suite, ()), prefix)))
+        articles.append(Markup(_article(plan, suite, figures.get(suite, ()), prefix, no_folders)))
     # Each suite gets its own copy of these scripts' variables, when it is first shown.
     start = f"function startReport(report) {{\n{static(*_SUITE_SCRIPTS)}}}\n"
     return render_page(
         "report.html",
-        style=static("base.css", "scores.css", "browser.css", "curves.css"),
-        script=static("dom.js", "points.js") + start + static("suites.js"),
+        style=static("base.css", "summary.css", "scores.css", "browser.css", "curves.css"),
+        script=static("dom.js", "address.js", "sort.js", "points.js") + start + static("page.js"),
         plan=plan,
         articles=articles,
         charts=[(figure.caption, _data_url(figure)) for figure in pooled],
         suite_plots=[Plots(r, r.suite.slices[:1]) for r in plan.study or () if r.curves],
-        link=Links(),
+        lowest=lowest_phenomena([results.featured for results in plan.study or ()]),
+        link=_links(plan, plan.suites[0]),
+        no_folders=no_folders,
         isolated=isolating([*plan.models, *plan.subject]),
     )
 
 
-def _article(report: SuiteReport, figures: Sequence[StandardFigure], prefix: str) -> str:
+def _article(
+    plan: Plan,
+    report: SuiteReport,
+    figures: Sequence[StandardFigure],
+    prefix: str,
+    no_folders: Callable[[str], str],
+) -> str:
     """One suite's report. Under an overview, `prefix` keeps its ids apart from the others'."""
     results, featured = report.results, report.results.featured
-    links = Links(browsed_slices(results), report.name if prefix else None)
+    links = _links(plan, report)
     rows = embedded_rows(results)
     landmarks = sorted(
         (p for p in published_scores(results.suite, results.metric.name) if p.landmark),
@@ -73,6 +84,7 @@ def _article(report: SuiteReport, figures: Sequence[StandardFigure], prefix: str
         suite=results.suite,
         prefix=prefix,
         link=links,
+        no_folders=no_folders,
         isolated=isolating([*called, *called.values(), *(s.name for s in results.outline)]),
         headlines=[
             [shown_score(featured, results.overall(name, metric)) for name in featured.names]
@@ -81,15 +93,21 @@ def _article(report: SuiteReport, figures: Sequence[StandardFigure], prefix: str
         landmarks=landmarks,
         plots=Plots(results, results.outline) if results.curves else None,
         featured_notes=featured_notes([results]),
-        lowest=lowest_phenomena(featured),
+        lowest=lowest_phenomena([featured]),
         abridged=len(featured_pairs([results])) > _MOST_FULL_PAIRS,
         fixed_note=tables.fixed_note(results, results.metric),
         charts=[(f.caption, _data_url(f)) for f in figures if f.kind in _CHARTS],
         method=method_paragraph(results),
-        explanations=[shown_explanation(featured, e) for e in results.explanations or ()],
+        places=places_of(results, plan.study),
+        counts_note=COUNTS_NOTE,
         embedded=len(rows),
         data=embedded_json(payload(results, rows, links)),
     )
+
+
+def _links(plan: Plan, report: SuiteReport) -> Links:
+    slices = {suite.name: browsed_slices(suite.results) for suite in plan.suites}
+    return Links(slices, report.name, named=bool(plan.overview))
 
 
 def _data_url(figure: StandardFigure) -> str:

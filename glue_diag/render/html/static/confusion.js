@@ -1,20 +1,38 @@
-// A slice's confusion matrices, from the counts that were scored.
+// The confusion matrices of the chosen slices. A cell opens the rows that it counts.
 
-function confusionCards(state) {
-  const slice = sliceNamed(state.slice);
-  const draw = data.labels.length <= data.largestMatrix ? confusionMatrix : commonestConfusions;
-  return data.models.flatMap((model, position) => {
-    const cells = slice.confusions[position];
-    if (!cells || !isShown(model, state)) return [];
-    const mean = model.seeds > 1 ? `, mean of ${model.seeds} ${model.replicates}` : "";
-    const note = el("small", {}, ` answers${mean}`);
-    const caption = el("caption", {}, modelName(model), note);
-    return el(
-      "div",
-      { class: model.name === state.model ? "card chosen" : "card" },
-      el("table", { class: "confusion" }, caption, draw(cells, model, state)),
-    );
+const COMMONEST = 15;
+const isMatrix = data.labels.length <= data.largestMatrix;
+
+function confusionCards({ state, slices, inSlices, search }) {
+  if (!labelled || state.missing.length) return [];
+  // The scored counts cover rows that a sampled page lacks, but know nothing of a search.
+  const isScored = slices.length === 1 && slices[0].confusions.some(Boolean) && !state.text.trim();
+  const rows = isScored ? [] : inSlices.filter(search.has);
+  const models = data.models.filter((model) => isShown(model, state));
+  return models.flatMap((model) => {
+    const cells = isScored ? slices[0].confusions[data.models.indexOf(model)] : countCells(model, rows);
+    if (!cells) return [];
+    const over = `${isScored ? "mean" : "commonest answer"} of ${model.seeds} ${model.replicates}`;
+    const caption = el("caption", {}, modelName(model), model.seeds > 1 && el("small", {}, ` ${over}`));
+    const body = isMatrix ? confusionMatrix(cells, model, state, models.length > 3) : commonestConfusions(cells, model, state);
+    const kind = state.model.includes(model.name) ? "card chosen" : "card";
+    return el("div", { class: kind }, el("table", { class: "confusion" }, caption, body));
   });
+}
+
+// The filled cells as [gold, answer, count], as the scored ones are given.
+function countCells(model, rows) {
+  const cells = new Map();
+  for (const row of rows) {
+    const [gold, answer] = [data.gold[row], model.answers[row]];
+    if (answer === UNANSWERED) continue;
+    const key = gold * answerNames.length + answer;
+    if (!cells.has(key)) cells.set(key, [gold, answer, 0]);
+    cells.get(key)[2]++;
+  }
+  if (isMatrix) return [...cells.values()];
+  const errors = [...cells.values()].filter(([gold, answer]) => gold !== answer);
+  return errors.sort((a, b) => b[2] - a[2]).slice(0, COMMONEST);
 }
 
 function confusionCell(model, state, [gold, answer, count], share) {
@@ -23,9 +41,9 @@ function confusionCell(model, state, [gold, answer, count], share) {
   const link = el(
     "a",
     {
-      href: fragmentOf({ slice: state.slice, ...target }),
+      href: linkTo({ slice: state.slice, ...target, text: state.text, inside: state.inside }),
       "aria-label": `${text}: gold ${target.gold}, answered ${target.answer}`,
-      "aria-current": Object.keys(target).every((name) => state[name] === target[name]) && "true",
+      "aria-current": Object.keys(target).every((name) => String(state[name]) === target[name]) && "true",
     },
     text,
   );
@@ -33,19 +51,24 @@ function confusionCell(model, state, [gold, answer, count], share) {
   return el("td", { class: `score ${kind}`, style: `--depth:${share ?? 0}` }, link);
 }
 
-function confusionMatrix(cells, model, state) {
+// The columns are in the order of the rows, whose names are whole, so several matrices can cut them.
+function confusionMatrix(cells, model, state, isNarrow) {
   const columns = cells.some((cell) => cell[1] === UNPARSED) ? answerNames : data.labels;
   const counts = data.labels.map(() => columns.map(() => 0));
   for (const [gold, answer, count] of cells) counts[gold][answer] = count;
-  const heading = (name, scope) => el("th", { scope }, el("bdi", {}, name));
   const rows = counts.map((row, gold) => {
     const total = row.reduce((sum, count) => sum + count);
     const cell = (count, answer) =>
       confusionCell(model, state, [gold, answer, count], total ? count / total : null);
-    return el("tr", {}, heading(data.labels[gold], "row"), row.map(cell));
+    return el("tr", {}, el("th", { scope: "row" }, el("bdi", {}, data.labels[gold])), row.map(cell));
   });
-  const top = el("tr", {}, el("td", {}, "gold ↓"), columns.map((name) => heading(name, "col")));
-  return [el("thead", {}, top), el("tbody", {}, rows)];
+  const start = (name) => [...name].slice(0, 4).join("");
+  const canCut = isNarrow && new Set(data.labels.map(start)).size === data.labels.length;
+  const heading = (name, answer) => {
+    const isCut = canCut && answer !== UNPARSED && [...name].length > 5;
+    return el("th", { scope: "col" }, el("bdi", {}, isCut ? el("abbr", { title: name }, `${start(name)}.`) : name));
+  };
+  return [el("thead", {}, el("tr", {}, el("td"), columns.map(heading))), el("tbody", {}, rows)];
 }
 
 function commonestConfusions(cells, model, state) {

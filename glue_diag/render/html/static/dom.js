@@ -15,3 +15,4 @@ const byId = (id) => document.getElementById(id);
 // Halves round as in Python, so that a mean over seeds reads the same in the tables and figures.
 const countText = new Intl.NumberFormat("en", { maximumFractionDigits: 1, roundingMode: "halfEven" }).format;
 const counted = (count, noun) => `${countText(count)} ${noun}${count === 1 ? "" : "s"}`;
+const anyOf = (names) => new Intl.ListFormat("en-GB", { type: "disjunction" }).format(names);

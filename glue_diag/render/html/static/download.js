@@ -7,20 +7,23 @@ function csvCell(value) {
   return `"${text.replaceAll('"', '""')}"`;
 }
 
-function downloadRows(rows) {
+// The rows of the cards, in their order. A column tells any partners from the rows selected.
+function downloadRows({ groups, selected }) {
+  const rows = groups.flat();
   const columns = [
     ["id", (row) => data.ids[row]],
     ...Object.keys(data.texts).map((role, i) => [role, (row) => textsOf(row)[i]]),
     ["tags", (row) => tagsOf[row].map((slice) => slice.name).join(";")],
     ["gold", goldOf],
   ];
+  if (rows.length > selected.size) columns.push(["selected", (row) => (selected.has(row) ? "yes" : "no")]);
   for (const curve of data.curves) columns.push([`${curve.name} history`, (row) => historyOf(curve, row)?.name ?? ""]);
   for (const model of data.models) {
     const { name, answers, confidence, replies, values } = model;
     const ifAnswered = (read) => (row) => (answers[row] === UNANSWERED ? "" : read(row));
     columns.push([name, ifAnswered((row) => answerOf(model, row))]);
     if (confidence) columns.push([`${name} confidence`, (row) => (confidence[row] < 0 ? "" : confidence[row])]);
-    if (labelled && replies) columns.push([`${name} reply`, ifAnswered((row) => data.strings[replies[row]])]);
+    if (labelled && replies) columns.push([`${name} reply`, ifAnswered((row) => replyOf(model, row))]);
     if (values) columns.push([`${name} score`, ifAnswered((row) => values[row])]);
   }
   const lines = [columns.map(([name]) => name), ...rows.map((row) => columns.map(([, read]) => read(row)))];

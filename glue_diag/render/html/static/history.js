@@ -5,12 +5,12 @@ function outcomeAt(model, row) {
   return isRight(model, row) ? "right" : "wrong";
 }
 
-// Neighbouring points with one outcome. The chosen model's point stands alone.
-function stretchesOf(curve, row, chosenModel) {
+// Neighbouring points with one outcome. A chosen model's point stands alone.
+function stretchesOf(curve, row, chosenModels) {
   const stretches = [];
   curve.models.forEach((position, place) => {
     const model = data.models[position];
-    const [outcome, chosen] = [outcomeAt(model, row), model.name === chosenModel];
+    const [outcome, chosen] = [outcomeAt(model, row), chosenModels.includes(model.name)];
     const last = stretches.at(-1);
     if (last?.outcome === outcome && !last.chosen && !chosen) last.to = place;
     else stretches.push({ outcome, chosen, from: place, to: place });

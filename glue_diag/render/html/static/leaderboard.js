@@ -2,7 +2,7 @@
 
 const orderInAddress = () => new URLSearchParams(location.hash.slice(1)).get("order");
 
-offerSorting((order) => {
+offerSorting(document, (order) => {
   history.replaceState(null, "", order ? `#${new URLSearchParams({ order })}` : location.href.split("#")[0]);
   applyOrder(order);
 });

@@ -1,15 +1,13 @@
 // Sortable tables. An order is "table.column.direction", or "" for the order written.
 
-const sortables = [...document.querySelectorAll("table.sortable")].map((table) => ({
-  table,
-  rows: [...table.tBodies[0].rows],
-  headings: [...table.querySelectorAll("th[data-sort]")],
-}));
+const sortables = [];
 
 // Each press moves on: ascending, descending, as written.
-function offerSorting(onOrder) {
+function offerSorting(within, onOrder) {
   const next = { none: "ascending", ascending: "descending" };
-  for (const { table, headings } of sortables) {
+  for (const table of within.querySelectorAll("table.sortable")) {
+    const headings = [...table.querySelectorAll("th[data-sort]")];
+    sortables.push({ table, rows: [...table.tBodies[0].rows], headings });
     for (const heading of headings) {
       const button = el("button", { type: "button" }, [...heading.childNodes]);
       heading.append(button);

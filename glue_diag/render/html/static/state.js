@@ -1,17 +1,33 @@
-// The view, kept in the URL's fragment so that links and the back button work.
+// The filters, as the address gives them. The slices and the models are lists, of which any will do.
 
 const DEFAULTS = {
-  slice: data.slices[0].id,
-  model: "",
+  slice: [data.slices[0].id],
+  model: [],
   show: "",
   baseline: data.baseline ?? "",
   gold: "",
   answer: "",
   text: "",
+  inside: "",
   sort: "",
   shares: "",
-  order: "",
+  partners: "",
+  cards: "",
 };
+
+// Higher comes first. A model with no probabilities counts as half sure of every answer.
+const SORTS = [
+  {
+    id: "",
+    title: data.models.some((model) => model.confidence) ? "Confident errors" : "Errors first",
+    weight: (model, row) => {
+      if (model.values) return -model.values[row];
+      return isWrong(model, row) ? Math.max(model.confidence?.[row] ?? 0.5, 0.01) : 0;
+    },
+  },
+  { id: "suite", title: "The suite's order", weight: () => 0 },
+  { id: "short", title: "Shortest first", weight: (_, row) => -lengthOf(row) },
+];
 
 const plainChoices = (names) => names.map((name) => ({ id: name, title: name }));
 const modelChoices = plainChoices(data.models.map((model) => model.name));
@@ -29,23 +45,22 @@ const CHOICES = {
   answer: [{ id: "", title: "Any" }, ...plainChoices(anyUnparsed ? answerNames : data.labels)],
   sort: SORTS,
 };
+const NOUNS = { show: "filter", gold: "gold label", sort: "order" };
 
-// A value that this report does not have, as in a link to an older one, gives way to the default.
-function parseState(fragment) {
-  const given = new URLSearchParams(fragment.replace(/^#/, ""));
-  const state = { ...DEFAULTS };
+// `missing` names what the address asks for and this report lacks, as a link to an older one may.
+function readState() {
+  const given = paramsOf(location.hash);
+  const state = { ...DEFAULTS, missing: [] };
+  const suite = given.get("suite");
+  if (suite && suite !== (report.dataset.suite ?? data.suite)) state.missing.push(`suite “${suite}”`);
   for (const name of Object.keys(DEFAULTS)) {
-    const value = given.get(name);
-    if (value !== null && (CHOICES[name]?.some((choice) => choice.id === value) ?? true)) {
-      state[name] = value;
-    }
+    const isKnown = (value) => CHOICES[name]?.some((choice) => choice.id === value) ?? true;
+    const values = [...new Set(given.getAll(name))].filter(Boolean);
+    const known = values.filter(isKnown);
+    for (const value of values) if (!isKnown(value)) state.missing.push(`${NOUNS[name] ?? name} “${value}”`);
+    if (known.length) state[name] = Array.isArray(DEFAULTS[name]) ? known : known[0];
   }
   return state;
 }
 
-// The slice is always written, since an empty fragment would scroll to the top.
-function fragmentOf(state) {
-  const changed = Object.keys(DEFAULTS).filter((n) => n === "slice" || (state[n] ?? DEFAULTS[n]) !== DEFAULTS[n]);
-  const suite = report.dataset.suite ? [["suite", report.dataset.suite]] : [];
-  return `#${new URLSearchParams([...suite, ...changed.map((name) => [name, state[name]])])}`;
-}
+const linkTo = (filters) => addressWith({ suite: report.dataset.suite, ...filters }, new URLSearchParams());
