@@ -35,6 +35,16 @@ def chat_text(tokenizer: Any, message: str) -> str:
     return Chat(tokenizer).text(message)
 
 
+def start_tokens(tokenizer: Any) -> list[int]:
+    """A causal model's start token, if the tokenizer adds one and no chat template writes it.
+
+    A tokenizer that was set up for training may add an end token too, which would close the prompt.
+    """
+    start = tokenizer.bos_token_id
+    is_added = not tokenizer.chat_template and tokenizer("")["input_ids"][:1] == [start]
+    return [start] if is_added else []
+
+
 @dataclass(frozen=True)
 class Chat:
     """A tokenizer's chat template, as it reads on one day."""

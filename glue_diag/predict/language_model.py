@@ -9,7 +9,7 @@ import numpy as np
 from glue_diag.errors import GlueDiagError, option, quoted
 from glue_diag.findings import Finding
 from glue_diag.predict.answer_place import AnswerPlace
-from glue_diag.predict.chat import Chat
+from glue_diag.predict.chat import Chat, start_tokens
 from glue_diag.predict.checkpoint import Checkpoint, enough_memory
 from glue_diag.predict.classes import ModelClasses
 from glue_diag.predict.continuations import CausalReader, Reader, decode, read_apart
@@ -149,12 +149,7 @@ class LanguageModel:
         context, *wholes = tokenizer(texts, add_special_tokens=False)["input_ids"]
         columns = zip(context, *wholes, strict=False)
         shared = sum(1 for _ in takewhile(lambda tokens: len(set(tokens)) == 1, columns))
-        return self._opening() + context[:shared], [whole[shared:] for whole in wholes]
-
-    def _opening(self) -> Tokens:
-        """The start token, if the tokenizer adds one and no chat template has written it."""
-        start = self._tokenizer.bos_token_id
-        return [start] if not self._chat and self._tokenizer("")["input_ids"][:1] == [start] else []
+        return start_tokens(tokenizer) + context[:shared], [whole[shared:] for whole in wholes]
 
     def _fits(self, context: Tokens, answers: list[Tokens]) -> bool:
         read = len(context) + (max(map(len, answers)) - 1 if self._causal else 0)

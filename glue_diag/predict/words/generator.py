@@ -4,13 +4,22 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from glue_diag.errors import GlueDiagError, option
+from glue_diag.predict.adapters import without_adapters
 from glue_diag.predict.batches import plan
-from glue_diag.predict.chat import chat_text
+from glue_diag.predict.chat import chat_text, start_tokens
 from glue_diag.predict.checkpoint import Checkpoint, enough_memory, quietly
 from glue_diag.predict.journal import METHOD
 from glue_diag.predict.words.replier import Failure, Reply
 
 MAX_TOKENS = 2048
+_KEPT_SETTINGS = (
+    "bos_token_id", "eos_token_id", "decoder_start_token_id", "forced_bos_token_id", "use_cache",
+    "cache_implementation",
+)  # fmt: skip
+"""What is used of a checkpoint's settings for generating. Others overrule the likeliest token.
+
+A repetition penalty, for one, counts against every label that the prompt names.
+"""
 
 Tokens = list[int]
 
@@ -37,7 +46,10 @@ class Generator:
     def load(self) -> None:
         self._network = self._checkpoint.load(self.device)
         self._limit = self._checkpoint.limit(self._network)
-        ends = self._network.generation_config.eos_token_id
+        model = without_adapters(self._network)
+        own = model.generation_config
+        model.generation_config = type(own)(**{name: getattr(own, name) for name in _KEPT_SETTINGS})
+        ends = own.eos_token_id
         ends = [*ends] if isinstance(ends, list | tuple) else [ends]
         self._ends = [end for end in (*ends, self._tokenizer.eos_token_id) if end is not None]
 
@@ -57,8 +69,10 @@ class Generator:
                 yield self._reply(row, length, tokens)
 
     def _tokens(self, message: str) -> Tokens:
-        encoded = self._tokenizer(self.as_read(message), add_special_tokens=not self._chat)
-        return list(encoded["input_ids"])
+        text, tokenizer = self.as_read(message), self._tokenizer
+        if not self._causal:
+            return list(tokenizer(text, add_special_tokens=not self._chat)["input_ids"])
+        return [*start_tokens(tokenizer), *tokenizer(text, add_special_tokens=False)["input_ids"]]
 
     def _room(self, prompt_length: int) -> int:
         """How many tokens the reply to a prompt may have."""
@@ -96,13 +110,14 @@ class Generator:
         end = next((at for at, token in enumerate(tokens) if token in self._ends), None)
         # A chat model's special tokens may be the marks round its reasoning.
         text = self._tokenizer.decode(tokens[:end], skip_special_tokens=not self._chat).lstrip()
-        ended = end is not None
+        ended, count = end is not None, len(tokens) if end is None else end + 1
         if self._one_line and "\n" in text:
-            text, ended = text.partition("\n")[0], True
+            # An end token after the line only fills the batch.
+            text, ended, count = text.partition("\n")[0], True, len(tokens[:end])
         return Reply(
             row,
             text.rstrip().replace("\0", "\ufffd"),
             finish_reason="stop" if ended else "length",
             prompt_tokens=prompt_length,
-            completion_tokens=len(tokens) if end is None else end + 1,
+            completion_tokens=count,
         )
