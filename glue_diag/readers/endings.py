@@ -54,7 +54,8 @@ _SIGNS = (
         _REASON,
         _ENUM + r"(?:(?:content|guardrail|error|malformed|abort|schemaenforcement)\w*|\w*safety"
         r"|\w*recitation|\w*prohibitedcontent|\w*cancel\w*|refusal|pauseturn|language|other|spii"
-        r"|blocklist|modelarmor|toomanytoolcalls|timeout|repetition|incomplete)\b.*",
+        r"|blocklist|modelarmor|toomanytoolcalls|timeout|repetition|incomplete"
+        r"|insufficientsystemresource|networkerror)\b.*",
         Cause.STOPPED,
     ),
     # Gemini's older client writes its reasons as numbers, of which 1 is a normal stop.

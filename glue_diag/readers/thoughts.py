@@ -7,12 +7,12 @@ from statistics import median
 _THOUGHT = r"(?:\w{1,10}:)?(?:think|thinking|thoughts?|reasoning|analysis|scratch_?pad)"
 _START = re.compile(
     rf"<{_THOUGHT}>|\[think\]|◁think▷|<\|(?:begin_of_thought|start_thinking)\|>"
-    r"|<\|channel\|>analysis|(?-i:\Aanalysis(?=[A-Z]))",
+    r"|<\|channel\|>analysis|<\|channel>thought|(?-i:\Aanalysis(?=[A-Z]))",
     re.I,
 )
 _END = re.compile(
     rf"</{_THOUGHT}>|\[/think\]|◁/think▷|<\|(?:end_of_thought|end_thinking)\|>"
-    r"|<\|channel\|>final<\|message\|>|assistantfinal|\.\.\.done thinking\.",
+    r"|<\|channel\|>final<\|message\|>|<channel\|>|assistantfinal|\.\.\.done thinking\.",
     re.I,
 )
 

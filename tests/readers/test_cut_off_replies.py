@@ -155,6 +155,8 @@ def test_each_providers_cut_off_replies_are_unparsed(provider, saved, suite, tmp
     ("reply", "field", "normal", "abrupt"),
     [
         ("response", "finish_reason", "stop", "length"),
+        ("response", "finish_reason", "stop", "insufficient_system_resource"),
+        ("response", "finish_reason", "stop", "network_error"),
         ("model_output", "Finish Reason", "FinishReason.STOP", "FinishReason.MAX_TOKENS"),
         ("response", "finish_reason", 1, 2),
         ("response", "openai_finish_reason", None, "length"),
