@@ -12,9 +12,10 @@ from pathlib import PurePosixPath
 from glue_diag import progress
 from glue_diag.benchmark import naming
 from glue_diag.benchmark.check_file import check_file
-from glue_diag.benchmark.submission import claim_files
+from glue_diag.benchmark.logged import is_named_as_log
+from glue_diag.benchmark.submission import claim_files, has_task_file
 from glue_diag.benchmark.tasks import Benchmark, TaskFile
-from glue_diag.errors import closest, listing, quoted
+from glue_diag.errors import GlueDiagError, closest, listing, quoted
 from glue_diag.findings import DetailedFinding
 from glue_diag.readers.bundles import Member, data_stem, list_members
 from glue_diag.readers.files import source_name
@@ -35,7 +36,7 @@ class Checked:
 
 def check_submission(path: str | os.PathLike[str]) -> Checked:
     label, members = source_name(os.fspath(path)), list_members(path)
-    benchmark, claims = claim_files(label, [m for m in members if not m.hidden], naming.TEST)
+    benchmark, claims = claim_files(label, _without_logs(label, members), naming.TEST)
     chosen = {file: rivals[0] for file, rivals in claims.items()}
     chosen |= _elsewhere(benchmark, [m for m in members if m not in chosen.values()], chosen)
     problems = list(_layout(benchmark, members, chosen, claims))
@@ -62,6 +63,19 @@ def check_submission(path: str | os.PathLike[str]) -> Checked:
             if count == file.dev == file.test
         ]
     return Checked(label, benchmark, rows, tuple(problems))
+
+
+def _without_logs(label: str, members: Sequence[Member]) -> list[Member]:
+    """The files that may be predictions. A harness's log has a task in its name, and is not one."""
+    logs = [member for member in members if is_named_as_log(member)]
+    others = [member for member in members if not member.hidden and member not in logs]
+    if logs and not has_task_file(others):
+        raise GlueDiagError(
+            f"{label} has a harness's logs, such as {logs[0].path.name}, and no file to upload.",
+            "An upload holds predictions on the test sets. To score the logs, give their folder to "
+            "`glue-diag score`, or to `glue-diag benchmark score` for lm_eval --tasks glue.",
+        )
+    return others
 
 
 def _elsewhere(

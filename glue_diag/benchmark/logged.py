@@ -11,6 +11,7 @@ from glue_diag.findings import Finding, notice
 from glue_diag.logs.classes import RIGHT, class_metrics
 from glue_diag.logs.find import Search
 from glue_diag.logs.items import LM_EVAL, STAMP, TaskLog
+from glue_diag.logs.lighteval_files import DETAILS_NAME
 from glue_diag.logs.lm_eval import task_of
 from glue_diag.logs.metrics import check_logs
 from glue_diag.logs.models import read_models
@@ -57,11 +58,17 @@ def read_run(label: str, search: Search, wanted: Mapping[str, TaskFile]) -> Harn
     return HarnessRun({wanted[log.task]: log for log in model.logs}, findings)
 
 
+def is_named_as_log(member: Member) -> bool:
+    """Whether a file has the name that lm-evaluation-harness or lighteval gives a task's items."""
+    path = Path(member.path)
+    return bool(STAMP.search(path.name) and (task_of(path) or DETAILS_NAME.fullmatch(path.name)))
+
+
 def refuse_packed_logs(label: str, members: Sequence[Member]) -> None:
     """A log in a zip is named after its task, and would be taken for that task's predictions."""
     tasks = logged_tasks()
     for member in members:
-        if STAMP.search(member.path.name) and task_of(Path(member.path)) in tasks:
+        if is_named_as_log(member) and task_of(Path(member.path)) in tasks:
             raise GlueDiagError(
                 f"{label} has {LM_EVAL}'s logs, such as {member.path.name}, which are not read "
                 "from a zip.",

@@ -85,12 +85,12 @@ def _logs_at(path: str, members: Sequence[Member]) -> Search:
     try:
         return find_logs(path)
     except GlueDiagError:
-        if _has_task_file(members):
+        if has_task_file(members):
             return Search([], [])
         raise
 
 
-def _has_task_file(members: Sequence[Member]) -> bool:
+def has_task_file(members: Sequence[Member]) -> bool:
     return any(_claims(benchmark, members, naming.DEV) for benchmark in benchmarks())
 
 
@@ -99,7 +99,7 @@ def _with_logs(name: str, label: str, members: Sequence[Member], search: Search)
     tasks = logged_tasks()
     benchmark = next(b for b in benchmarks() if any(file.lm_eval for file in b.files))
     own = Submission(name, label, benchmark, {})
-    if _has_task_file(members):
+    if has_task_file(members):
         own = _of_files(name, label, members)
     lacking = set(own.benchmark.files) - set(own.files)
     run = read_run(label, search, {task: file for task, file in tasks.items() if file in lacking})

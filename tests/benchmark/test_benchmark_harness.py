@@ -1,5 +1,6 @@
 """A run of lm-evaluation-harness's glue tasks as a submission, against its answers in files."""
 
+import json
 import shutil
 
 import pytest
@@ -8,6 +9,7 @@ from made_benchmark import GLUE, make_answers, make_truth, write_glue, write_glu
 from glue_diag import GlueDiagError
 from glue_diag import score_benchmark as full_score
 
+from made_lighteval import lighteval_run, marked
 from made_logs import answered, classified, lm_eval_run, questions
 
 TRUTH = make_truth(GLUE, rows=24)
@@ -112,3 +114,20 @@ def test_folders_that_are_not_one_glue_run_are_explained(tmp_path):
         lm_eval_run(tmp_path / "runs" / name, {"rte": records("rte")}, model_name=name)
     with pytest.raises(GlueDiagError, match="several models: a and b"):
         score_benchmark(tmp_path / "runs")
+
+
+def test_checking_a_run_for_upload_gives_one_hint(run, tmp_path):
+    lm_eval_run(tmp_path / "run/model", {task: records(task) for task in TASKS})
+    shutil.make_archive(tmp_path / "run", "zip", tmp_path / "run")
+    lighteval_run(tmp_path / "light", {"glue:cola|0": marked("101")})
+    for path in ("run", "run.zip", "light"):
+        done = run("benchmark", "check", path)
+        assert (done.code, done.err.count("error"), done.out) == (2, 1, "")
+        assert "no file to upload" in done.err
+
+
+def test_logs_beside_files_to_upload_are_not_checked_as_predictions(run, tmp_path):
+    folder = write_glue(tmp_path / "run", {"CoLA": ANSWERS["CoLA"]})
+    lm_eval_run(folder, {"rte": records("rte")})
+    findings = json.loads(run("benchmark", "check", "run", "--format", "json").out)["findings"]
+    assert [each["code"] for each in findings if each["file"] == "RTE.tsv"] == ["missing-file"]
