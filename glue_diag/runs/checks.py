@@ -136,8 +136,8 @@ def _likeliest_fault(source: str, answers: Ints, suite: Suite) -> Finding | None
     if n >= FEWEST_ROWS and score < min(luck, 0.1, WEAK - luck):
         return warning(
             "chance",
-            f"{source} scores {title} {100 * score:.1f}, no better than guessing. Check that the "
-            "classifier's head was trained and loaded, and that shuffled or length-sorted rows "
+            f"{source} scores {title} {100 * score:.1f}, no better than guessing. Check that all "
+            "the model's trained weights were loaded, and that shuffled or length-sorted rows "
             f"kept their ids.{adversarial}",
         )
     return None

@@ -29,6 +29,14 @@ def test_a_damage_gets_one_warning_that_names_it(code, companion):
     assert warnings(DAMAGES[code](noisy(companion, 0.7)), companion) == [code]
 
 
+def test_the_advice_on_guessing_suits_any_kind_of_model(companion):
+    answers = list(DAMAGES["chance"](noisy(companion, 0.7)))
+    findings = glue_diag.analyze({"m": answers}, companion, resamples=100).findings
+    (message,) = [finding.message for finding in findings if finding.code == "chance"]
+    assert "the model's trained weights" in message
+    assert "classifier" not in message
+
+
 def test_the_gold_labels_are_not_taken_for_a_model(companion):
     assert warnings(gold_of(companion), companion) == ["gold-leak"]
 
