@@ -55,8 +55,10 @@ class Identity:
 
     rows: int | None = None
     id_prefix: str = ""
+    """What its ids start with, before a number. It marks predictions given without a suite."""
     fingerprint: str | None = None
     submission_file: str | None = None
+    """The usual name of a file of predictions for it, such as AX.tsv."""
     by_name_only: bool = False
     """Whether the suite is used only when it is asked for by name, and no file has that name.
 
