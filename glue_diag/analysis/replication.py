@@ -43,6 +43,7 @@ def _outcome(phenomenon: SharedPhenomenon, model: str) -> _Outcome | None:
     """Where a model is below and above chance, if it fails on one suite and another has a say.
 
     A failure that one suite has shown needs no correction to be looked for on another.
+    Accuracy and macro-F1 have no fixed level of chance, so there only a suite's own test counts.
     """
     scores = dict(_scores(phenomenon, model))
     if not any(score.below_chance for score in scores.values()):

@@ -103,6 +103,7 @@ def _layout(
     packed = members if zipped else list(chosen.values())
     folders = sorted({f"{m.path.parts[0]}/" for m in packed if len(m.path.parts) > 1})
     if folders:
+        # Only a warning: a copy of GLUE's FAQ allows subfolders, and an older guide does not.
         yield DetailedFinding(
             "warning",
             "stray-folder",
