@@ -31,7 +31,8 @@ def build_board(
     folder: Path, gold: Path, site: Path, settings: Settings, labels: Labels = None
 ) -> Board:
     """`gold` and `site` may lie inside `folder`, and are then not taken for submissions."""
-    paths, findings = _submissions(expand_home(folder), [expand_home(gold), expand_home(site)])
+    gold = expand_home(gold)
+    paths, findings = _submissions(expand_home(folder), [gold, expand_home(site)])
     sources = gather(paths)
     marker = Marker(gold, sources, labels)
     entries, broken = [], {}

@@ -15,7 +15,7 @@ from glue_diag.benchmark.tasks import Benchmark, TaskFile
 from glue_diag.errors import GlueDiagError, counted, listing, option
 from glue_diag.findings import Finding, warning
 from glue_diag.logs.items import LM_EVAL, TaskLog
-from glue_diag.readers.files import expand_home
+from glue_diag.readers.files import expand_home, source_name
 from glue_diag.readers.labels import THREE_WAY, Vocabulary
 from glue_diag.runs.label_orders import orders_for
 from glue_diag.runs.options import Labels, Reading
@@ -65,8 +65,9 @@ class Marker:
         self._orders = orders_for(labels, sources)
         for order in filter(None, self._orders.values()):
             Vocabulary(THREE_WAY).orders(order)  # A misspelt one is refused once, and not by file.
-        paths = [expand_home(seed) for s in sources for seed in s.seeds if isinstance(seed, str)]
-        self._files = GoldFiles(gold, [os.path.realpath(path) for path in paths])
+        paths = [seed for source in sources for seed in source.seeds if isinstance(seed, str)]
+        self._files = GoldFiles(gold, [os.path.realpath(expand_home(path)) for path in paths])
+        self.paths = tuple(source_name(path) for path in (*paths, self._files.source) if path)
         self.golds: dict[TaskFile, TaskGold] = {}
         self._faults: dict[TaskFile, GlueDiagError] = {}
         self._no_suite: dict[TaskFile, Finding] = {}

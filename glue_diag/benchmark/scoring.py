@@ -55,6 +55,7 @@ class Scored:
             tuple(scores),
             comparisons,
             tuple(findings),
+            self._marker.paths,
         )
 
     def mean_of(self, key: Key, tasks: Sequence[Sequence[TaskFile]]) -> Aggregate:

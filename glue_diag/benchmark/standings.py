@@ -49,6 +49,8 @@ class Standings:
     scores: tuple[Score, ...]
     comparisons: tuple[Comparison, ...]
     findings: tuple[Finding, ...]
+    paths: tuple[str, ...]
+    """The gold and the submissions, as messages name them."""
 
     @property
     def warnings(self) -> list[Finding]:

@@ -33,6 +33,10 @@ class Plan:
     files: Mapping[str, str]
     study: Study | None = None
     """The suites together, in a report on several that is not a benchmark's."""
+    paths: Sequence[str] = ()
+    """Any paths that messages may name besides the suites' and the models' files."""
+    leaderboard: str | None = None
+    """The address of the leaderboard, in a report on one of its entries."""
 
 
 def plan_of(each: Study) -> Plan:

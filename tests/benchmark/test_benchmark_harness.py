@@ -6,7 +6,7 @@ import shutil
 import pytest
 from made_benchmark import GLUE, make_answers, make_truth, write_glue, write_glue_gold
 
-from glue_diag import GlueDiagError
+from glue_diag import GlueDiagError, write_report
 from glue_diag import score_benchmark as full_score
 
 from made_lighteval import lighteval_run, marked
@@ -69,6 +69,15 @@ def test_the_command_needs_gold_only_for_files(run, tmp_path):
     assert "left out 1 log" in done.err
     refused = run("benchmark", "score", "run", write_glue(tmp_path / "files", ANSWERS))
     assert (refused.code, "Point --gold at" in refused.err) == (2, True)
+
+
+def test_the_report_hides_the_folders_of_gold_that_it_read_nothing_from(tmp_path):
+    gold = write_glue_gold(tmp_path / "secret/gold", {"WNLI": TRUTH["WNLI"]})
+    folder = write_glue(tmp_path / "run", {"RTE": ANSWERS["RTE"]})
+    lm_eval_run(folder, {"cola": records("cola")})
+    page = write_report(score_benchmark(folder, gold), tmp_path / "page.html").read_text("utf-8")
+    assert ", and gold has no gold for RTE" in page
+    assert tmp_path.name not in page
 
 
 def test_a_tasks_own_file_comes_before_its_log(tmp_path, gold):

@@ -1,5 +1,6 @@
 """`benchmark leaderboard`: its ranks, its files, and the page in Chromium."""
 
+import io
 import json
 import re
 import shutil
@@ -17,6 +18,7 @@ from made_benchmark import (
     write_superglue_gold,
     zip_of,
 )
+from pypdf import PdfReader
 
 import glue_diag
 from glue_diag.analysis.settings import Settings
@@ -151,6 +153,37 @@ def test_the_name_of_a_page_gets_the_page_alone_with_no_dead_link(run, tmp_path)
     assert "open the diagnostic reports" not in page
 
 
+@pytest.mark.parametrize("home", ["{}", "~"])
+def test_the_page_has_every_message_and_none_of_the_authors_folders(
+    run, tmp_path, monkeypatch, home
+):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    entries, gold = tmp_path / "private/entries", tmp_path / "secret/gold"
+    write_glue_gold(gold, {task: TRUTH[task] for task in ("CoLA", "RTE")})
+    write_lines(gold / "WNLI/dev.tsv", ["no gold here"])
+    enter(entries, "good", 0.7, 1, without=["WNLI"])
+    enter(entries, "with-wnli", 0.7, 1)
+    write_glue(entries / "typo", {"RTE": ["banana"] * 120})
+    write_glue(entries / "ungraded", {"SST-2": TRUTH["SST-2"]})
+    write_lines(entries / "cut.zip", ["PK"])
+    write_lines(entries / "notes.txt", ["to do"])
+    root = home.format(tmp_path)
+    arguments = f"{root}/private/entries", "--gold", f"{root}/secret/gold", "--resamples", 100
+    assert run("benchmark", "leaderboard", *arguments, "-o", "board.html").code == 0
+    page = (tmp_path / "board.html").read_text("utf-8")
+    assert re.findall(f".*(?:private/|secret|{tmp_path.name}).*", page) == []
+    for message in (
+        "Warning: gold-size",
+        "good gets no GLUE score",
+        "WNLI/dev.tsv",
+        "typo/RTE.tsv",
+        ">gold has no gold file for SST-2",
+        ">cut.zip cannot be read",
+        ">entries: not a zip or a folder",
+    ):
+        assert message in page
+
+
 def results_of(site):
     return json.loads((site.parent / "results.json").read_text())
 
@@ -180,18 +213,71 @@ def test_the_table_has_every_score_with_its_interval_without_scripts(visit, site
     assert page.locator("img").count() == 0
 
 
+def heading(page, benchmark, name):
+    return page.locator(f"#board-{benchmark} thead").get_by_role("button", name=name)
+
+
+def by_rte(site, written, sign):
+    """The ranked entries by RTE, and then the one that is not ranked."""
+    rte = {s["name"]: s["tasks"]["RTE"]["accuracy"] for s in results_of(site)["submissions"]}
+    return [*sorted(written[:-1], key=lambda name: sign * rte[name]), written[-1]]
+
+
+def directions(page):
+    return page.locator("th[aria-sort]").evaluate_all("each => each.map(th => th.ariaSort)")
+
+
 @pytest.mark.browser
-def test_a_heading_sorts_and_the_order_survives_a_reload(visit, site):
+def test_a_score_sorts_best_first_then_worst_first_then_as_written(visit, site):
     page = visit(site)
     written = names(page)
-    rte = {s["name"]: s["tasks"]["RTE"]["accuracy"] for s in results_of(site)["submissions"]}
-    heading = page.locator("#board-GLUE").get_by_role("button", name="RTE")
-    heading.click()
-    heading.press("Enter")
+    heading(page, "GLUE", "RTE").click()
+    assert names(page) == by_rte(site, written, -1) != written
+    heading(page, "GLUE", "RTE").press("Enter")
     page.reload()
-    assert names(page) == [*sorted(written[:-1], key=lambda name: -rte[name]), written[-1]]
-    heading.click()
-    assert names(page) == written
+    assert names(page) == by_rte(site, written, 1)
+    heading(page, "GLUE", "RTE").click()
+    assert (names(page), page.url) == (written, site.as_uri())
+    for name, direction in (("Overall", "descending"), ("Rank", "ascending")):
+        heading(page, "GLUE", name).click()
+        assert (names(page)[0], directions(page)) == (MARKUP, [direction])
+
+
+@pytest.mark.browser
+def test_each_table_keeps_its_order_and_the_address_has_both(visit, site):
+    page = visit(site)
+    best_first = by_rte(site, names(page), -1)
+    heading(page, "GLUE", "RTE").click()
+    page.get_by_role("navigation").get_by_role("link", name="SuperGLUE").click()
+    page.wait_for_url("**at=SuperGLUE*")
+    heading(page, "SuperGLUE", "Entry").click()
+    for view in (page, visit(site, "#" + page.url.split("#")[1])):
+        assert (names(view), directions(view)) == (best_first, ["descending", "ascending"])
+
+
+@pytest.mark.browser
+def test_a_link_with_one_order_works_in_a_new_tab_and_in_an_open_one(visit, site):
+    written = names(visit(site))
+    page = visit(site, "#order=board-GLUE.11.ascending")
+    assert names(page) == by_rte(site, written, 1)
+    page.goto(f"{site.as_uri()}#order=board-GLUE.11.descending")
+    page.locator("th[aria-sort=descending]").wait_for()
+    assert names(page) == by_rte(site, written, -1)
+
+
+@pytest.mark.browser
+def test_a_print_repeats_the_headings_on_the_second_page(visit, site):
+    printed = PdfReader(io.BytesIO(visit(site).pdf(prefer_css_page_size=True)))
+    second = printed.pages[1].extract_text()
+    assert "an-organisation" in second
+    assert [name for name in ("Rank", "Entry", "Overall", "CoLA", "AX") if name not in second] == []
+
+
+@pytest.mark.browser
+def test_a_click_explains_holms_correction(visit, site):
+    page = visit(site)
+    page.get_by_role("button", name="Holm's correction").click()
+    assert "raises each p-value" in page.locator(":popover-open").inner_text()
 
 
 @pytest.mark.browser
@@ -208,11 +294,14 @@ def test_a_rank_shows_its_ties(visit, site):
 
 
 @pytest.mark.browser
-def test_a_name_opens_its_diagnostic_report(visit, site):
+def test_a_name_opens_its_diagnostic_report_which_leads_back(visit, site):
     page = visit(site)
     page.locator("#board-GLUE").get_by_role("link", name=MARKUP).click()
     assert page.url.endswith("/AX/report.html")
     assert MARKUP in page.locator("#summary").inner_text()
+    page.get_by_role("link", name="Leaderboard").click()
+    page.wait_for_url(f"{site.as_uri()}#GLUE")
+    assert names(page)[0] == MARKUP
 
 
 @pytest.mark.browser

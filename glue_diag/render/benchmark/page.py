@@ -17,6 +17,7 @@ from glue_diag.findings import Finding
 from glue_diag.render.benchmark import words
 from glue_diag.render.html.axis import Axis
 from glue_diag.render.html.page import render_page, static
+from glue_diag.render.html.paths import paths_of, without_folders
 
 
 @dataclass(frozen=True)
@@ -51,16 +52,19 @@ class _Section:
 def leaderboard_html(board: Board, reports: Mapping[tuple[str, str], str] | None) -> str:
     """`reports` has the path of each entry's report on each diagnostic set, or is None."""
     standings = board.standings
+    no_folders = without_folders([*standings.paths, *paths_of(standings.results.values())])
     return render_page(
         "leaderboard.html",
         style=static("base.css", "leaderboard.css"),
-        script=static("dom.js", "sort.js", "leaderboard.js"),
+        script=static("dom.js", "address.js", "sort.js", "leaderboard.js"),
         title=f"{listing(b.name for b in standings.by_benchmark)} leaderboard",
         standings=standings,
         broken=board.broken,
         sections=[_section(board, b, linked=bool(reports)) for b in standings.by_benchmark],
         reports={key: quote(path) for key, path in (reports or {}).items()},
         alone=reports is None,
+        notices=[no_folders(f.message) for f in standings.findings if f.severity == "notice"],
+        no_folders=no_folders,
         words=words,
     )
 

@@ -36,7 +36,8 @@ def benchmark_plan(standings: Standings) -> Plan:
         files[_DIAGNOSTICS] = data.to_json(Study(diagnostics))
     subject = [*(benchmark.name for benchmark in standings.by_benchmark), "benchmark"]
     models = [entry.name for entry in standings.entries]
-    return Plan(subject, models, benchmark_chapters(standings), suites, files)
+    overview = benchmark_chapters(standings)
+    return Plan(subject, models, overview, suites, files, paths=standings.paths)
 
 
 def _chapter(results: Results) -> Chapter:

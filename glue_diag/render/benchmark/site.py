@@ -1,6 +1,7 @@
 """The folder that `benchmark leaderboard` writes."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from glue_diag import progress
@@ -35,7 +36,12 @@ def write_site(board: Board, folder: str | os.PathLike[str]) -> Path:
         for file in entry.diagnostics:
             under = f"reports/{folders[entry.name]}/{file.name}"
             results = board.standings.results[file].only(entry.name)
-            report = report_files(plan_of(Study([with_shortcuts(results)])), figures=False)
+            plan = replace(
+                plan_of(Study([with_shortcuts(results)])),
+                paths=board.standings.paths,
+                leaderboard=f"../../../{INDEX}#{entry.benchmark.name}",
+            )
+            report = report_files(plan, figures=False)
             files |= {f"{under}/{path}": content for path, content in report.items()}
             reports[entry.name, file.name] = f"{under}/{PAGE}"
     ranks = list(map(as_dict, board.ranks.values()))

@@ -39,7 +39,7 @@ def report_html(
     pooled: Sequence[StandardFigure],
 ) -> str:
     """The page, with each suite's `figures` in its report and the `pooled` ones in the overview."""
-    no_folders = without_folders(paths_of(suite.results for suite in plan.suites))
+    no_folders = without_folders([*plan.paths, *paths_of(suite.results for suite in plan.suites)])
     articles = []
     for number, suite in enumerate(plan.suites, 1):
         prefix = f"suite-{number}-" if plan.overview else ""
@@ -83,6 +83,7 @@ def _article(
         results=results,
         suite=results.suite,
         prefix=prefix,
+        leaderboard=plan.leaderboard,
         link=links,
         no_folders=no_folders,
         isolated=isolating([*called, *called.values(), *(s.name for s in results.outline)]),

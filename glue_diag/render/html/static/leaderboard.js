@@ -1,12 +1,21 @@
 // The leaderboard: sorting, kept in the address, and showing which entries a rank ties with.
 
-const orderInAddress = () => new URLSearchParams(location.hash.slice(1)).get("order");
+const ordersIn = (address) => paramsOf(new URL(address).hash).getAll("order");
 
-offerSorting(document, (order) => {
-  history.replaceState(null, "", order ? `#${new URLSearchParams({ order })}` : location.href.split("#")[0]);
-  applyOrder(order);
+offerSorting(document, (orders) => {
+  amendAddress({ order: orders, at: "" });
+  applyOrders(orders);
 });
-applyOrder(orderInAddress() ?? "");
+applyOrders(ordersIn(location.href));
+if (location.hash.includes("=")) returnToPlace();
+
+// A link to a section replaces the whole fragment, and should not undo the reader's sorting.
+addEventListener("hashchange", ({ oldURL }) => {
+  const isSection = Boolean(byId(location.hash.slice(1)));
+  if (!isSection) returnToPlace();
+  else if (ordersIn(oldURL).length) amendAddress({ order: ordersIn(oldURL) });
+  applyOrders(ordersIn(location.href));
+});
 
 function offerTies(section) {
   const rows = [...section.querySelectorAll('tr[data-group="ranked"]')];

@@ -21,7 +21,7 @@ function drawPage() {
     offerSorting(report, (order) => navigate(addressWith({ order })));
   }
   started.get(report).draw();
-  applyOrder(params.get("order") ?? "");
+  applyOrders(params.getAll("order"));
   applyToggles();
 }
 

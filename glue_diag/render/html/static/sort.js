@@ -1,10 +1,19 @@
-// Sortable tables. An order is "table.column.direction", or "" for the order written.
+// Sortable tables. The address has an order, "table.column.direction", for each that is sorted.
 
 const sortables = [];
+const isOrderOf = (table, order) => order.startsWith(`${table.id}.`);
 
-// Each press moves on: ascending, descending, as written.
-function offerSorting(within, onOrder) {
-  const next = { none: "ascending", ascending: "descending" };
+// Each press moves on: the direction that `data-sort` names or else ascending, its reverse, as written.
+function nextDirection(heading) {
+  const first = heading.dataset.sort || "ascending";
+  const now = heading.getAttribute("aria-sort");
+  if (!now) return first;
+  if (now !== first) return null;
+  return first === "ascending" ? "descending" : "ascending";
+}
+
+// `onOrders` gets every table's order, to put in the address.
+function offerSorting(within, onOrders) {
   for (const table of within.querySelectorAll("table.sortable")) {
     const headings = [...table.querySelectorAll("th[data-sort]")];
     sortables.push({ table, rows: [...table.tBodies[0].rows], headings });
@@ -12,17 +21,19 @@ function offerSorting(within, onOrder) {
       const button = el("button", { type: "button" }, [...heading.childNodes]);
       heading.append(button);
       button.addEventListener("click", () => {
-        const direction = next[heading.getAttribute("aria-sort") ?? "none"];
-        onOrder(direction ? `${table.id}.${heading.cellIndex}.${direction}` : "");
+        const others = paramsOf(location.hash).getAll("order").filter((order) => !isOrderOf(table, order));
+        const direction = nextDirection(heading);
+        onOrders(direction ? [...others, `${table.id}.${heading.cellIndex}.${direction}`] : others);
       });
     }
   }
 }
 
-function applyOrder(order) {
-  const [id, column, direction] = order.split(".");
+function applyOrders(orders) {
   for (const { table, rows, headings } of sortables) {
-    const chosen = table.id === id && headings.find((h) => String(h.cellIndex) === column);
+    const order = orders.find((each) => isOrderOf(table, each)) ?? "";
+    const [, column, direction] = order.split(".");
+    const chosen = headings.find((h) => String(h.cellIndex) === column);
     const wanted = chosen ? order : "";
     if ((table.dataset.order ?? "") === wanted) continue;
     table.dataset.order = wanted;
