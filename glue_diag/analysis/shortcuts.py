@@ -21,7 +21,7 @@ _MOST_LABELS = 5
 
 
 def with_shortcuts(results: Results) -> Results:
-    """The results with the featured models' shortcuts. That needs scikit-learn and spaCy."""
+    """The results with the featured models' shortcuts. Finding the cues needs spaCy."""
     if results.shortcuts is not None:
         return results
     suite = results.suite

@@ -5,12 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from glue_diag.stats.arrays import Floats, Ints, Mask, ratio
+from glue_diag.stats.logistic import fitted_rates
 
 FEWEST_FAMILIES = 6
 """With the property, and without it among the rows that it is compared with."""
-_ROW_WEIGHT = 1e3
-"""Against the default penalty, which then only keeps a cell with no errors, or only errors, from
-an infinite coefficient. The penalty itself is set by `C` before scikit-learn 1.10, then `alpha`."""
 
 
 @dataclass(frozen=True)
@@ -97,12 +95,8 @@ class ErrorModel:
     def _fitted_rates(self, wrong: Floats) -> Floats:
         """Each cell's error rate by the regression, given its number of errors."""
         from scipy import sparse
-        from sklearn.linear_model import LogisticRegression
 
         cells = len(wrong)
         labels = sparse.csr_array((np.ones(cells), (np.arange(cells), self._labels)))
         design = sparse.hstack([labels, sparse.csr_array(self._known.T)], format="csr")
-        model = LogisticRegression(fit_intercept=False, solver="newton-cholesky", tol=1e-8)
-        outcomes, counts = np.repeat([True, False], cells), np.append(wrong, self._sizes - wrong)
-        model.fit(sparse.vstack([design, design]), outcomes, _ROW_WEIGHT * counts)
-        return np.asarray(model.predict_proba(design)[:, 1])
+        return fitted_rates(design, wrong, self._sizes)
