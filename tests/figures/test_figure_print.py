@@ -107,10 +107,26 @@ def test_the_same_input_gives_the_same_bytes_under_any_theme_and_leaves_it_alone
     assert not any(b"CreationDate" in file or b"dc:date" in file for file in plain)
 
 
-def test_importing_the_functions_loads_no_plotting_library():
-    modules = "glue_diag.plot, glue_diag.cli.figure, glue_diag.render.figures.standard"
-    code = f"import sys, {modules}; print(*{{'matplotlib', 'seaborn'}} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+def test_only_drawing_loads_matplotlib_and_it_loads_no_other_heavy_library():
+    loaded = "print(*{'matplotlib', 'pandas', 'scipy.stats', 'sklearn'} & set(sys.modules))"
+    lines = [
+        "import sys, glue_diag.plot, glue_diag.cli.figure, glue_diag.render.figures.standard",
+        loaded,
+        "import glue_diag.render.figures.heatmap, glue_diag.render.figures.confusion",
+        loaded,
+    ]
+    printed = subprocess.check_output([sys.executable, "-c", "\n".join(lines)], text=True)
+    assert printed.splitlines() == ["", "matplotlib"]
+
+
+def test_a_cells_number_has_the_contrast_that_wcag_asks_for(named):
+    (ax,) = plot.confusion(named("a")).axes
+    shades = ax.collections[0].to_rgba(ax.collections[0].get_array())[..., :3].reshape(-1, 3)
+    lightness = shades**2.2 @ VISION["greyscale"][0]
+    colours = [number.get_color() for number in ax.texts]
+    assert set(colours) == {"white", "black"}
+    on_white, on_black = 1.05 / (lightness + 0.05), (lightness + 0.05) / 0.05
+    assert np.where(np.equal(colours, "white"), on_white, on_black).min() >= 4.5
 
 
 def test_every_caption_states_the_companion_suites_caveat(folder):

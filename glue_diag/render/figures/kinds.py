@@ -41,7 +41,7 @@ def draw(kind: Kind, each: Study, request: Request, ax: "Axes | None" = None) ->
     if request.models:
         stems = shown_stems(each, request.x)
         request = replace(request, models=_with_stems_spelt_out(as_list(request.models), stems))
-    # By name, so that only the heat maps pay for importing seaborn.
+    # By name, since each of these modules imports matplotlib.
     module = import_module(f"{__package__}.{'scores' if kind in _SCORES else kind}")
     with own_settings():
         if kind == "forest":
