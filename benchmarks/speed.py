@@ -84,10 +84,10 @@ def score(folder: Path, repeats: int) -> bool:
     return race(against_plain(["score"], reference.SUITE, TWO_MODELS), repeats, 0.8)
 
 
-def report(folder: Path, repeats: int, flags: Sequence[str] = (), ratio: float = 4) -> bool:
+def report(folder: Path, repeats: int, flags: Sequence[str] = ()) -> bool:
     commands = against_plain(["report", "-o", folder, *flags], reference.SUITE, TWO_MODELS)
     cost(commands["glue-diag"])  # Fills matplotlib's font cache.
-    return race(commands, repeats, ratio)
+    return race(commands, repeats, 2.5)
 
 
 def _make(suite: Path, models: list[Path], rows: int | None = None) -> None:
@@ -160,7 +160,7 @@ ROWS = {
     "runs": runs,
     "million": million,
     "report": report,
-    "report-no-figures": partial(report, flags=["--no-figures"], ratio=2.5),
+    "report-no-figures": partial(report, flags=["--no-figures"]),
 }
 
 

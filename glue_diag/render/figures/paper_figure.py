@@ -10,6 +10,9 @@ from glue_diag.render.escaping import for_terminal
 from glue_diag.render.figures.request import Format
 from glue_diag.render.figures.style import own_settings
 
+_PNG = {"compress_level": 3}
+"""On flat colours and text, the usual level 6 takes half as long again for a file no smaller."""
+
 
 class PaperFigure(Figure):
     caption = ""
@@ -26,8 +29,11 @@ class PaperFigure(Figure):
             "svg": {"Description": about, "Date": None},
             "png": {"Description": about},
         }
-        if metadata := known.get((options.get("format") or suffix or "png").lower()):
+        format = (options.get("format") or suffix or "png").lower()
+        if metadata := known.get(format):
             options["metadata"] = metadata | (options.get("metadata") or {})
+        if format == "png":
+            options["pil_kwargs"] = _PNG | (options.get("pil_kwargs") or {})
         with own_settings():
             super().savefig(fname, **{"dpi": self.print_dpi, **options})
 
