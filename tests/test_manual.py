@@ -7,13 +7,13 @@ import shutil
 from pathlib import Path
 
 import pytest
+from transcripts import GUIDES, mismatch, steps_of
 
 ROOT = Path(__file__).resolve().parents[1]
 README = (ROOT / "README.md").read_text(encoding="utf-8")
-PAGES = [
-    *ROOT.glob("*.md"),
-    *(p for f in ("docs", "annotations", "examples") for p in ROOT.glob(f"{f}/*.md")),
-]
+FOLDERS = [".", "docs", "docs/recipes", "annotations", "examples"]
+PAGES = [page for folder in FOLDERS for page in sorted((ROOT / folder).glob("*.md"))]
+OPTION = r"(?<= )--?[a-z][a-z-]*"
 # Fine-tuning needs a model, and is tested in tests/training.
 SCRIPTS = sorted(path for path in ROOT.glob("examples/*.py") if path.name != "fine_tune.py")
 
@@ -24,17 +24,39 @@ def clone(run, tmp_path):
 
 
 @pytest.mark.usefixtures("clone")
-@pytest.mark.parametrize("command", re.findall(r"^glue-diag (.*)", README, re.M))
-def test_the_readmes_commands_succeed(run, command):
-    done = run(*shlex.split(command, comments=True))
-    assert (done.code, bool(done.out)) == (0, True), done.err
-
-
-@pytest.mark.usefixtures("clone")
 def test_the_demo_prints_what_the_readme_shows(run):
-    command, *shown = re.search(r"^\$ glue-diag (.*?)\n```", README, re.M | re.S)[1].splitlines()
-    printed = run(*shlex.split(command)).out.replace("\\", "/").splitlines()
-    assert [line for line in shown if line not in (*printed, "…")] == []
+    [demo] = steps_of(README)
+    assert demo.command in (ROOT / "Makefile").read_text(encoding="utf-8")
+    printed = run(*shlex.split(demo.command)[1:]).out.replace("\\", "/")
+    assert mismatch(demo.shown, printed) is None
+
+
+@pytest.mark.parametrize(
+    ("shown", "fits"),
+    [
+        (["R3 59.6", "R3 51.5", "Done"], True),
+        (["…", "R3 51.5", "…"], True),
+        (["R3 …", "…"], True),
+        (["…", "R3 51.6", "…"], False),
+        (["…", "R3 51", "…"], False),
+        (["…", "Done", "…", "R3 59.6", "…"], False),
+        (["R3 59.6", "Done"], False),
+        (["R3 59.6", "R3 51.5"], False),
+        (["R3 … Done"], False),
+        ([], False),
+    ],
+)
+def test_shown_output_may_differ_only_where_it_has_an_ellipsis(shown, fits):
+    assert (mismatch(shown, "R3 59.6  \nR3 51.5\nDone\n") is None) == fits
+
+
+@pytest.mark.parametrize("page", GUIDES, ids=lambda path: path.name)
+def test_commands_that_need_the_readers_own_models_have_real_options(run, page):
+    blocks = re.findall(r"^```sh\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
+    for command, arguments in re.findall(r"^glue-diag (\w+)(.*)", "".join(blocks), re.M):
+        helped = run(command, "--help")
+        assert helped.code == 0
+        assert set(re.findall(OPTION, arguments)) <= set(re.findall(OPTION, helped.out))
 
 
 @pytest.mark.parametrize("script", SCRIPTS, ids=lambda path: path.name)
@@ -57,11 +79,13 @@ def anchors(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.relative_to(ROOT).as_posix())
 def test_every_link_leads_somewhere(page):
-    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+    link = r'(?:\]\(|<img src=")(?!http)([^)"#]*)#?([^)"]*)[)"]'
+    for name, anchor in re.findall(link, page.read_text(encoding="utf-8")):
         target = page.parent / name if name else page
         assert target.exists(), name
         assert not anchor or anchor in anchors(target), f"{name}#{anchor}"
 
 
 def test_the_readme_links_every_page():
-    assert [p.name for p in ROOT.glob("docs/*.md") if f"(docs/{p.name})" not in README] == []
+    pages = (path.relative_to(ROOT).as_posix() for path in ROOT.glob("docs/**/*.md"))
+    assert [page for page in pages if f"({page})" not in README] == []
