@@ -107,6 +107,12 @@ def test_the_same_input_gives_the_same_bytes_under_any_theme_and_leaves_it_alone
     assert not any(b"CreationDate" in file or b"dc:date" in file for file in plain)
 
 
+def test_a_reports_figures_are_those_that_the_functions_draw(named):
+    analysis = named("a", "b")
+    for figure in standard_figures(each_suite(analysis)[0])[::2]:
+        assert figure.render("pdf") == as_bytes(getattr(plot, figure.kind)(analysis), "pdf")
+
+
 def test_only_drawing_loads_matplotlib_and_it_loads_no_other_heavy_library():
     loaded = "print(*{'matplotlib', 'pandas', 'scipy.stats', 'sklearn'} & set(sys.modules))"
     lines = [

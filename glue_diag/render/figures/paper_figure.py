@@ -42,6 +42,21 @@ class PaperFigure(Figure):
         return as_bytes(self, "png"), {"width": round(self.get_figwidth() * 120)}
 
 
+def settle(figure: Figure) -> None:
+    """Spare each save what leaves no mark. The figure can then no longer be edited or cropped."""
+    for axis in (axis for ax in figure.axes for axis in (ax.xaxis, ax.yaxis)):
+        titled = bool(axis.get_label_text())
+        if not titled:
+            # Otherwise matplotlib measures every tick's label twice more, to place the title.
+            axis.set_label_coords(0, 0)
+        for tick in axis.get_major_ticks():
+            for label in (tick.label1, tick.label2):
+                label.set_in_layout(titled)
+            for line in (tick.tick1line, tick.tick2line):
+                if not line.get_markersize():
+                    line.set_visible(False)
+
+
 def as_bytes(figure: Figure, format: Format) -> bytes:
     file = io.BytesIO()
     figure.savefig(file, format=format)

@@ -35,7 +35,11 @@ class StandardFigure:
 
     @cached_property
     def _drawing(self) -> "Drawing":
-        return draw(self.kind, self._study, self._request)
+        from glue_diag.render.figures.paper_figure import settle
+
+        drawing = draw(self.kind, self._study, self._request)
+        settle(drawing.figure)
+        return drawing
 
     @property
     def caption(self) -> str:

@@ -33,6 +33,7 @@ def _environment() -> Environment:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        optimized=False,  # Folding constants costs more than it saves in one page.
     )
     environment.globals.update(
         shown=numbers.shown,
