@@ -1,13 +1,13 @@
 """The folder that `report` writes."""
 
 import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from glue_diag import progress
 from glue_diag.analysis.public import Analysis, each_suite
 from glue_diag.errors import GlueDiagError
-from glue_diag.render.figures.request import Format
 from glue_diag.render.file_names import distinct_names, safe_name
 from glue_diag.render.folder import destination, replace_folder, replace_page
 from glue_diag.render.plan import Plan, plan_of
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from glue_diag.benchmark.public import BenchmarkScores
 
 PAGE = "report.html"
-FIGURE_FORMATS: tuple[Format, ...] = ("pdf", "png")
 
 
 def write_report(
@@ -85,6 +84,9 @@ def report_files(plan: Plan, *, figures: bool) -> dict[str, bytes]:
         texts |= paper_files(suite.results, [(c.name, c.caption) for c in saved], subfolder)
         drawings += [(figure_stem(subfolder, c.name), c) for c in saved]
     files = {name: text.encode() for name, text in texts.items()}
-    for stem, chart in progress.track(drawings, "Drawing figures"):
-        files |= {f"{stem}.{format}": chart.render(format) for format in FIGURE_FORMATS}
+    with ThreadPoolExecutor(1) as compressor:
+        for stem, chart in progress.track(drawings, "Drawing figures"):
+            png = chart.start_png(compressor)
+            files[f"{stem}.pdf"] = chart.render("pdf")
+            files[f"{stem}.png"] = png.result()
     return files | {PAGE: page.encode()}

@@ -3,6 +3,7 @@
 import io
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 from xml.etree import ElementTree
 
@@ -110,7 +111,11 @@ def test_the_same_input_gives_the_same_bytes_under_any_theme_and_leaves_it_alone
 def test_a_reports_figures_are_those_that_the_functions_draw(named):
     analysis = named("a", "b")
     for figure in standard_figures(each_suite(analysis)[0])[::2]:
-        assert figure.render("pdf") == as_bytes(getattr(plot, figure.kind)(analysis), "pdf")
+        drawn = getattr(plot, figure.kind)(analysis)
+        with mpl.rc_context({"figure.facecolor": "red"}), ThreadPoolExecutor(1) as compressor:
+            png = figure.start_png(compressor)
+            assert figure.render("pdf") == as_bytes(drawn, "pdf")
+        assert png.result() == as_bytes(drawn, "png")
 
 
 def test_only_drawing_loads_matplotlib_and_it_loads_no_other_heavy_library():

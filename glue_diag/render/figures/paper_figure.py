@@ -1,10 +1,14 @@
 """A matplotlib figure that keeps its size, fonts and signature however it is saved."""
 
 import io
+from concurrent.futures import Executor, Future
 from pathlib import PurePath
 from typing import Any
 
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.image import imsave
 
 from glue_diag.render.escaping import for_terminal
 from glue_diag.render.figures.request import Format
@@ -22,7 +26,7 @@ class PaperFigure(Figure):
 
     def savefig(self, fname: Any, **options: Any) -> None:
         suffix = PurePath(fname).suffix[1:] if isinstance(fname, str | PurePath) else ""
-        about = "\n".join(map(for_terminal, (self.signature, self.caption)))
+        about = self._about()
         # Without a date, the same figure gives the same bytes.
         known: dict[str, dict[str, str | None]] = {
             "pdf": {"Subject": about, "CreationDate": None},
@@ -36,6 +40,35 @@ class PaperFigure(Figure):
             options["pil_kwargs"] = _PNG | (options.get("pil_kwargs") or {})
         with own_settings():
             super().savefig(fname, **{"dpi": self.print_dpi, **options})
+
+    def start_png(self, compressor: Executor) -> Future[bytes]:
+        """Draw now, at the print resolution, and leave the compressing to another thread.
+
+        Only that step can move: drawing reads matplotlib's settings, which threads share.
+        """
+        self.set_dpi(self.print_dpi)
+        with own_settings():
+            canvas: Any = FigureCanvasAgg(self)  # Its methods have no types.
+            canvas.draw()
+        pixels, metadata = np.asarray(canvas.buffer_rgba()), {"Description": self._about()}
+
+        def compress() -> bytes:
+            file = io.BytesIO()
+            imsave(
+                file,
+                pixels,
+                format="png",
+                origin="upper",
+                dpi=self.print_dpi,
+                metadata=metadata,
+                pil_kwargs=dict(_PNG),
+            )
+            return file.getvalue()
+
+        return compressor.submit(compress)
+
+    def _about(self) -> str:
+        return "\n".join(map(for_terminal, (self.signature, self.caption)))
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         # Jupyter shows a Figure unaided only once pyplot has started its inline backend.

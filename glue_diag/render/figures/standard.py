@@ -1,9 +1,10 @@
 """The figures that a report holds."""
 
 from collections.abc import Sequence
+from concurrent.futures import Executor, Future
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from glue_diag.analysis.results import Results, model_names
 from glue_diag.analysis.study import Study
@@ -12,6 +13,7 @@ from glue_diag.render.figures.kinds import draw
 from glue_diag.render.figures.request import Format, Kind, Request
 
 if TYPE_CHECKING:
+    from glue_diag.render.figures.paper_figure import PaperFigure
     from glue_diag.render.figures.stack import Drawing
 
 _MOST_CHANGED = 9
@@ -50,6 +52,10 @@ class StandardFigure:
         from glue_diag.render.figures.paper_figure import as_bytes
 
         return as_bytes(self._drawing.figure, format)
+
+    def start_png(self, compressor: Executor) -> Future[bytes]:
+        """The bytes of `render("png")`, compressed while the caller goes on."""
+        return cast("PaperFigure", self._drawing.figure).start_png(compressor)
 
 
 def standard_figures(results: Results, models: Sequence[str] = ()) -> list[StandardFigure]:
