@@ -59,6 +59,12 @@ def test_commands_that_need_the_readers_own_models_have_real_options(run, page):
         assert set(re.findall(OPTION, arguments)) <= set(re.findall(OPTION, helped.out))
 
 
+def test_the_example_curve_starts_from_model_b():
+    rows = (ROOT / "examples/model_b.tsv").read_text(encoding="utf-8").splitlines()
+    start = (ROOT / "examples/steps/step-0.tsv").read_text(encoding="utf-8").splitlines()
+    assert [row.split("\t") for row in start] == [row.split("\t")[:2] for row in rows]
+
+
 @pytest.mark.parametrize("script", SCRIPTS, ids=lambda path: path.name)
 def test_the_example_scripts_print_a_result(script, capsys):
     runpy.run_path(str(script))
