@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import takewhile
 
+from glue_diag.analysis.path_names import path_names
+
 Measure = Callable[[str], float]
 """How much room a text takes: in characters, or as a font sets it."""
 
@@ -33,8 +35,9 @@ def shorten(
 ) -> list[str]:
     """The names within `room`, still distinct, and each followed by the whole of its end.
 
-    Those that are too long lose the words that they all start with, then the words that they all
-    end with, and then their middle. `written` gives a name as the output can show it.
+    A path loses its folders. Those that are too long lose the words that they all start with,
+    then the words that they all end with, and then their middle. `written` gives a name as the
+    output can show it.
 
     >>> shorten(["my-lab/bert-run-7", "my-lab/bert-run-8", "bart"], 12)
     ['…run-7', '…run-8', 'bart']
@@ -43,7 +46,8 @@ def shorten(
     """
     ends = ends or [""] * len(names)
     rooms = [room - measure(end) for end in ends]
-    whole = [written(name) for name in names]
+    endings = path_names(names)
+    whole = [written(endings.get(name, name)) for name in names]
     short = list(whole)
 
     def shorten_together(group: Sequence[int]) -> None:

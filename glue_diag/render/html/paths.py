@@ -1,13 +1,14 @@
 """Keeping the folders of the author's machine off a page that is made for sharing."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from urllib.parse import quote_plus
 
+from markupsafe import escape
+
+from glue_diag.analysis.path_names import distinct_endings, is_rooted, parts_of, path_names
 from glue_diag.analysis.results import Results
-
-_SEPARATOR = re.compile(r"(?<=[/\\])")
-_ROOTED = re.compile(r"[/\\~]|\.\.?[/\\]|[A-Za-z]:[/\\]")
+from glue_diag.render.html.page import embedded_json
 
 
 def paths_of(each: Iterable[Results]) -> Iterator[str]:
@@ -16,7 +17,7 @@ def paths_of(each: Iterable[Results]) -> Iterator[str]:
         yield from (results.suite.source, *results.suite.files)
         for model in results.models:
             yield from model.files
-            yield from filter(_ROOTED.match, model.recorded_names)
+            yield from filter(is_rooted, model.recorded_names)
 
 
 def without_folders(paths: Iterable[str]) -> Callable[[str], str]:
@@ -28,21 +29,35 @@ def without_folders(paths: Iterable[str]) -> Callable[[str], str]:
     >>> hide("/home/me/a/AX.tsv and /home/me/*.tsv do not fit /data/suite.tsv.")
     'a/AX.tsv and *.tsv do not fit suite.tsv.'
     """
-    parts_of = {path: _SEPARATOR.split(path.rstrip("/\\")) for path in paths}
-    endings = {
-        path: ["".join(parts[start:]) for start in reversed(range(len(parts)))]
-        for path, parts in parts_of.items()
-    }
-    uses = Counter(ending for own in endings.values() for ending in own)
+    endings = distinct_endings(paths)
     shown = {}
-    for path, parts in parts_of.items():
-        if _ROOTED.match(path):
-            for end in range(2, len(parts)):
+    for parts in map(parts_of, filter(is_rooted, endings)):
+        for end in range(2, len(parts)):
+            if name := parts[end - 1].rstrip("/\\_"):
                 folder = "".join(parts[:end])
                 shown[folder] = ""
-                shown[folder[:-1]] = parts[end - 1][:-1]
-    for path, own in endings.items():
-        shown[path] = next((ending for ending in own if uses[ending] == 1), own[0])
+                shown[folder.rstrip("/\\_")] = name
+    return _replacing(shown | endings)
+
+
+def with_short_model_names(page: str, names: Sequence[str]) -> str:
+    """A page on which each model that is named by a path goes by that path's ending.
+
+    The name is also a key, in the links and in the script's data, so it changes in every form.
+    """
+    shown: dict[str, str] = {}
+    for name, ending in path_names(names).items():
+        shown |= dict(zip(_forms(name), _forms(ending), strict=True))
+    return _replacing(shown)(page) if shown else page
+
+
+def _forms(name: str) -> tuple[str, ...]:
+    """A name as the page's text, its table rows, its links and its data write it."""
+    text = str(escape(name))
+    return text, text.replace("/", "/<wbr>"), quote_plus(name), str(embedded_json(name))[1:-1]
+
+
+def _replacing(shown: dict[str, str]) -> Callable[[str], str]:
     longest_first = sorted(filter(None, shown), key=len, reverse=True)
-    pattern = re.compile(rf"(?<![\w/\\])(?:{'|'.join(map(re.escape, longest_first)) or '(?!)'})")
+    pattern = re.compile(rf"(?<![\w/\\+])(?:{'|'.join(map(re.escape, longest_first)) or '(?!)'})")
     return lambda text: pattern.sub(lambda match: shown[match[0]], text)

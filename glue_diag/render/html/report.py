@@ -14,7 +14,7 @@ from glue_diag.render.figures.standard import StandardFigure
 from glue_diag.render.html.bidi import isolating
 from glue_diag.render.html.links import Links
 from glue_diag.render.html.page import embedded_json, render_page, render_template, static
-from glue_diag.render.html.paths import paths_of, without_folders
+from glue_diag.render.html.paths import paths_of, with_short_model_names, without_folders
 from glue_diag.render.html.payload import browsed_slices, embedded_rows, payload
 from glue_diag.render.html.places import places_of
 from glue_diag.render.html.plots import Plots
@@ -46,7 +46,7 @@ def report_html(
         articles.append(Markup(_article(plan, suite, figures.get(suite, ()), prefix, no_folders)))
     # Each suite gets its own copy of these scripts' variables, when it is first shown.
     start = f"function startReport(report) {{\n{static(*_SUITE_SCRIPTS)}}}\n"
-    return render_page(
+    page = render_page(
         "report.html",
         style=static("base.css", "summary.css", "scores.css", "browser.css", "curves.css"),
         script=static("dom.js", "address.js", "sort.js", "points.js") + start + static("page.js"),
@@ -59,6 +59,7 @@ def report_html(
         no_folders=no_folders,
         isolated=isolating([*plan.models, *plan.subject]),
     )
+    return with_short_model_names(page, plan.models)
 
 
 def _article(
