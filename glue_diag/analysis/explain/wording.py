@@ -60,7 +60,7 @@ def leading_sentence(results: Results, explained: Explained) -> Sentence | None:
     models = [each.model for each in rules]
     brief = (
         f"{who_in_brief(results.names, models)} {verb} the rule {_name(rule)} on "
-        f"{_place(explained.part.name)}."
+        f"{listing(map(_place, rule.slices))}."
     )
     return Sentence(text, [Filters(explained.rule_rows.key, models)], Brief(Topic.RULE, brief))
 
@@ -198,7 +198,8 @@ def _seeds(results: Results, explained: Explained) -> Iterator[Sentence]:
         if own.errors:
             errors = counted(own.errors, "error")
             text += f", and are all wrong on {own.unanimous:,} of its {errors}"
-        yield Sentence(f"{text}.", [Filters(explained.part.key, own.model, outcome="unstable")])
+        rows = Filters(explained.part.key, own.model, outcome="unstable")
+        yield Sentence(f"{text}.", [rows] if own.unstable else [])
 
 
 def _larger_suite(explained: Explained) -> Iterator[Sentence]:

@@ -10,17 +10,46 @@ function paramsOf(fragment) {
   return new URLSearchParams(text && !text.includes("=") ? { at: text } : text);
 }
 
-// The current address with some fields replaced. A list repeats its field, and "" removes it.
-function addressWith(changes, params = paramsOf(location.hash)) {
+// Browsers refuse changes of address that come too fast, as from a key that is held down. The page
+// then goes by the `unwritten` one, and tries again. `top` is how far down the window its place is.
+let unwritten = null;
+let retrying;
+const inBrowser = () => ({ fragment: location.hash, top: history.state?.top });
+const currentAddress = () => unwritten ?? inBrowser();
+const currentParams = () => paramsOf(currentAddress().fragment);
+
+function writeAddress() {
+  clearTimeout(retrying);
+  if (!unwritten) return;
+  const { fragment, top, isStep } = unwritten;
+  const isWritten = () => inBrowser().fragment === fragment && inBrowser().top === top;
+  // In a frame given by `srcdoc`, a bare fragment would be taken as one of the outer page's.
+  const url = location.href.split("#")[0] + fragment;
+  try {
+    if (!isWritten()) history[isStep ? "pushState" : "replaceState"]({ top }, "", url);
+  } catch (error) {
+    if (error.name !== "SecurityError") throw error;
+  }
+  if (isWritten()) unwritten = null;
+  else retrying = setTimeout(writeAddress, 1000);
+}
+
+addEventListener("popstate", () => (unwritten = null));
+
+// The current fragment with some fields replaced. A list repeats its field, and "" removes it.
+function addressWith(changes, params = currentParams()) {
   for (const [name, value] of Object.entries(changes)) {
     params.delete(name);
     for (const each of [value].flat()) if (each) params.append(name, each);
   }
-  return params.size ? `#${params}` : location.href.split("#")[0];
+  return params.size ? `#${params}` : "";
 }
 
 // Changes the address, and adds no step for the back button.
-const amendAddress = (changes, state = history.state) => history.replaceState(state, "", addressWith(changes));
+function amendAddress(changes, top = currentAddress().top) {
+  unwritten = { ...unwritten, fragment: addressWith(changes), top };
+  writeAddress();
+}
 
 // The landmark is in the address. The exact distance is only for this reader's back button.
 function rememberPlace() {
@@ -30,12 +59,12 @@ function rememberPlace() {
     return box.height > 0 && box.top <= edge;
   });
   // The last sections cannot reach the top, so one that was asked for stays the place while in sight.
-  const asked = byId(paramsOf(location.hash).get("at"));
+  const asked = byId(currentParams().get("at"));
   const atEnd = scrollY + innerHeight >= document.documentElement.scrollHeight - 1;
   const staysAsked = atEnd && asked?.getBoundingClientRect().top > edge;
   const place = staysAsked ? asked : (reached.at(-1) ?? document.querySelector(LANDMARKS));
-  const isUntouched = !location.hash && scrollY === 0;
-  amendAddress({ at: isUntouched ? "" : place.id }, { top: place.getBoundingClientRect().top });
+  const isUntouched = !currentAddress().fragment && scrollY === 0;
+  amendAddress({ at: isUntouched ? "" : place.id }, place.getBoundingClientRect().top);
 }
 
 function goTo(element) {
@@ -46,10 +75,11 @@ function goTo(element) {
 
 // Whether the address names a place on this page.
 function returnToPlace() {
-  const place = byId(paramsOf(location.hash).get("at"));
+  const place = byId(currentParams().get("at"));
   if (!place) return false;
-  if (history.state?.top === undefined) goTo(place);
-  else scrollBy(0, place.getBoundingClientRect().top - history.state.top);
+  const { top } = currentAddress();
+  if (top === undefined) goTo(place);
+  else scrollBy(0, place.getBoundingClientRect().top - top);
   return true;
 }
 
@@ -63,7 +93,7 @@ function isOpenAsWritten(toggle) {
 }
 
 function applyToggles() {
-  const params = paramsOf(location.hash);
+  const params = currentParams();
   for (const toggle of document.querySelectorAll(TOGGLES)) {
     const wasOpen = isOpenAsWritten(toggle);
     const isFlipped = params.getAll(wasOpen ? "closed" : "open").includes(toggle.id);
@@ -75,7 +105,7 @@ function rememberToggle({ target }) {
   if (!target.matches(TOGGLES)) return;
   const wasOpen = isOpenAsWritten(target);
   const field = wasOpen ? "closed" : "open";
-  const listed = paramsOf(location.hash).getAll(field);
+  const listed = currentParams().getAll(field);
   const isFlipped = target[switchOf(target)] !== wasOpen;
   if (isFlipped === listed.includes(target.id)) return;
   amendAddress({ [field]: isFlipped ? [...listed, target.id] : listed.filter((id) => id !== target.id) });

@@ -10,7 +10,7 @@ const KEPT = ["order", "sort", "shares", "partners", "open", "closed"];
 const ABOUT_ROWS = ["show", "gold", "answer", "text"];
 
 function drawPage() {
-  const params = paramsOf(location.hash);
+  const params = currentParams();
   const report = reports.find((each) => each.dataset.suite === params.get("suite")) ?? reports[0];
   if (!report.isConnected) document.querySelector("article").replaceWith(report);
   for (const link of document.querySelectorAll("#suites a")) {
@@ -28,7 +28,7 @@ function drawPage() {
 // Where an address leads: its place, or else its rows, its slice or its suite.
 function land() {
   if (returnToPlace()) return;
-  const params = paramsOf(location.hash);
+  const params = currentParams();
   const hasNotice = Boolean(document.querySelector("#count.notice"));
   if (hasNotice || ABOUT_ROWS.some((name) => params.has(name))) goTo(byId("filters"));
   else if (params.has("slice") || params.has("model")) goTo(document.querySelector(".examples h2"));
@@ -37,18 +37,16 @@ function land() {
 }
 
 // One step for the back button, unless it `replaces` the last. `leads` is given for a link.
-function navigate(address, { replaces = false, leads = false } = {}) {
-  const before = location.href;
+function navigate(fragment, { replaces = false, leads = false } = {}) {
   rememberPlace();
-  const isNew = new URL(address, before).href !== before;
-  history[isNew && !replaces ? "pushState" : "replaceState"](null, "", address);
+  unwritten = { fragment, isStep: !replaces || unwritten?.isStep };
   drawPage();
   if (leads) land();
   rememberPlace();
 }
 
 function follow(link) {
-  const [now, next] = [paramsOf(location.hash), paramsOf(link.hash)];
+  const [now, next] = [currentParams(), paramsOf(link.hash)];
   if (next.has("at")) {
     const fold = byId(`${next.get("at")}-fold`)?.id;
     const open = [...new Set([...now.getAll("open"), fold])];
@@ -80,7 +78,15 @@ addEventListener("scroll", () => {
   scrolling = setTimeout(rememberPlace, 100);
 });
 
+// A copied link to a section names no suite, but the section's id has the suite's number.
+function nameSuiteOfPlace() {
+  const number = currentParams().get("at")?.match(/^suite-(\d+)-/)?.[1];
+  const suite = reports[number - 1]?.dataset.suite;
+  if (suite && !currentParams().has("suite")) amendAddress({ suite });
+}
+
 function openAddress() {
+  nameSuiteOfPlace();
   drawPage();
   land();
 }

@@ -49,7 +49,7 @@ const NOUNS = { show: "filter", gold: "gold label", sort: "order" };
 
 // `missing` names what the address asks for and this report lacks, as a link to an older one may.
 function readState() {
-  const given = paramsOf(location.hash);
+  const given = currentParams();
   const state = { ...DEFAULTS, missing: [] };
   const suite = given.get("suite");
   if (suite && suite !== (report.dataset.suite ?? data.suite)) state.missing.push(`suite “${suite}”`);
