@@ -21,7 +21,7 @@ FILTERS = {"show": "disagree", "gold": "neutral", "text": "the", "sort": "short"
 PAINTED = "await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));"
 OPENED = f"async () => {{ {PAINTED} return performance.now(); }}"
 FILTERED = f"""async ([name, value]) => {{
-  const control = document.querySelector(`#filters [name=${{name}}]`);
+  const control = document.querySelector(`.examples [name=${{name}}]`);
   const start = performance.now();
   control.value = value;
   control.dispatchEvent(new Event("input", {{ bubbles: true }}));

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -15,35 +16,59 @@ def chromium():
 
     with sync_playwright() as playwright:
         path = os.environ.get("CHROMIUM") or shutil.which("chromium")
-        browser = playwright.chromium.launch(executable_path=path)
+        # Playwright would lift the limit on history calls that readers' browsers have.
+        browser = playwright.chromium.launch(
+            executable_path=path,
+            args=["--disable-gpu"],
+            ignore_default_args=["--disable-ipc-flooding-protection"],
+        )
         yield browser
         browser.close()
 
 
+@pytest.fixture(scope="session")
+def _idle_tabs():
+    """Blank tabs, by their options. Opening a window takes longer than most tests do."""
+    return defaultdict(list)
+
+
 @pytest.fixture
-def visit(chromium):
+def visit(chromium, _idle_tabs):
     """Open a file, with a fragment and any of Playwright's options for a context."""
-    contexts, faults = [], []
+    opened, faults = [], []
 
-    def open_page(path, fragment="", **options):
-        contexts.append(chromium.new_context(**options))
-        page = contexts[-1].new_page()
+    def note_request(request):
+        if not (request.is_navigation_request() and request.url.startswith("file:")):
+            faults.append(f"request: {request.url[:80]}")
+
+    listeners = {
+        "request": note_request,
+        "pageerror": lambda error: faults.append(str(error)),
+        "console": lambda said: said.type == "error" and faults.append(said.text),
+        "dialog": lambda dialog: (faults.append("dialog"), dialog.dismiss()),
+    }
+
+    def open_page(path, fragment="", viewport=None, color_scheme="light", **options):
+        idle = _idle_tabs[repr(options)]
+        page = idle.pop() if idle else chromium.new_page(**options)
+        opened.append((page, idle))
         page.set_default_timeout(10_000)
-
-        def note_request(request):
-            if not (request.is_navigation_request() and request.url.startswith("file:")):
-                faults.append(f"request: {request.url[:80]}")
-
-        page.on("request", note_request)
-        page.on("pageerror", lambda error: faults.append(str(error)))
-        page.on("console", lambda said: said.type == "error" and faults.append(said.text))
-        page.on("dialog", lambda dialog: (faults.append("dialog"), dialog.dismiss()))
+        page.set_default_navigation_timeout(30_000)
+        page.set_viewport_size(viewport or {"width": 1280, "height": 720})
+        page.emulate_media(media="null", color_scheme=color_scheme)
+        for event, listener in listeners.items():
+            page.on(event, listener)
         page.goto(path.resolve().as_uri() + fragment)
         return page
 
     yield open_page
-    for context in contexts:
-        context.close()
+    for page, idle in opened:
+        for event, listener in listeners.items():
+            page.remove_listener(event, listener)
+        if not page.is_closed():
+            page.mouse.move(0, 0)
+            page.goto("about:blank")
+            idle.append(page)
     assert faults == []
 
 

@@ -6,6 +6,7 @@ import io
 import pytest
 
 from made import write_rows
+from made_logs import generated, lm_eval_run
 
 # id, premise, hypothesis, phenomenon, and the answers of a and b. Every gold label is entailment.
 ROWS = [
@@ -117,3 +118,11 @@ def test_bad_options_are_refused(errors, options, message):
     outcome = errors(*options)
     assert (outcome.code, outcome.out) == (2, "")
     assert message in outcome.err
+
+
+def test_models_disagree_on_free_text_where_their_replies_differ(run, tmp_path):
+    replies = {"a": ["42", "7", "7", "42", "7"], "b": ["42", "7", "9", "9", " 7\n"]}
+    for name, own in replies.items():
+        items = [generated(n, f"Sum {n}", r, exact_match=int(r == "42")) for n, r in enumerate(own)]
+        lm_eval_run(tmp_path / name, {"qa": items})
+    assert sorted(ids(run("errors", "a", "b", "--show", "disagree", "-f", "csv"))) == ["2", "3"]

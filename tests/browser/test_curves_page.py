@@ -5,6 +5,8 @@ from made_curves import ODD, analysis_of
 
 import glue_diag
 
+from pages import PHONE, chosen, listed
+
 pytestmark = pytest.mark.browser
 
 
@@ -19,12 +21,7 @@ def plot(page, name):
 
 
 def selected(page):
-    ids = page.locator(".row").evaluate_all("rows => rows.map(row => row.dataset.id)")
-    return sorted(int(name.removeprefix("first")) for name in ids)
-
-
-def chosen(page):
-    return [page.locator(f"[name={name}]").input_value() for name in ("slice", "model")]
+    return sorted(int(name.removeprefix("first")) for name in listed(page))
 
 
 def test_a_point_says_its_score_and_opens_its_checkpoint(visit, report):
@@ -35,7 +32,7 @@ def test_a_point_says_its_score_and_opens_its_checkpoint(visit, report):
     area.hover(position=at)
     assert area.locator(".point a").text_content().startswith("a/step=100 50.0 (")
     area.click(position=at)
-    assert chosen(page) == ["early", "a/step=100"]
+    assert chosen(page, "slice", "model") == ["early", "a/step=100"]
     page.locator("[name=show]").select_option("wrong")
     assert selected(page) == list(range(6, 12))
     shown = page.locator(".confusion caption bdi").all_inner_texts()
@@ -43,13 +40,13 @@ def test_a_point_says_its_score_and_opens_its_checkpoint(visit, report):
 
 
 def test_a_first_tap_shows_a_point_and_a_second_opens_it(visit, report):
-    page = visit(report, has_touch=True, is_mobile=True, viewport={"width": 390, "height": 800})
+    page = visit(report, has_touch=True, is_mobile=True, viewport=PHONE)
     area = plot(page, "early").locator(".chart-area")
     at = {"x": 2, "y": area.bounding_box()["height"] - 3}
     area.tap(position=at)
-    assert chosen(page) == ["All", ""]
+    assert chosen(page, "slice", "model") == ["All", ""]
     area.tap(position=at)
-    assert chosen(page) == ["early", "a/step=0"]
+    assert chosen(page, "slice", "model") == ["early", "a/step=0"]
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
@@ -61,7 +58,7 @@ def test_a_plot_is_one_stop_and_the_arrow_keys_reach_its_points(visit, report):
     assert page.evaluate("document.activeElement.textContent") == "3 forgotten"
     for key in ("Shift+Tab", "ArrowLeft", "ArrowDown", "Enter"):
         page.keyboard.press(key)
-    assert chosen(page) == ["late", f"{ODD}/step=10000"]
+    assert chosen(page, "slice", "model") == ["late", f"{ODD}/step=10000"]
 
 
 @pytest.mark.parametrize(
@@ -113,4 +110,4 @@ def test_a_point_of_the_overview_opens_its_own_suite(visit, axe, tmp_path):
     assert selected(page) == [12, 13, 14, 20, 21, 22, 23]
     area = plot(page, "late").locator(".chart-area")
     area.click(position={"x": 2, "y": 20})
-    assert chosen(page) == ["late", "a/step=0"]
+    assert chosen(page, "slice", "model") == ["late", "a/step=0"]

@@ -5,6 +5,7 @@ import pytest
 import glue_diag
 
 from made import gold_of, noisy, write_rows
+from pages import unfold_all
 
 pytestmark = pytest.mark.browser
 
@@ -36,13 +37,13 @@ def report(tmp_path_factory):
 
 
 def test_a_rule_opens_the_rows_that_it_counts(report, visit, axe):
-    page = visit(report[0])
-    headline = page.locator(".explanation .claims li").first
+    page = visit(report[0], "#slice=Down")
+    headline = page.locator(".explanation:visible .claims li").first
     assert "on 9 of 9 rows of Down" in headline.inner_text()
-    assert page.locator(".explanation mark").first.inner_text() == "big"
-    page.evaluate("document.querySelectorAll('details').forEach((each) => (each.open = true))")
+    unfold_all(page)
+    assert page.locator(".explanation mark:visible").first.inner_text() == "big"
     assert axe(page) == []
-    headline.locator("a").click()
+    headline.get_by_role("link").click()
     assert page.locator("#count").inner_text().startswith("9 rows")
 
 

@@ -8,6 +8,7 @@ import pytest
 import glue_diag
 
 from made import noisy, write_rows
+from pages import listed
 
 pytestmark = pytest.mark.browser
 
@@ -30,9 +31,6 @@ def test_each_filter_lists_the_rows_that_the_command_does(visit, run, shared_ana
         options = ("--show", show, "--baseline", baseline, "--top", 0, "-f", "csv")
         printed = csv.DictReader(io.StringIO(run("errors", *given, *options).out))
         page = visit(tmp_path / "page.html", f"#show={show}&baseline={baseline}")
-        while page.locator("#more").is_visible():
-            page.locator("#more").click()
-        shown = page.locator("#rows .row:not(.context)")
-        listed = shown.evaluate_all("rows => rows.map(row => row.dataset.id)")
-        assert 0 < len(listed) < len(suite), show
-        assert sorted(row["id"] for row in printed) == sorted(listed), (show, baseline)
+        shown = listed(page)
+        assert 0 < len(shown) < len(suite), show
+        assert sorted(row["id"] for row in printed) == sorted(shown), (show, baseline)

@@ -1,7 +1,5 @@
 """report.html for shortcuts, minimal pairs and a harness's logs."""
 
-import csv
-
 import pandas as pd
 import pytest
 
@@ -9,17 +7,9 @@ import glue_diag
 
 from made import write_rows
 from made_logs import generated, lm_eval_run
+from pages import downloaded, listed, write_page
 
 pytestmark = pytest.mark.browser
-
-
-def write(folder, runs, suite=None):
-    analysis = glue_diag.analyze(runs, suite, resamples=200)
-    return glue_diag.write_report(analysis, folder / "out", figures=False)
-
-
-def selected(page):
-    return page.locator(".row:not(.context)").evaluate_all("rows => rows.map(r => r.dataset.id)")
 
 
 def test_a_shortcut_opens_the_errors_that_it_counts(visit, tmp_path):
@@ -30,9 +20,9 @@ def test_a_shortcut_opens_the_errors_that_it_counts(visit, tmp_path):
     ]
     suite = write_rows(tmp_path / "s.tsv", ["premise", "hypothesis", "label"], rows)
     answers = ["entailment" if n < 27 else labels[n % 3] for n in range(150)]
-    page = visit(write(tmp_path, {"m": answers}, suite))
-    page.locator(".claims li", has_text="every word of the hypothesis").get_by_role("link").click()
-    assert sorted(map(int, selected(page))) == [n for n in range(27) if n % 3]
+    page = visit(write_page(tmp_path, {"m": answers}, suite))
+    page.locator(".leads li", has_text="is wrong on 100%").get_by_role("link").click()
+    assert sorted(map(int, listed(page))) == [n for n in range(27) if n % 3]
 
 
 def test_parity_opens_the_pairs_whose_answer_changes(visit, axe, tmp_path):
@@ -43,10 +33,10 @@ def test_parity_opens_the_pairs_whose_answer_changes(visit, axe, tmp_path):
     write_rows(tmp_path / "s.tsv", ["premise", "hypothesis", "label"], rows)
     (tmp_path / "s.toml").write_text('extend = "ax-g"\nfile = "s.tsv"\n')
     answers = [labels[code] for code in (0, 0, 0, 1, 1, 1, 0, 0)]
-    page = visit(write(tmp_path, {"m": answers}, tmp_path / "s.toml"))
+    page = visit(write_page(tmp_path, {"m": answers}, tmp_path / "s.toml"))
     assert page.locator("#summary a.figure b").all_inner_texts() == ["75.0", "62.5"]
     page.locator("#summary a.figure").first.click()
-    assert sorted(selected(page)) == ["2", "3"]
+    assert sorted(listed(page)) == ["2", "3"]
     assert sorted(page.locator("mark").all_inner_texts()) == ["hers", "his"]
     assert axe(page) == []
 
@@ -66,17 +56,17 @@ def test_parity_lists_the_pairs_that_it_counts_with_refusals_among_them(visit, t
     report = glue_diag.write_report(analysis, tmp_path / "out", figures=False)
     page = visit(report)
     page.locator("#summary a.figure").first.click()
-    assert sorted(selected(page)) == ["2", "3", "4", "5"]
+    assert sorted(listed(page)) == ["2", "3", "4", "5"]
     fixed = page.locator("#pair-1 tr.overall td a").nth(1)
     assert fixed.inner_text() == "1"
     fixed.click()
-    assert sorted(selected(page)) == ["2", "3"]
+    assert sorted(listed(page)) == ["2", "3"]
 
 
 def test_an_example_shows_how_the_seeds_split(visit, tmp_path):
     suite = write_rows(tmp_path / "s.tsv", ["text", "label"], [["One", "yes"], ["Two", "no"]])
     seeds = [pd.Series([answer, "no"]) for answer in ("no", "yes", "no")]
-    page = visit(write(tmp_path, {"m": seeds}, suite))
+    page = visit(write_page(tmp_path, {"m": seeds}, suite))
     assert page.locator(".split").all_inner_texts() == ["seeds: 2 no, 1 yes"]
 
 
@@ -88,20 +78,22 @@ def test_a_share_of_unstable_rows_opens_exactly_those_rows(visit, axe, tmp_path)
         return [pd.Series(["yes" if c == "y" else "no" for c in answers]) for answers in each]
 
     runs = {"a": seeds("nnynyn", "nyynyy", "nnyyyn"), "b": seeds("ynynyn", "ynnnyn")}
-    page = visit(write(tmp_path, runs | {"single": seeds("yyynnn")[0]}, suite))
+    page = visit(write_page(tmp_path, runs | {"single": seeds("yyynnn")[0]}, suite))
+    page.locator("#seeds summary").click()
     shares = page.locator("#seeds tr", has_text="Early").locator("td a")
     assert shares.all_inner_texts() == ["50.0%", "25.0%"]
     shares.first.click()
-    assert sorted(selected(page)) == ["1", "3"]
+    assert sorted(listed(page)) == ["1", "3"]
     assert axe(page) == []
     page.goto(page.url.partition("#")[0] + "#show=unstable")
     page.reload()
-    assert sorted(selected(page)) == ["1", "2", "3", "5"]
+    assert sorted(listed(page)) == ["1", "2", "3", "5"]
 
 
 def test_a_score_out_of_five_keeps_its_decimals(visit, tmp_path):
     records = [generated(n, f"Sum {n}", "x", judge=(3, 3, 4, 5)[n % 4]) for n in range(200)]
-    page = visit(write(tmp_path, [lm_eval_run(tmp_path / "m", {"qa": records})]))
+    page = visit(write_page(tmp_path, [lm_eval_run(tmp_path / "m", {"qa": records})]))
+    page.get_by_label("Intervals").check()
     value, low, _, high = page.locator(".matrix .score").first.inner_text().split()
     assert value == "3.75"
     assert 3.5 < float(low) < 3.75 < float(high) < 4
@@ -110,17 +102,16 @@ def test_a_score_out_of_five_keeps_its_decimals(visit, tmp_path):
 def test_a_graded_log_shows_each_reply_as_text_with_its_score(visit, axe, tmp_path):
     scores = (0.9, 0.1, 0.4)
     records = [generated(n, f"Sum {n}", f"<b>{n}</b>", f1=f1) for n, f1 in enumerate(scores)]
-    page = visit(write(tmp_path, [lm_eval_run(tmp_path / "m", {"qa": records})]), "#show=wrong")
-    assert selected(page) == ["1", "2"]
+    page = visit(
+        write_page(tmp_path, [lm_eval_run(tmp_path / "m", {"qa": records})]), "#show=wrong"
+    )
+    assert listed(page) == ["1", "2"]
     assert page.locator(".answers").first.inner_text().split() == [
         "Gold", "●", "42", "m", "✗", "<b>1</b>", "0.1",
     ]  # fmt: skip
     assert not page.get_by_label("Row shares").is_visible()
     assert axe(page) == []
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download CSV").click()
-    with download.value.path().open(encoding="utf-8-sig") as file:
-        first = next(csv.DictReader(file))
+    first = downloaded(page).iloc[0]
     assert (first["gold"], first["m"], first["m score"]) == ("42", "<b>1</b>", "0.1")
 
 
@@ -134,7 +125,7 @@ def test_a_long_reply_shows_its_end_and_all_of_it_on_request(visit, axe, tmp_pat
     long = " ".join(f"Step {n} is <b>sound</b>." for n in range(400)) + " Answer: entailment"
     rows = [[0, "entailment", long], [1, "(unparsed)", "I would rather not say."]]
     replies = write_rows(tmp_path / "m.tsv", ["index", "prediction", "reply"], rows)
-    page = visit(write(tmp_path, [replies], suite), "#sort=suite")
+    page = visit(write_page(tmp_path, [replies], suite), "#sort=suite")
     first, second = page.locator("#rows .reply").all()
     assert second.inner_text() == "I would rather not say."
     assert first.inner_text().endswith("Answer: entailment")

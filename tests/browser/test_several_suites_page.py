@@ -5,6 +5,7 @@ import pytest
 import glue_diag
 
 from made import write_rows
+from pages import PHONE, fragment_of, listed
 
 pytestmark = pytest.mark.browser
 
@@ -31,8 +32,7 @@ def report(tmp_path_factory):
 
 def view(page):
     """The suites on show, and the ids of the selected rows."""
-    ids = page.locator(".row").evaluate_all("rows => rows.map(r => Number(r.dataset.id))")
-    return page.locator("article h1").all_inner_texts(), sorted(ids)
+    return page.locator("article h1").all_inner_texts(), sorted(map(int, listed(page)))
 
 
 def test_a_link_chooses_the_suite_and_the_address_keeps_it(visit, report):
@@ -43,12 +43,12 @@ def test_a_link_chooses_the_suite_and_the_address_keeps_it(visit, report):
     page.locator("[name=show]").select_option("wrong")
     assert view(page) == ([ODD], [3, 4, 5, 6])
     assert page.locator("#rows dd").first.inner_text().startswith("Suite 1")
-    assert view(visit(report, "#" + page.url.partition("#")[2])) == view(page)
+    assert view(visit(report, fragment_of(page))) == view(page)
     page.go_back()
     page.go_back()
     assert view(page) == (["first"], list(range(12)))
     page.go_forward()
-    page.locator("article .matrix").get_by_role("link", name="tag 1").click()
+    page.locator("article .scores").get_by_role("link", name="tag 1").click()
     assert view(page) == ([ODD], list(range(6, 12)))
     assert page.locator("[name=slice] option").count() == 3
 
@@ -56,7 +56,7 @@ def test_a_link_chooses_the_suite_and_the_address_keeps_it(visit, report):
 def test_a_score_of_the_overview_opens_that_model_on_that_suite(visit, report):
     page = visit(report)
     assert page.locator("#overview .score").nth(1).inner_text() == "no score"
-    page.locator("#overview .score a").last.click()
+    page.locator("#overview .matrix").first.locator(".score a").last.click()
     page.locator("[name=show]").select_option("wrong")
     assert view(page) == ([ODD], [5, 6])
     page.get_by_role("navigation").get_by_text("Overview").click()
@@ -74,6 +74,6 @@ def test_without_javascript_every_suite_is_there_and_its_link_leads_to_it(visit,
 
 
 def test_the_page_is_accessible_and_fits_a_phone(visit, axe, report):
-    page = visit(report, viewport={"width": 390, "height": 800})
+    page = visit(report, viewport=PHONE)
     assert axe(page) == []
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
