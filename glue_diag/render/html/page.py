@@ -58,8 +58,14 @@ def _environment() -> Environment:
 
 
 def _with_commands(sentence: str) -> Markup:
-    """A sentence as HTML, with the commands that it puts in backticks set as code."""
-    return Markup(re.sub(r"`((?:glue-diag |--)[^`<]*)`", r"<code>\1</code>", escape(sentence)))
+    """A sentence as HTML, with the commands that it puts in backticks set as code.
+
+    >>> print(_with_commands("Run `glue-diag score <b>`."))
+    Run <code>glue-diag score &lt;b&gt;</code>.
+    """
+    # Given Markup and not plain text, `re.sub` would escape the tags that it adds.
+    escaped = str(escape(sentence))
+    return Markup(re.sub(r"`((?:glue-diag |--)[^`<]*)`", r"<code>\1</code>", escaped))
 
 
 def render_template(name: str, **context: Any) -> str:
