@@ -110,7 +110,9 @@ def tested_figures(
     figures = [f"{metric.title} {shown(value, metric, signed=True)}"]
     if interval := shown_interval(record.low, record.high, metric, signed=True):
         figures.append(f"{settings.percent} interval {interval}")
-    figures.append(f"p < {p[1:]}" if p.startswith("<") else f"p = {p}")
+    # The interval is never adjusted, so a raised p would otherwise seem to contradict it.
+    name = "adjusted p" if record.p_adjusted > record.p else "p"
+    figures.append(f"{name} < {p[1:]}" if p.startswith("<") else f"{name} = {p}")
     return ", ".join(figures)
 
 

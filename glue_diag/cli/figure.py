@@ -87,6 +87,7 @@ def figure(
     from glue_diag.render.figures.paper_figure import as_bytes
 
     write_files({path: as_bytes(drawing.figure, format) for path, format in formats.items()})
+    output.tell("", "", for_terminal(f"Wrote {listing(map(str, formats))}"))
     if drawing.warning:
         remedy = "Install a font for that script, and delete matplotlib's font cache."
         output.flag("warning", f"{drawing.warning} {remedy}")

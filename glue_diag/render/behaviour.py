@@ -55,10 +55,13 @@ def consistency_table(results: Results) -> TextTable:
         rows.append(row)
     same = Cell("Same answer where the label changes", brief="Same answer")
     header: list[str | Cell] = ["Model", "Both right", same]
-    notes = ["These count pairs; the same answer, only where the two gold labels differ."]
+    notes = [
+        "These count pairs of sentences that are asked both ways round. "
+        "Same answer counts only the pairs whose two gold labels differ."
+    ]
     if any(record.one_way_contradictions is not None for record in results.consistency):
         header.append(Cell("Contradiction one way only", brief="One-way contradictions"))
-        notes.append("A contradiction in one direction only is impossible, whatever the gold.")
+        notes.append("A contradiction holds both ways, so a one-way contradiction is an error.")
     minor = _by_category(results.shown(results.consistency))
     return TextTable("Both directions", header, rows, notes=notes, minor=minor)
 

@@ -88,7 +88,8 @@ def _headline(each: Sequence[Results], decision: Decision) -> str:
     baseline, candidate = each[0].pairs[0]
     margins = dict.fromkeys(f"{shown(decision.margin, r.metric)} {r.metric.title}" for r in each)
     outcome = _HEADLINES[decision.outcome]
-    return f"{outcome}: {candidate} against {baseline}, margin {listing(margins)}"
+    typed = f"--margin {decision.margin:g}"
+    return f"{outcome}: {candidate} against {baseline}, margin {listing(margins)} ({typed})"
 
 
 def _pooled_table(study: Study, decision: Decision) -> tables.TextTable:

@@ -109,7 +109,8 @@ def interval_gaps(reasons: Iterable[str | None]) -> list[str]:
 def comparison_notes(comparisons: Iterable[Comparison]) -> list[str]:
     comparisons = list(comparisons)
     notes = [
-        "p is adjusted by Holm's method within each pair and level. Unclear does not mean equal."
+        "p is adjusted by Holm's method within each pair of models and level of slice. "
+        "Unclear does not mean equal."
     ]
     notes += focus_notes(c.slice for c in comparisons if c.focus)
     return notes + unadjusted_notes(comparisons)

@@ -1,6 +1,7 @@
 """A report's chapters for the terminal."""
 
 import math
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -150,7 +151,10 @@ def _matrix_view(matrix: Matrix, width: int) -> Iterator[RenderableType]:
 
 
 def _opens_group(line: Line, previous: Line) -> bool:
-    return line.level == "category" or line.level not in (previous.level, "phenomenon")
+    if line.level == "phenomenon":
+        # A chosen phenomenon may follow a category that it does not belong to.
+        return previous.level == "category" and line.name.style != "nested"
+    return line.level == "category" or line.level != previous.level
 
 
 def _width(column: Sequence[Text]) -> int:
@@ -190,8 +194,20 @@ def _column(matrix: Matrix, model: str, *, stacked: bool) -> list[Text]:
     if matrix.is_partial(model):
         name += " (partial)"
     room = max(_width(cells) - 2, 8)
-    lines = textwrap.wrap(name, room if cell_len(name) == len(name) else room // 2)
+    lines = _name_lines(name, room if cell_len(name) == len(name) else room // 2)
     return [Text("".join(f" {line}\n" for line in lines) + cells[0].plain), *cells[1:]]
+
+
+def _name_lines(name: str, room: int) -> list[str]:
+    """A model's name in lines that end between its parts, unless one part is too long."""
+    lines = [""]
+    for part in re.findall(r"[^ /]+[ /]*|[ /]+", name):
+        pieces = [part] if len(part.rstrip()) <= room else re.split(r"(?<=[=_-])", part)
+        for piece in pieces:
+            if len(lines[-1] + piece.rstrip()) > room:
+                lines.append("")
+            lines[-1] += piece
+    return [short for line in lines for short in textwrap.wrap(line, room)]
 
 
 def _parts(score: ShownScore | None, line: Line, *, digits: int, stacked: bool) -> list[str]:

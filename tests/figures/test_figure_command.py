@@ -1,5 +1,7 @@
 """`glue-diag figure`."""
 
+from pathlib import Path
+
 import pytest
 from pypdf import PdfReader
 
@@ -19,6 +21,8 @@ def test_it_writes_each_file_and_prints_the_caption(figure, tmp_path):
     outcome = figure("phenomena", *options, "-o", "new/f.PDF", "-o", "f.svg")
     assert outcome.code == 0
     assert "The 3 lowest of 33 phenomena" in outcome.out
+    assert f"Wrote {Path('new/f.PDF')} and f.svg" in outcome.err.splitlines()
+    assert "Wrote" not in outcome.out
     assert PdfReader(tmp_path / "new/f.PDF").pages[0].mediabox.width == 5.5 * 72
     assert b"<svg" in (tmp_path / "f.svg").read_bytes()
 

@@ -48,7 +48,7 @@ def failed(outcome):
 def test_no_drop_passes(gate, companion, accuracy):
     outcome = gate(noisy(companion, accuracy))
     assert outcome.code == 0
-    assert "Gate passed: new against old, margin 5.0 R3" in outcome.out
+    assert "Gate passed: new against old, margin 5.0 R3 (--margin 0.05)" in outcome.out
     assert outcome.out.splitlines()[-1].startswith("glue-diag ")
 
 
