@@ -32,6 +32,7 @@ Pair = tuple[Model, Model]
 """A baseline and the model compared with it."""
 
 _MANY_FAMILIES = 20_000
+_MANY_RUNS = 100
 
 
 class SliceScorer:
@@ -83,7 +84,7 @@ class SliceScorer:
         def in_order(found: Mapping[Slice, T]) -> list[T]:
             return [found[part] for part in slices if part in found]
 
-        self._for_each_slice(measure, slices)
+        self._for_each_slice(measure, slices, sum(len(model.runs) for model in models))
         adjusted = (
             _per_level(in_order(s), _correct_chance, self.settings) for s in scores.values()
         )
@@ -105,10 +106,12 @@ class SliceScorer:
         suite = self.suite.with_slices(cue_slices(self.suite)) if "cue" in levels else self.suite
         return [part for part in suite.slices if part.level in levels]
 
-    def _for_each_slice(self, measure: Callable[[Slice], None], slices: Sequence[Slice]) -> None:
+    def _for_each_slice(
+        self, measure: Callable[[Slice], None], slices: Sequence[Slice], runs: int
+    ) -> None:
         # The products are small, and BLAS's own threads would mostly wait for each other. Only
-        # large slices gain from a thread each, and with many labels that takes too much memory.
-        large = self.suite.family_count > _MANY_FAMILIES
+        # long work gains from a thread for each slice, and many labels leave no memory for that.
+        large = self.suite.family_count > _MANY_FAMILIES or runs > _MANY_RUNS
         with _thread_pools().limit(limits=1, user_api="blas"):
             if large and 3 * len(self.suite.labels) < linear.TALLEST:
                 _in_two_threads(measure, slices)
