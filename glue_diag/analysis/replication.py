@@ -87,17 +87,17 @@ def _sentence(
     study: Study, phenomenon: SharedPhenomenon, outcome: _Outcome, models: Sequence[str]
 ) -> Sentence:
     def on(members: Sequence[Member]) -> str:
-        return listing((_rows_and_scores(member, models) for member in members), joint="and on")
+        return listing(f"on {_rows_and_scores(member, models)}" for member in members)
 
     claim = "replicates"
     if outcome.above:
         claim = "replicates in part" if len(outcome.below) > 1 else "does not replicate"
     text = (
         f"The failure on {study.name_of(phenomenon)} {claim}: {_who_scores(study, models)} below "
-        f"chance on {on(outcome.below)}"
+        f"chance {on(outcome.below)}"
     )
     if outcome.above:
-        text += f", but above it on {on(outcome.above)}"
+        text += f", but above it {on(outcome.above)}"
     opens = [
         Filters(part.key, list(models), suite=results.suite.name)
         for results, part in (*outcome.below, *outcome.above)

@@ -136,7 +136,7 @@ def difference_in_brief(
     model, baseline = map(short_names(models).get, (c.model, c.baseline))
     claim = "cannot be told from" if c.verdict == "unclear" else f"is {c.verdict} than"
     delta = shown(c.delta, metric, signed=True)
-    return f"{model} {claim} {baseline}{where} ({metric.title} {delta})"
+    return f"{model} {claim} {baseline}{where} (Δ {metric.title} {delta})"
 
 
 def verdict_counts(models: Sequence[str], comparisons: Sequence[Comparison]) -> str:

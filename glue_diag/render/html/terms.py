@@ -31,7 +31,7 @@ TERMS = (
     ),
 )
 
-_ANY_TERM = re.compile("|".join(f"({term.pattern})" for term in TERMS))
+_ANY_TERM = re.compile(f"(?:{'|'.join(f'({term.pattern})' for term in TERMS)})(?P<stop>[.,;]?)")
 _BUTTON = Markup('<button type="button" class="term" popovertarget="{}" title="{}">{}</button>')
 
 
@@ -43,7 +43,9 @@ def with_terms(text: str) -> Markup:
     """
 
     def button(match: re.Match[str]) -> str:
-        term = next(term for term, found in zip(TERMS, match.groups(), strict=True) if found)
-        return _BUTTON.format(term.id, term.meaning, Markup(match[0]))
+        term, found = next(pair for pair in zip(TERMS, match.groups(), strict=False) if pair[1])
+        shown = _BUTTON.format(term.id, term.meaning, Markup(found))
+        # A line may break after a button, which would strand the full stop.
+        return f'<span class="unbroken">{shown}{match["stop"]}</span>' if match["stop"] else shown
 
     return Markup(_ANY_TERM.sub(button, escape(text)))
