@@ -1,12 +1,12 @@
 """The companion suite keeps the promises of its data card."""
 
-import csv
 import json
 import re
 from collections import Counter, defaultdict
 from pathlib import Path
 
 import pytest
+from companion_texts import card_row, pairs_of, rows_in, runs_of_eight, words
 
 from glue_diag import analyze
 from glue_diag.analysis.audit.artifacts import guess_from_hypotheses
@@ -14,35 +14,18 @@ from glue_diag.analysis.audit.artifacts import guess_from_hypotheses
 from made import LABELS
 
 ROOT = Path(__file__).resolve().parents[1]
-CARD = ROOT / "annotations/README.md"
+CARD = "README.md"
 EXAMPLES = {"model_a": "roberta-large-mnli", "model_b": "nli-MiniLM2-L6-H768"}
 
 
 @pytest.fixture(scope="module")
 def rows():
-    with (ROOT / "annotations/companion.tsv").open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+    return rows_in("companion.tsv")
 
 
 @pytest.fixture(scope="module")
 def pairs(rows):
-    return list(zip(rows[::2], rows[1::2], strict=True))
-
-
-def words(sentence):
-    return re.findall(r"\w+", sentence.casefold())
-
-
-def runs_of_eight(sentence):
-    found = words(sentence)
-    return {tuple(found[start : start + 8]) for start in range(len(found) - 7)}
-
-
-def card_row(first_cell):
-    """The other cells of the data card's table row that starts with this one."""
-    lines = (line.strip("| ").split(" | ") for line in CARD.read_text("utf-8").splitlines())
-    (cells,) = (rest for first, *rest in lines if first.endswith(first_cell) and rest)
-    return cells
+    return pairs_of(rows)
 
 
 def test_each_of_33_phenomena_has_at_least_15_pairs(pairs):
@@ -118,7 +101,7 @@ def test_the_hypothesis_alone_does_not_give_the_label_away(companion):
 def test_the_data_card_counts_what_the_file_holds(rows, column):
     for name in {row[column] for row in rows}:
         counts = Counter(row["label"] for row in rows if row[column] == name)
-        assert card_row(name) == [str(n) for n in (counts.total(), *map(counts.get, LABELS))]
+        assert card_row(CARD, name) == [str(n) for n in (counts.total(), *map(counts.get, LABELS))]
 
 
 @pytest.mark.parametrize(("example", "checkpoint"), EXAMPLES.items())
@@ -127,4 +110,4 @@ def test_the_examples_are_current_and_score_as_the_card_says(companion, example,
     assert sidecar["model"].endswith(checkpoint)
     assert sidecar["suite"]["hash"] == companion.fingerprint
     analysis = analyze([ROOT / f"examples/{example}.tsv"], resamples=200, strict=True)
-    assert card_row(checkpoint)[1].startswith(f"{100 * analysis.scores.value[0]:.1f} ")
+    assert card_row(CARD, checkpoint)[1].startswith(f"{100 * analysis.scores.value[0]:.1f} ")

@@ -1,35 +1,50 @@
-"""What the official set leaves open, and the battery has the examples to settle."""
+"""What a small suite leaves open, and a larger one has the examples to settle."""
 
 from collections.abc import Iterator
 
 from glue_diag.analysis.results import Results
 from glue_diag.analysis.sentence import Sentence
 from glue_diag.errors import listing
-from glue_diag.suites.larger import BATTERY, larger_suites
+from glue_diag.suites.larger import BATTERY, COMPANION, LARGE_COMPANION, larger_suites
 from glue_diag.suites.manifest import DEFAULT_SUITE, TWO_WAY_SUITE
 from glue_diag.suites.suite import Slice
 
 _MOST_NAMED = 5
 
 
-def battery_advice(results: Results) -> Iterator[Sentence]:
+def larger_suite_advice(results: Results) -> Iterator[Sentence]:
     """Name the open questions, the likeliest first, and give the commands."""
     suite = results.suite
-    is_official = suite.builtin and suite.name in (DEFAULT_SUITE, TWO_WAY_SUITE)
-    if results.among_others or not is_official:
+    if results.among_others or not suite.builtin:
         return
-    deepened = [p for p in results.outline if p.level == "phenomenon" and larger_suites(p.name)]
+    phenomena = [part for part in results.outline if part.level == "phenomenon"]
+    # With too few resamples, no number of examples would give a verdict.
+    has_resamples = results.settings.resamples_for(len(phenomena)) <= results.settings.resamples
+    if suite.name == COMPANION and has_resamples:
+        if question := _question(results, phenomena):
+            yield Sentence(
+                f"The suite {LARGE_COMPANION} has six times the examples, and may settle "
+                f"{question}. Run `glue-diag predict MODEL --suite {LARGE_COMPANION} -o FILE` for "
+                "each model."
+            )
+    elif suite.name in (DEFAULT_SUITE, TWO_WAY_SUITE):
+        deepened = [part for part in phenomena if larger_suites(part.name)]
+        if question := _question(results, deepened):
+            yield Sentence(
+                f"The battery has far more examples, and may settle {question}. Run `glue-diag "
+                f"predict MODEL --suite {BATTERY} -o DIR` for each model, and give the folders "
+                f"with `--suite {BATTERY}`. For the phenomena that it lacks, add the "
+                f"model-labelled `--suite {LARGE_COMPANION}` to both."
+            )
+
+
+def _question(results: Results, phenomena: list[Slice]) -> str:
+    """What is left open on these phenomena, if anything is."""
     if results.pairs:
-        question, parts = "whether the models differ", _unclear(results, deepened)
+        question, parts = "whether the models differ", _unclear(results, phenomena)
     else:
-        question, parts = "whether the model is above chance", _near_chance(results, deepened)
-    if parts:
-        yield Sentence(
-            f"The battery has far more examples, and may settle {question} on "
-            f"{listing((part.name for part in parts), _MOST_NAMED)}. Run `glue-diag predict MODEL "
-            f"--suite {BATTERY} -o DIR` for each model, and give the folders with "
-            f"`--suite {BATTERY}`."
-        )
+        question, parts = "whether the model is above chance", _near_chance(results, phenomena)
+    return f"{question} on {listing((part.name for part in parts), _MOST_NAMED)}" if parts else ""
 
 
 def _unclear(results: Results, parts: list[Slice]) -> list[Slice]:

@@ -74,8 +74,10 @@ def _focus(study: Study) -> Iterator[Sentence]:
             pooled |= {(results, part.key) for results, part in phenomenon.members}
         if len(rows) > MOST_PAIRS:
             lead = f"Focus on {phenomenon.name}, pooled over its suites"
-            brief = Brief(Topic.FOCUS, f"{lead}: {verdict_counts_in_brief(rows)}.")
-            yield Sentence(f"{lead}: {verdict_counts(model_names(study), rows)}.", brief=brief)
+            brief = Brief(Topic.FOCUS, f"{lead}: {verdict_counts_in_brief(rows)}.{_basis(rows)}")
+            yield Sentence(
+                f"{lead}: {verdict_counts(model_names(study), rows)}.{_basis(rows)}", brief=brief
+            )
         else:
             yield from (_focus_sentence(study, row) for row in rows)
     for results in study:
@@ -93,7 +95,7 @@ def _focus_sentence(study: Study, row: Pooled) -> Sentence:
         brief += " The suites disagree."
     own = {results.suite.name: comparison for results, comparison in study.own_rows(row)}
     opens = [changed_rows(own[suite])._replace(suite=suite) for suite in row.suites]
-    return Sentence(text, opens, Brief(Topic.FOCUS, brief))
+    return Sentence(text + _basis([row]), opens, Brief(Topic.FOCUS, brief + _basis([row])))
 
 
 def _called(study: Study, row: Pooled) -> tuple[str, str]:
@@ -113,7 +115,7 @@ def _verdicts(study: Study, rows: Sequence[Pooled]) -> Iterator[Sentence]:
     for verdict in ("worse", "better"):
         if hits := [row for row in rest if row.verdict == verdict]:
             named = (
-                f"{row.slice} ({_signed(study, row.delta)}{', mixed' if row.mixed else ''})"
+                f"{row.slice} ({', '.join([_signed(study, row.delta), *row.remarks])})"
                 for row in hits
             )
             claim = f"{model} is {verdict} than {baseline} on {listing(named, 12)}"
@@ -137,9 +139,19 @@ def _verdicts_in_brief(study: Study, largest_first: Sequence[Pooled]) -> Brief:
     clauses = []
     for verdict in ("better", "worse"):
         rows = [row for row in largest_first if row.verdict == verdict]
-        if names := [f"{row.slice} (mixed)" if row.mixed else row.slice for row in rows]:
+        if names := list(map(_with_remarks, rows)):
             clauses.append(f"{verdict} on {listing(names, 2)}")
     return Brief(Topic.OVERALL, f"Pooled, against {baseline}, {model} is {'; '.join(clauses)}.")
+
+
+def _with_remarks(row: Pooled) -> str:
+    return f"{row.slice} ({', '.join(row.remarks)})" if row.remarks else row.slice
+
+
+def _basis(rows: Sequence[Pooled]) -> str:
+    """What to add to a sentence that counts these verdicts, if they rest on a model's labels."""
+    is_marked = any(row.model_labelled for row in rows)
+    return " This rests mostly on model-labelled rows." if is_marked else ""
 
 
 def _mixed(study: Study, rows: Sequence[Pooled]) -> Iterator[Sentence]:
@@ -171,7 +183,8 @@ def _bounds(study: Study, rows: Sequence[Pooled]) -> Iterator[Sentence]:
     by_bound: dict[int, list[str]] = defaultdict(list)
     for row in narrow[:_MOST_BOUNDS]:
         points = math.floor(reaches[row] * study.pooled_scale.scale) + 1
-        by_bound[points].append(f"{row.slice} ({listing(_carriers(row))})")
+        basis = ", ".join([listing(_carriers(row)), *row.remarks])
+        by_bound[points].append(f"{row.slice} ({basis})")
     if by_bound:
         model, baseline = _called(study, rows[0])
         bounds = (f"under {counted(n, 'point')} on {listing(at)}" for n, at in by_bound.items())
@@ -203,8 +216,8 @@ def _many_pairs(study: Study) -> Iterator[Sentence]:
         counts = verdict_counts(model_names(study), rows)
         mixed = " The suites disagree for some." if any(row.mixed for row in rows) else ""
         lead = f"On {rows[0].slice}, pooled over its suites"
-        brief = Brief(Topic.OVERALL, f"{lead}: {verdict_counts_in_brief(rows)}.")
-        yield Sentence(f"{lead}: {counts}.{mixed}", brief=brief)
+        brief = Brief(Topic.OVERALL, f"{lead}: {verdict_counts_in_brief(rows)}.{_basis(rows)}")
+        yield Sentence(f"{lead}: {counts}.{mixed}{_basis(rows)}", brief=brief)
     verdicts = sum(row.verdict != "unclear" for row in study.pooled)
     yield Sentence(
         f"Of the {len(study.pooled)} pooled differences, {verdicts} get a verdict. Each of the "

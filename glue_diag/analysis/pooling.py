@@ -89,9 +89,11 @@ def _pooled(
     own = [term.results.comparison(pair, slices[term.results].key) for term in terms]
     lows = [c.low for c in own if c and c.low is not None]
     highs = [c.high for c in own if c and c.high is not None]
+    by_models = sum(term.weight for term in terms if term.results.suite.model_labelled)
     return Pooled(
         **vars(mean),
         suites=tuple(term.name for term in terms),
         weights=tuple(term.weight / mean.families for term in terms),
         mixed=max(lows) > min(highs),
+        model_labelled=by_models > mean.families / 2,
     )

@@ -132,6 +132,14 @@ class Pooled(Comparison):
     """Each suite's share of the families."""
     mixed: bool
     """Whether the intervals of two of the suites do not overlap."""
+    model_labelled: bool
+    """Whether suites that a model labelled have more than half of the weight."""
+
+    @property
+    def remarks(self) -> list[str]:
+        """What must be said wherever its verdict is."""
+        holds = {"mixed": self.mixed, "model-labelled": self.model_labelled}
+        return [remark for remark, held in holds.items() if held]
 
     @property
     def weight_of(self) -> dict[str, float]:

@@ -11,7 +11,7 @@ from glue_diag.analysis.filters import Filters, outcome_for
 from glue_diag.analysis.focus import focus_sentences
 from glue_diag.analysis.names import listed_names, short_names
 from glue_diag.analysis.numbers import shown
-from glue_diag.analysis.open_questions import battery_advice
+from glue_diag.analysis.open_questions import larger_suite_advice
 from glue_diag.analysis.prompts import prompt_sentences
 from glue_diag.analysis.records import Comparison, Shortcut
 from glue_diag.analysis.results import Results
@@ -66,7 +66,7 @@ def summarize(results: Results) -> tuple[Sentence, ...]:
         *prompt_sentences(results),
         *on_seeds,
         *_limits(results),
-        *battery_advice(results),
+        *larger_suite_advice(results),
     )
 
 
@@ -128,7 +128,8 @@ def _strongest_shortcuts(results: Results) -> Iterator[Sentence]:
         answer, *others = {found.usual_answer for found in group}
         if answer and not others:
             text += f", mostly by answering {answer}"
-        brief = f"{who_in_brief(results.names, models)} {verb} wrong on {with_cue} where {where}."
+        subject = who_in_brief(results.names, models)
+        brief = f"{subject} {verb} wrong on {with_cue} of rows where {where}."
         errors = Filters(key, models, outcome="wrong", gold=gold)
         yield Sentence(f"{text}.", [errors], Brief(Topic.SHORTCUT, brief))
 

@@ -48,7 +48,10 @@ def export_suite(suite: Suite, path: Path, *, gold: bool) -> Exported:
     files = {path: writer(cells)}
     findings = formula_notices(path, cells) if writer is to_tsv else []
     manifest_path, beside = None, manifest_beside(path)
-    if gold and not loads_as(suite, files[path], Manifest(suite.name, path), _SCORING):
+    # Only a manifest can say that a model labelled the user's own suite.
+    needs_mark = suite.model_labelled and not suite.builtin
+    bare = Manifest(suite.name, path)
+    if gold and (needs_mark or not loads_as(suite, files[path], bare, _SCORING)):
         manifest_path = beside
         files[manifest_path] = _to_toml(manifest)
         if not loads_as(suite, files[path], manifest, _SCORING):
@@ -152,6 +155,7 @@ def _lay_out(suite: Suite, path: Path, gold: bool) -> tuple[Cells, Manifest]:
         suite.metrics,
         adjacent_pairs=adjacent,
         adversarial=suite.adversarial,
+        model_labelled=suite.model_labelled,
         mapping=suite.mapping,
     )
     return cells, manifest
@@ -271,6 +275,7 @@ def _to_toml(manifest: Manifest) -> bytes:
         "separator": manifest.separator,
         **({"pairs": "adjacent"} if manifest.adjacent_pairs else {}),
         **({"adversarial": True} if manifest.adversarial else {}),
+        **({"model_labelled": True} if manifest.model_labelled else {}),
     }
     columns = {key: value for key, value in vars(manifest.columns).items() if value}
     tables = {"columns": columns, "spellings": dict(manifest.spellings)}

@@ -136,6 +136,12 @@ def slice_matrix(results: Results, metric: Metric) -> Matrix:
         scores = [shown_score(results, score) if score else None for score in found]
         lines.append(Line(name, len(part.rows), scores, part.level, part.category, part.definition))
     notes = score_notes(results, (each.score for line in lines for each in line.scores if each))
+    if results.unlisted:
+        notes.append(
+            f"{len(results.unlisted):,} slices that each lie inside one phenomenon, such as "
+            f"{results.unlisted[0].name}, are left out here. A report shows them with their "
+            "phenomenon, and the CSV and the JSON have them all."
+        )
     title, legend = _title_and_legend(metric.unit, [results], lines)
     return Matrix(title, "Slice", results.names, lines, notes, legend, metric)
 
@@ -177,6 +183,16 @@ def place_matrix(results: Results, part: Slice, elsewhere: Sequence[Member]) -> 
         name = Cell(other.suite.name, Filters(shared.key, suite=other.suite.name))
         lines.append(_suite_line(name, other, shared, other.metric, models))
     return _matrix_across(each, "Suite", lines, _marks_across(each, lines))
+
+
+def subdivision_matrix(results: Results, phenomenon: Slice, parts: Sequence[Slice]) -> Matrix:
+    """The scores on a phenomenon's subdivisions, whose brief names do not repeat its own."""
+    matrix = slice_matrix(replace(results, chosen=tuple(parts)), results.metric)
+    lines = []
+    for line in matrix.lines:
+        brief = line.name.text.rpartition(f"{phenomenon.name}: ")[2]
+        lines.append(replace(line, name=replace(line.name, brief=brief)))
+    return replace(matrix, lines=lines)
 
 
 def _suite_line(

@@ -101,8 +101,8 @@ def _intervals(results: Results) -> Iterator[str]:
         yield f"The suite groups its examples into {families}, and we resample whole families."
     yield (
         f"Intervals are {settings.percent} expanded percentile intervals from a Bayesian bootstrap "
-        f"with half a family of prior ({settings.resamples:,} resamples, random seed "
-        f"{settings.seed}); each is for its slice alone."
+        f"({settings.resamples:,} resamples, random seed {settings.seed}), whose weak prior counts "
+        "as much as half a family; each is for its slice alone."
     )
     if results.linearised:
         yield (
@@ -243,6 +243,11 @@ def pooling_paragraph(study: Study) -> str:
         *focus_method(focus, "Among the pooled phenomena"),
         "We call a difference mixed where the intervals of two suites do not overlap.",
     ]
+    if by_models := {row.key for row in study.pooled if row.model_labelled}:
+        sentences.append(
+            f"For {len(by_models)} of the phenomena, the difference rests mostly on rows that a "
+            "language model labelled and no person checked."
+        )
     return " ".join(sentences)
 
 

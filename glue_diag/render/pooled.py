@@ -21,6 +21,10 @@ MIXED_NOTE = (
     "Mixed: the intervals of two suites do not overlap, so their own rows say more than the "
     "pooled one."
 )
+MODEL_LABELLED_NOTE = (
+    "Model-labelled: the difference rests mostly on rows that a language model labelled, and no "
+    "person checked."
+)
 
 
 def pooled_table(study: Study, rows: Sequence[Pooled], title: str = "") -> Differences:
@@ -30,7 +34,7 @@ def pooled_table(study: Study, rows: Sequence[Pooled], title: str = "") -> Diffe
     for row in rows:
         name = Cell(row.slice, style="broad")
         *numbers, verdict = _difference_cells(study, row, None)
-        verdict = replace(verdict, after=", mixed" if row.mixed else "")
+        verdict = replace(verdict, after="".join(f", {remark}" for remark in row.remarks))
         lines.append([name, Cell(f"{row.families:,}"), *numbers, verdict])
         comparisons.append(row)
         for results, own in study.own_rows(row):
@@ -74,6 +78,8 @@ def pooled_notes(study: Study, rows: Sequence[Pooled]) -> list[str]:
     notes += marks.unadjusted_notes([*rows, *(c for _, _, c in own)])
     if any(row.mixed for row in rows):
         notes.append(MIXED_NOTE)
+    if any(row.model_labelled for row in rows):
+        notes.append(MODEL_LABELLED_NOTE)
     if any(results.suite.name not in row.suites for row, results, _ in own):
         notes.append(
             f"A suite with {LEFT_OUT} for its families is left out of the mean. {LEFT_OUT_REASON}"

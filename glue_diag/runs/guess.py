@@ -23,14 +23,13 @@ _SAMPLE = 300
 def guess_suite(table: Table, order: str | Sequence[str] | None, *, two_way: bool) -> str:
     """Go by the ids, then the number of rows, the file's name and its labels."""
     ids = [cell for column in id_columns(table) for cell in table.text(column, 1)]
+    if marked := _marked_by_ids(table, ids):
+        return marked
     identities = {
         name: manifest.identity
         for name, manifest in builtin_manifests().items()
         if not manifest.identity.by_name_only
     }
-    for name, identity in identities.items():
-        if identity.id_prefix and any(re.match(rf"{identity.id_prefix}\d", text) for text in ids):
-            return name
     if namesake := _named_after(table):
         return namesake
     # With ids, a file of another suite's length is more likely one with rows missing.
@@ -47,6 +46,23 @@ def guess_suite(table: Table, order: str | Sequence[str] | None, *, two_way: boo
     if name == DEFAULT_SUITE and not two_way and _is_two_way(table, order):
         return TWO_WAY_SUITE
     return name
+
+
+def _marked_by_ids(table: Table, first_ids: Sequence[str]) -> str | None:
+    """The suite whose prefix the ids have.
+
+    A suite that adds rows to another has both prefixes, and its own is the longer.
+    """
+    prefixes = {name: each.identity.id_prefix for name, each in builtin_manifests().items()}
+    marked = sorted(filter(prefixes.get, prefixes), key=lambda name: -len(prefixes[name]))
+
+    def first_among(ids: Sequence[str]) -> str | None:
+        patterns = {name: re.compile(rf"{prefixes[name]}\d") for name in marked}
+        return next((name for name in marked if any(map(patterns[name].match, ids))), None)
+
+    if not first_among(first_ids):
+        return None
+    return first_among([cell for column in id_columns(table) for cell in table.text(column)])
 
 
 def _named_after(table: Table) -> str | None:

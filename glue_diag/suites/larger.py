@@ -4,6 +4,7 @@ from glue_diag.suites.manifest import read_annotation
 from glue_diag.suites.taxonomy import tag_key
 
 BATTERY = "battery"
+COMPANION, LARGE_COMPANION = "companion", "companion-large"
 
 
 def larger_suites(phenomenon: str) -> dict[str, int]:

@@ -160,6 +160,7 @@ def build_suite(table: Table, manifest: Manifest) -> Suite:
         id_column=columns.id,
         spellings=gold.spellings,
         adversarial=manifest.adversarial,
+        model_labelled=manifest.model_labelled,
         groups=groups,
         mapping=manifest.mapping,
         files=tuple(str(file.path) for file in manifest.listed_files if not file.download),

@@ -80,6 +80,7 @@ class Manifest:
     taxonomy: tuple[Term, ...] = ()
     adjacent_pairs: bool = False
     adversarial: bool = False
+    model_labelled: bool = False
     listed_files: tuple[DataFile, ...] = ()
     """The data files as the TOML file describes them."""
     ticks: tuple[str, ...] = ()
@@ -188,6 +189,7 @@ def read_manifest(path: Path, *, builtin: bool = False) -> Manifest:
         taxonomy=read_taxonomy(taxonomy) if taxonomy else (),
         adjacent_pairs=_pairs(top),
         adversarial=top.flag("adversarial"),
+        model_labelled=top.flag("model_labelled"),
         listed_files=files,
         ticks=top.texts("ticks") or (),
         leave_out={column: leave_out.texts(column) or () for column in leave_out.values},

@@ -47,6 +47,7 @@ USER_LEVELS: tuple[Level, ...] = ("custom", "intersection")
 ADDED_LEVELS: tuple[Level, ...] = ("cue", *USER_LEVELS)
 """The levels of the slices that an analysis adds, which are no part of a suite's hash."""
 
+_MOST_LISTED = 100
 UNLABELLED = -1
 
 
@@ -131,6 +132,8 @@ class Suite:
     """How its own tags gave its phenomena, where a manifest maps them to GLUE's."""
     files: tuple[str, ...] = ()
     """The paths of the data files that its manifest names and does not download."""
+    model_labelled: bool = False
+    """Whether a model gave the gold labels, and no person."""
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -202,6 +205,22 @@ class Suite:
             return False
         names = tag_key(key.name), tag_key(key.name.partition("=")[2])
         return any(tag_key(tag) in names for tag in self.mapping.tags)
+
+    @cached_property
+    def subdivisions(self) -> Mapping[SliceKey, Sequence[Slice]]:
+        """For each phenomenon, the attributes that lie wholly inside it, such as its constructions.
+
+        Tables leave these out, so a suite has them only if there are too many to list.
+        """
+        attributes = [part for part in self.slices if part.level == "attribute"]
+        if len(attributes) <= _MOST_LISTED:
+            return {}
+        found = {}
+        for phenomenon in (part for part in self.slices if part.level == "phenomenon"):
+            inside = np.zeros(len(self), bool)
+            inside[phenomenon.rows] = True
+            found[phenomenon.key] = [part for part in attributes if inside[part.rows].all()]
+        return found if sum(map(len, found.values())) > _MOST_LISTED else {}
 
     def families_in(self, rows: Ints) -> int:
         return len(np.unique(self.families[rows]))

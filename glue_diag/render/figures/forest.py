@@ -15,7 +15,7 @@ from glue_diag.render.figures.sheet import Sheet
 from glue_diag.render.figures.style import MOST_MODELS
 from glue_diag.render.marks import focus_notes
 from glue_diag.render.method import caveats_across
-from glue_diag.render.pooled import LEFT_OUT_REASON, MIXED_NOTE
+from glue_diag.render.pooled import LEFT_OUT_REASON, MIXED_NOTE, MODEL_LABELLED_NOTE
 
 _ORDER = "those in focus, then those with a verdict, each by the size of the pooled difference"
 
@@ -154,6 +154,8 @@ def _explain(sheet: Sheet, study: Study, blocks: Sequence[Block], models: Sequen
         sheet.say(note)
     if any(row.mixed for row in pooled):
         sheet.say(MIXED_NOTE, "Mixed: the suites disagree.")
+    if any(row.model_labelled for row in pooled):
+        sheet.say(f"* {MODEL_LABELLED_NOTE}", "* Mostly model-labelled rows.")
     own = [(row, results, c) for row in pooled for results, c in study.own_rows(row)]
     if any(results.suite.name not in row.suites for row, results, _ in own):
         sheet.say(f"× Left out of the mean. {LEFT_OUT_REASON}", "× Left out of the mean.")

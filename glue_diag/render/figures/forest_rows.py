@@ -37,6 +37,8 @@ class Block(NamedTuple):
 
     def lines(self) -> list[Line]:
         name = f"{self.name} (focus)" if self.phenomenon.is_focused else self.name
+        if any(row.model_labelled for row in self.pooled.values()):
+            name = f"* {name}"  # In front, since a name that is too long loses its middle or end.
         suites = (Line(results.suite.name, part) for results, part in self.phenomenon.members)
         return [Line(name, None, bold=True), *suites]
 

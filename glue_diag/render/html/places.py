@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from glue_diag.analysis.results import Results
 from glue_diag.analysis.study import Study
 from glue_diag.render.explanation import ShownExplanation, shown_explanation
-from glue_diag.render.matrix import Matrix, place_matrix
+from glue_diag.render.matrix import Matrix, place_matrix, subdivision_matrix
 from glue_diag.suites.suite import Slice
 
 
@@ -14,6 +14,7 @@ class Place:
     part: Slice
     scores: Matrix
     """The slice's scores on this suite, and on each other suite that has it."""
+    subdivisions: Matrix | None
     explanation: ShownExplanation | None
 
 
@@ -27,8 +28,10 @@ def places_of(results: Results, study: Study | None) -> list[Place]:
         if member is results
     }
     places = []
-    for part in results.outline:
+    for part in (*results.outline, *results.unlisted):
         scores = place_matrix(featured, part, elsewhere.get(part.key, []))
-        found = explained.get(part.key)
-        places.append(Place(part, scores, shown_explanation(featured, found) if found else None))
+        inside, found = results.suite.subdivisions.get(part.key), explained.get(part.key)
+        subdivisions = subdivision_matrix(featured, part, inside) if inside else None
+        explanation = shown_explanation(featured, found) if found else None
+        places.append(Place(part, scores, subdivisions, explanation))
     return places

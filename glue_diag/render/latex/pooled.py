@@ -16,7 +16,7 @@ from glue_diag.render.latex.floats import Caption
 from glue_diag.render.latex.grid import Cell, Grid, Heading
 from glue_diag.render.latex.plain import AUTOMATIC, Shape
 from glue_diag.render.method import caveats_across, comparison_test
-from glue_diag.render.pooled import LEFT_OUT_REASON, MIXED_NOTE
+from glue_diag.render.pooled import LEFT_OUT_REASON, MIXED_NOTE, MODEL_LABELLED_NOTE
 from glue_diag.suites.suite import Slice
 
 _BLANK = Cell("")
@@ -71,6 +71,8 @@ class _Table:
             name = self.study.name_of(phenomenon)
             if any(row and row.focus for row in pooled):
                 name += " (focus)"
+            if any(row and row.model_labelled for row in pooled):
+                name += " (model-labelled)"
             headings.append(Heading(name, bold=True, opens_group=True))
             blanks = [_BLANK] * (1 + len(self.models))
             rows.append([*blanks, *(self._pooled_cell(row, end_digits) for row in pooled)])
@@ -140,6 +142,8 @@ class _Table:
             yield from self._verdict_notes()
         if any(row.mixed for row in self.pooled.values()):
             yield MIXED_NOTE
+        if any(row.model_labelled for row in self.pooled.values()):
+            yield MODEL_LABELLED_NOTE
         if len(self.pooled) < len(self.pairs) * len(self.phenomena):
             yield "A phenomenon has no Δ where fewer than two of its suites can be pooled."
         if _LEFT_OUT in used:

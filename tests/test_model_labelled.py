@@ -1,0 +1,71 @@
+"""A pooled verdict that rests mostly on model-labelled rows says so, wherever it is shown."""
+
+import csv
+import json
+
+import pytest
+from made_pool import write_pool
+
+import glue_diag
+
+# Of Negation's rows the model-labelled suite has three quarters, and of Time's a quarter.
+COUNTS = {
+    "people": {"Negation": (20, 10, 0), "Time": (60, 30, 6)},
+    "machine": {"Negation": (60, 30, 3), "Time": (20, 10, 2)},
+}
+
+
+@pytest.fixture
+def given(run, tmp_path):
+    people, machine = write_pool(tmp_path, COUNTS, ("old", "new"))
+    machine.write_text(machine.read_text() + "model_labelled = true\n")
+    return ["old", "new", "--suite", people, "--suite", machine, "--resamples", 300]
+
+
+@pytest.mark.usefixtures("one_figure")
+def test_each_output_marks_that_verdict_and_no_other(run, given, tmp_path):
+    printed = " ".join(run("report", *given, "-o", "out").out.split())
+    assert "Negation (+" in printed
+    assert printed.count("model-labelled)") == 1
+
+    def read(name):
+        return (tmp_path / "out" / name).read_text("utf-8")
+
+    expected = {"Negation": True, "Time": False}
+    assert {
+        r["slice"]: r["model_labelled"] for r in json.loads(read("results.json"))["pooled"]
+    } == (expected)
+    lines = csv.DictReader(read("pooled.csv").splitlines())
+    assert {r["slice"]: r["model_labelled"].lower() == "true" for r in lines} == expected
+    assert "Negation (model-labelled)" in read("tables/pooled.tex")
+    assert "Time (model-labelled)" not in read("tables/pooled.tex")
+    assert "For 1 of the phenomena, the difference rests mostly" in " ".join(
+        read("tables/methods.tex").split()
+    )
+    assert read("report.html").count("better, model-labelled") == 1
+
+    table = run("score", *given).out.splitlines()
+    marked = [line.split()[0] for line in table if line.endswith("better, model-labelled")]
+    assert marked == ["Negation"]
+
+
+def test_the_forest_plot_stars_it(given, tmp_path):
+    from matplotlib.text import Text
+
+    suites = [tmp_path / f"{name}.toml" for name in COUNTS]
+    figure = glue_diag.plot.forest(glue_diag.analyze(["old", "new"], suites, resamples=100))
+    texts = " | ".join(text.get_text() for text in figure.findobj(Text))
+    assert ("* Negation" in texts, "* Time" in texts) == (True, False)
+    assert "mostly on rows that a language model labelled" in figure.caption
+
+
+@pytest.mark.parametrize(("focus", "is_said"), [("Negation", True), ("Time", False)])
+def test_a_focused_verdict_says_so_in_its_sentence(run, given, focus, is_said):
+    first = run("score", *given, "--focus", focus, "--format", "json").json["summary"][0]
+    assert first.startswith(f"Focus on {focus}, pooled")
+    assert first.endswith("This rests mostly on model-labelled rows.") == is_said
+
+
+def test_an_export_keeps_the_mark(run, given):
+    assert run("suite", "export", "machine.toml", "-o", "copy.tsv").code == 0
+    assert glue_diag.load_suite("copy.tsv.toml").model_labelled
