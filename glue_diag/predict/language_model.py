@@ -51,7 +51,7 @@ class LanguageModel:
     def follow(self, earlier_prompt: object, holder: Path) -> None:
         """Fit in with the scores in `holder`, a file that an earlier run made with this prompt.
 
-        Release 9109a3c gave a template the real date, which is kept for the rest of that run. It
+        Version 0.1 gave a template the real date, which is kept for the rest of that run. It
         also scored every answer at the start of the turn, and wrong scores are not carried on.
         """
         if self._chat is None or earlier_prompt in (None, self.details["prompt"]):
