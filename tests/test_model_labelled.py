@@ -49,13 +49,13 @@ def test_each_output_marks_that_verdict_and_no_other(run, given, tmp_path):
     assert marked == ["Negation"]
 
 
-def test_the_forest_plot_stars_it(given, tmp_path):
+def test_the_forest_plot_marks_it(given, tmp_path):
     from matplotlib.text import Text
 
     suites = [tmp_path / f"{name}.toml" for name in COUNTS]
     figure = glue_diag.plot.forest(glue_diag.analyze(["old", "new"], suites, resamples=100))
     texts = " | ".join(text.get_text() for text in figure.findobj(Text))
-    assert ("* Negation" in texts, "* Time" in texts) == (True, False)
+    assert ("¶ Negation" in texts, "¶ Time" in texts) == (True, False)
     assert "mostly on rows that a language model labelled" in figure.caption
 
 
@@ -69,3 +69,13 @@ def test_a_focused_verdict_says_so_in_its_sentence(run, given, focus, is_said):
 def test_an_export_keeps_the_mark(run, given):
     assert run("suite", "export", "machine.toml", "-o", "copy.tsv").code == 0
     assert glue_diag.load_suite("copy.tsv.toml").model_labelled
+
+
+def test_the_gates_reason_says_so(run, given):
+    decision = run("gate", "new", "old", *given[2:], "--format", "json").json
+    said = {
+        reason.split(",")[0]: reason.endswith("This rests mostly on model-labelled rows.")
+        for reason in decision["reasons"]
+        if "pooled" in reason
+    }
+    assert said == {"On Negation": True, "On Time": False}

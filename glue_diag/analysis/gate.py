@@ -14,6 +14,7 @@ from glue_diag.analysis.public import Analysis, each_suite
 from glue_diag.analysis.records import Comparison, Pooled
 from glue_diag.analysis.results import Results
 from glue_diag.analysis.scoring import correct
+from glue_diag.analysis.sentence import label_caveat
 from glue_diag.analysis.settings import Settings, more_resamples
 from glue_diag.analysis.slices import named_slices
 from glue_diag.analysis.study import Study
@@ -126,7 +127,8 @@ def _pooled(study: Study, chosen: Mapping[Results, Collection[SliceKey]]) -> tup
 def _pooled_change(study: Study, row: Pooled) -> str:
     metric = study.metric_of(row)
     where = f"On {row.slice}, pooled over {listing(row.suites)}"
-    return f"{where}, {_figures(row, metric, study.settings)}, a drop beyond the margin."
+    figures = _figures(row, metric, study.settings)
+    return f"{where}, {figures}, a drop beyond the margin.{label_caveat([row])}"
 
 
 def _judge(

@@ -20,6 +20,7 @@ from glue_diag.analysis.sentence import (
     difference_claim,
     difference_in_brief,
     in_suite,
+    label_caveat,
     verdict_counts,
     verdict_counts_in_brief,
 )
@@ -74,10 +75,9 @@ def _focus(study: Study) -> Iterator[Sentence]:
             pooled |= {(results, part.key) for results, part in phenomenon.members}
         if len(rows) > MOST_PAIRS:
             lead = f"Focus on {phenomenon.name}, pooled over its suites"
-            brief = Brief(Topic.FOCUS, f"{lead}: {verdict_counts_in_brief(rows)}.{_basis(rows)}")
-            yield Sentence(
-                f"{lead}: {verdict_counts(model_names(study), rows)}.{_basis(rows)}", brief=brief
-            )
+            counts, caveat = verdict_counts(model_names(study), rows), label_caveat(rows)
+            brief = Brief(Topic.FOCUS, f"{lead}: {verdict_counts_in_brief(rows)}.{caveat}")
+            yield Sentence(f"{lead}: {counts}.{caveat}", brief=brief)
         else:
             yield from (_focus_sentence(study, row) for row in rows)
     for results in study:
@@ -95,7 +95,8 @@ def _focus_sentence(study: Study, row: Pooled) -> Sentence:
         brief += " The suites disagree."
     own = {results.suite.name: comparison for results, comparison in study.own_rows(row)}
     opens = [changed_rows(own[suite])._replace(suite=suite) for suite in row.suites]
-    return Sentence(text + _basis([row]), opens, Brief(Topic.FOCUS, brief + _basis([row])))
+    caveat = label_caveat([row])
+    return Sentence(text + caveat, opens, Brief(Topic.FOCUS, brief + caveat))
 
 
 def _called(study: Study, row: Pooled) -> tuple[str, str]:
@@ -146,12 +147,6 @@ def _verdicts_in_brief(study: Study, largest_first: Sequence[Pooled]) -> Brief:
 
 def _with_remarks(row: Pooled) -> str:
     return f"{row.slice} ({', '.join(row.remarks)})" if row.remarks else row.slice
-
-
-def _basis(rows: Sequence[Pooled]) -> str:
-    """What to add to a sentence that counts these verdicts, if they rest on a model's labels."""
-    is_marked = any(row.model_labelled for row in rows)
-    return " This rests mostly on model-labelled rows." if is_marked else ""
 
 
 def _mixed(study: Study, rows: Sequence[Pooled]) -> Iterator[Sentence]:
@@ -215,9 +210,9 @@ def _many_pairs(study: Study) -> Iterator[Sentence]:
     for rows in settled[:MOST_PAIRS]:
         counts = verdict_counts(model_names(study), rows)
         mixed = " The suites disagree for some." if any(row.mixed for row in rows) else ""
-        lead = f"On {rows[0].slice}, pooled over its suites"
-        brief = Brief(Topic.OVERALL, f"{lead}: {verdict_counts_in_brief(rows)}.{_basis(rows)}")
-        yield Sentence(f"{lead}: {counts}.{mixed}{_basis(rows)}", brief=brief)
+        lead, caveat = f"On {rows[0].slice}, pooled over its suites", label_caveat(rows)
+        brief = Brief(Topic.OVERALL, f"{lead}: {verdict_counts_in_brief(rows)}.{caveat}")
+        yield Sentence(f"{lead}: {counts}.{mixed}{caveat}", brief=brief)
     verdicts = sum(row.verdict != "unclear" for row in study.pooled)
     yield Sentence(
         f"Of the {len(study.pooled)} pooled differences, {verdicts} get a verdict. Each of the "

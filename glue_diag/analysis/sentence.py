@@ -8,7 +8,7 @@ from typing import NamedTuple
 from glue_diag.analysis.filters import Filters, outcome_for
 from glue_diag.analysis.names import listed_names, short_names
 from glue_diag.analysis.numbers import shown, shown_interval, shown_p
-from glue_diag.analysis.records import Comparison, Score, Trend
+from glue_diag.analysis.records import Comparison, Pooled, Score, Trend
 from glue_diag.analysis.results import Results
 from glue_diag.analysis.settings import Settings
 from glue_diag.errors import listing
@@ -153,3 +153,9 @@ def verdict_counts(models: Sequence[str], comparisons: Sequence[Comparison]) -> 
 def verdict_counts_in_brief(comparisons: Sequence[Comparison]) -> str:
     settled = sum(c.verdict != "unclear" for c in comparisons)
     return f"the test tells {settled} of the {len(comparisons)} pairs apart"
+
+
+def label_caveat(rows: Sequence[Pooled]) -> str:
+    """What to add to a sentence on these pooled verdicts, if they rest on a model's labels."""
+    is_marked = any(row.model_labelled for row in rows)
+    return " This rests mostly on model-labelled rows." if is_marked else ""

@@ -9,7 +9,7 @@ from glue_diag.analysis.slices import named_phenomena
 from glue_diag.analysis.study import Study
 from glue_diag.errors import GlueDiagError, listing, option
 from glue_diag.render.figures import captions, forest_rows, selection
-from glue_diag.render.figures.forest_rows import Block
+from glue_diag.render.figures.forest_rows import MODEL_LABELLED, Block
 from glue_diag.render.figures.request import as_list
 from glue_diag.render.figures.sheet import Sheet
 from glue_diag.render.figures.style import MOST_MODELS
@@ -155,7 +155,10 @@ def _explain(sheet: Sheet, study: Study, blocks: Sequence[Block], models: Sequen
     if any(row.mixed for row in pooled):
         sheet.say(MIXED_NOTE, "Mixed: the suites disagree.")
     if any(row.model_labelled for row in pooled):
-        sheet.say(f"* {MODEL_LABELLED_NOTE}", "* Mostly model-labelled rows.")
+        sheet.say(
+            f"{MODEL_LABELLED} {MODEL_LABELLED_NOTE}",
+            f"{MODEL_LABELLED} Mostly model-labelled rows.",
+        )
     own = [(row, results, c) for row in pooled for results, c in study.own_rows(row)]
     if any(results.suite.name not in row.suites for row, results, _ in own):
         sheet.say(f"× Left out of the mean. {LEFT_OUT_REASON}", "× Left out of the mean.")

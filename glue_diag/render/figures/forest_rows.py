@@ -17,6 +17,8 @@ from glue_diag.render.figures.rows import Line, Panel, Spacing, check_length, pl
 from glue_diag.render.figures.sheet import Sheet
 from glue_diag.render.figures.style import SMALL
 
+MODEL_LABELLED = "¶"
+"""Not an asterisk, which a reader of a forest plot takes for significance."""
 _DIAMOND_STEP, _MARKER_STEP, _PADDING = 1.0, 0.6, 0.5
 """The ems that each model takes in a phenomenon's row and in a suite's, and the rows' padding."""
 _DIAMOND_HEIGHT, _GAP = 0.76, 0.4
@@ -38,7 +40,8 @@ class Block(NamedTuple):
     def lines(self) -> list[Line]:
         name = f"{self.name} (focus)" if self.phenomenon.is_focused else self.name
         if any(row.model_labelled for row in self.pooled.values()):
-            name = f"* {name}"  # In front, since a name that is too long loses its middle or end.
+            # In front, since a name that is too long loses its middle or end.
+            name = f"{MODEL_LABELLED} {name}"
         suites = (Line(results.suite.name, part) for results, part in self.phenomenon.members)
         return [Line(name, None, bold=True), *suites]
 
