@@ -59,14 +59,8 @@ def _scores(results: Results, part: Slice) -> list[Score]:
     return [score for name in results.names if (score := results.score(name, part.key))]
 
 
-def _listed(results: Results) -> list[Slice]:
-    """The suite's slices, without the subdivisions, for which their phenomenon speaks."""
-    unlisted = {part.key for part in results.unlisted}
-    return [part for part in results.suite.slices if part.key not in unlisted]
-
-
 def _failures(results: Results) -> Iterator[_Failure]:
-    for part in _listed(results):
+    for part in results.listed:
         below_chance = [score for score in _scores(results, part) if score.below_chance]
         missed = 0
         if part.level == "phenomenon" and len(results.models) > 1:
@@ -190,7 +184,7 @@ def _unconfirmed_lows(results: Results) -> dict[Slice, list[Score]]:
     """
     tests = Counter(part.level for part in results.suite.slices)
     lows = defaultdict(list)
-    for part in _listed(results):
+    for part in results.listed:
         for score in _scores(results, part):
             if part.level == "cue" or score.below_chance or score.accuracy is None:
                 continue

@@ -172,8 +172,7 @@ class Results:
         """The slices in reading order: each category followed by its phenomena, or as chosen."""
         if self.chosen is not None:
             return self.chosen
-        unlisted = {part.key for part in self.unlisted}
-        slices = [part for part in self.suite.slices if part.key not in unlisted]
+        slices = self.listed
         groups = [part.name for part in slices if part.level == "category"]
 
         def position(part: Slice) -> int:
@@ -183,12 +182,18 @@ class Results:
         return [slices[0], *sorted(slices[1:], key=position)]
 
     @cached_property
+    def listed(self) -> Sequence[Slice]:
+        """The slices in the suite's order, without those that are `unlisted`."""
+        unlisted = {part.key for part in self.unlisted}
+        return [part for part in self.suite.slices if part.key not in unlisted]
+
+    @cached_property
     def unlisted(self) -> Sequence[Slice]:
         """The scored slices that `outline` leaves out: the subdivisions that are not in focus."""
         if self.chosen is not None:
             return []
-        parts = {part.key: part for own in self.suite.subdivisions.values() for part in own}
-        return [part for key, part in parts.items() if key not in self.focus]
+        keys = self.suite.subdivision_keys.difference(self.focus)
+        return [part for part in self.suite.slices if part.key in keys]
 
     def shows(self, key: SliceKey) -> bool:
         return self.chosen is None or any(part.key == key for part in self.chosen)

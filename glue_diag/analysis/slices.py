@@ -203,5 +203,12 @@ def _unknown(terms: dict[Suite, list[str]], name: str) -> GlueDiagError:
         return GlueDiagError(cause, "That is a cue, which needs a premise and a hypothesis.")
     every = list(dict.fromkeys(part.name for suite in suites for part in suite.slices))
     cues = [cue.name for cue in CUES if any(suite.has_two_sentences for suite in suites)]
-    remedy = f"{suggestion(term, [*every, *cues])}{whose} slices are {listing(every, 12)}."
+    # An attribute's slice also goes by its value alone, as in `News` for `Domain=News`.
+    values = [
+        part.name.partition("=")[2]
+        for suite in suites
+        for part in suite.slices
+        if part.level == "attribute"
+    ]
+    remedy = f"{suggestion(term, [*every, *values, *cues])}{whose} slices are {listing(every, 12)}."
     return GlueDiagError(cause, remedy)

@@ -23,7 +23,7 @@ def trend_sentences(results: Results) -> Iterator[Sentence]:
 
 def trend_claims(results: Results) -> Iterator[Sentence]:
     for curve in results.curves[:_MOST_CURVES]:
-        trends = [trend for trend in results.shown(results.trends) if trend.model == curve.name]
+        trends = [trend for trend in _listed(results) if trend.model == curve.name]
         named = [trend for trend in trends if trend.focus]
         named += [trend for trend in trends if trend.key == OVERALL and not trend.focus]
         yield from (_with_figures(results, curve, trend) for trend in named)
@@ -32,6 +32,11 @@ def trend_claims(results: Results) -> Iterator[Sentence]:
         yield from _descriptions(curve, rest)
     if others := len(results.curves[_MOST_CURVES:]):
         yield Sentence(f"The tables have the trends of {counted(others, 'more curve')}.")
+
+
+def _listed(results: Results) -> list[Trend]:
+    keys = {part.key for part in results.outline}
+    return [trend for trend in results.trends if trend.key in keys]
 
 
 def _with_figures(results: Results, curve: Curve, trend: Trend) -> Sentence:
@@ -104,7 +109,7 @@ def _limits(results: Results) -> Iterator[Sentence]:
         return
     if (points := max(len(curve.models) for curve in results.curves)) < _FEW_POINTS:
         yield Sentence(f"With only {points} points on a curve, only a very steady trend can show.")
-    judged = {trend.model for trend in results.shown(results.trends) if trend.verdict != "unclear"}
+    judged = {trend.model for trend in _listed(results) if trend.verdict != "unclear"}
     single = [c.name for c in results.curves if all(m.distinct_seeds == 1 for m in c.models)]
     if judged.intersection(single):
         yield Sentence(

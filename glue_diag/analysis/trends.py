@@ -1,6 +1,6 @@
 """Whether each slice's score rises or falls along a curve."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -17,7 +17,7 @@ from glue_diag.stats.intervals import FEWEST_FAMILIES, Sample
 from glue_diag.stats.metrics import Undefined
 from glue_diag.stats.significance import holm, smallest_p
 from glue_diag.stats.trend import Turn, slope_of, turn_of
-from glue_diag.suites.suite import ADDED_LEVELS, Slice
+from glue_diag.suites.suite import ADDED_LEVELS, Slice, SliceKey
 
 NOTABLE = 0.1
 """The share of a metric's highest value that makes a turn, and that counts as near chance."""
@@ -29,7 +29,7 @@ def with_trends(results: Results) -> Results:
     for curve in results.curves:
         slices = progress.track(results.suite.slices, "Following the curves")
         found = [trend for part in slices if (trend := _trend(results, curve, part))]
-        trends += _corrected(found, results.settings)
+        trends += _corrected(found, results.settings, results.suite.subdivision_keys)
     return replace(results, trends=tuple(trends))
 
 
@@ -101,15 +101,20 @@ def _stays_near_chance(results: Results, scores: Sequence[Score]) -> bool:
     return chance is not None and all(e is not None and abs(e - chance) <= NOTABLE for e in ends)
 
 
-def _corrected(trends: Sequence[Trend], settings: Settings) -> Iterator[Trend]:
+def _corrected(
+    trends: Sequence[Trend], settings: Settings, subdivisions: Collection[SliceKey]
+) -> Iterator[Trend]:
     """Holm's correction over all the suite's own slices, or else among the focused.
 
     The levels are not corrected apart, since a reader takes any verdict on a curve for a trend. A
-    slice that was added to the suite counts as one more. A curve that turns gets no verdict.
+    slice that was added to the suite counts as one more. Subdivisions count only for their own
+    tests, since hundreds of them would hide every other trend. A curve that turns gets no verdict.
     """
     own = [trend for trend in trends if trend.level not in ADDED_LEVELS]
-    adjusted = {t.key: (min(t.p * (len(own) + 1), 1.0), len(own) + 1) for t in trends}
-    for group in (own, [trend for trend in trends if trend.focus]):
+    listed = [trend for trend in own if trend.key not in subdivisions]
+    adjusted = {t.key: (min(t.p * (len(listed) + 1), 1.0), len(listed) + 1) for t in trends}
+    # A trend that is in several of these groups keeps the correction of the last.
+    for group in (own, listed, [trend for trend in trends if trend.focus]):
         for trend, p in zip(group, holm([trend.p for trend in group]), strict=True):
             adjusted[trend.key] = p, len(group)
     for trend in trends:

@@ -7,7 +7,7 @@ from typing import Any
 from rich.console import RenderableType
 
 from glue_diag.analysis.audit.artifacts import FOLDS
-from glue_diag.analysis.audit.records import Agreement, Audit, HypothesisOnly
+from glue_diag.analysis.audit.records import Agreement, Audit, Balance, HypothesisOnly
 from glue_diag.analysis.numbers import shown, shown_interval
 from glue_diag.analysis.settings import Settings
 from glue_diag.errors import counted, listing
@@ -86,7 +86,8 @@ def _balance_table(audit: Audit) -> TextTable:
     labels = audit.suite.labels
     wide = len(labels) > _MOST_LABEL_COLUMNS
     groups = [count.slice for count in audit.balance if count.level == "category"]
-    first, *rest = audit.balance
+    subdivisions = audit.suite.subdivision_keys
+    first, *rest = (count for count in audit.balance if _key(count) not in subdivisions)
     parents = {
         count: count.slice if count.level == "category" else count.category for count in rest
     }
@@ -95,13 +96,22 @@ def _balance_table(audit: Audit) -> TextTable:
     for count in (first, *rest):
         spread = [sum(n > 0 for n in count.gold), max(count.gold)] if wide else count.gold
         numbers = (f"{number:,}" for number in (count.n, count.families, *spread))
-        name = slice_cell(SliceKey(count.level, count.category, count.slice))
+        name = slice_cell(_key(count))
         rows.append([name, *numbers, "" if count.testable else "*"])
     header = ["Slice", "n", "Families", *(["Labels", "Commonest"] if wide else labels), ""]
     notes = []
-    if not all(count.testable for count in audit.balance):
+    if not all(count.testable for count in (first, *rest)):
         notes.append("* A comparison of two models cannot be significant on this slice alone.")
+    if subdivisions:
+        notes.append(
+            f"{len(subdivisions):,} slices that each lie inside one phenomenon are left out here. "
+            "--format json has them."
+        )
     return TextTable("", header, rows, notes=notes)
+
+
+def _key(count: Balance) -> SliceKey:
+    return SliceKey(count.level, count.category, count.slice)
 
 
 def _hypothesis_only(result: HypothesisOnly) -> str:

@@ -11,6 +11,8 @@ from glue_diag.errors import listing
 from glue_diag.render.tables import TextTable
 
 _NO_ROWS = "-"
+_LONGEST_HEADING = 30
+"""A longer one squeezes the other columns until a terminal breaks their words."""
 
 
 def edit_table(results: Results, explained: Explained) -> TextTable:
@@ -22,7 +24,8 @@ def edit_table(results: Results, explained: Explained) -> TextTable:
         there = _cell([(e.contrast_right, e.contrast_n) for e in each], by_model=by_model)
         rows.append([edit, gold, here, there])
     contrast = explained.contrast.name if explained.contrast else "The other rows"
-    header = ["Edit", "Gold", explained.part.name, contrast]
+    name = explained.part.name
+    header = ["Edit", "Gold", name if len(name) <= _LONGEST_HEADING else "This slice", contrast]
     if all(row[-1] == _NO_ROWS for row in rows):
         header, rows = header[:-1], [row[:-1] for row in rows]
     notes = []

@@ -10,7 +10,7 @@ from glue_diag.analysis.phenomena import Member
 from glue_diag.analysis.records import Score
 from glue_diag.analysis.results import Results, model_names, words_of
 from glue_diag.analysis.study import Study
-from glue_diag.errors import listing
+from glue_diag.errors import counted, listing
 from glue_diag.render.marks import mark_notes, score_marks, score_notes
 from glue_diag.render.tables import Cell, TextTable, accuracy_text, outline_cell
 from glue_diag.stats.metrics import PARITY, Metric
@@ -140,7 +140,8 @@ def slice_matrix(results: Results, metric: Metric) -> Matrix:
         notes.append(
             f"{len(results.unlisted):,} slices that each lie inside one phenomenon, such as "
             f"{results.unlisted[0].name}, are left out here. A report shows them with their "
-            "phenomenon, and the CSV and the JSON have them all."
+            "phenomenon, and the CSV and the JSON have them all. Holm's correction of the other "
+            "attributes still counts them."
         )
     title, legend = _title_and_legend(metric.unit, [results], lines)
     return Matrix(title, "Slice", results.names, lines, notes, legend, metric)
@@ -192,7 +193,12 @@ def subdivision_matrix(results: Results, phenomenon: Slice, parts: Sequence[Slic
     for line in matrix.lines:
         brief = line.name.text.rpartition(f"{phenomenon.name}: ")[2]
         lines.append(replace(line, name=replace(line.name, brief=brief)))
-    return replace(matrix, lines=lines)
+    notes = list(matrix.notes)
+    # Without this, the phenomenon's score could seem to contradict all of the table's.
+    if others := set(phenomenon.rows).difference(*(part.rows for part in parts)):
+        total = counted(len(phenomenon.rows), "row")
+        notes.append(f"These slices leave out {len(others):,} of the phenomenon's {total}.")
+    return replace(matrix, lines=lines, notes=notes)
 
 
 def _suite_line(

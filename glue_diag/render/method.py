@@ -258,7 +258,8 @@ def trend_method(results: Results) -> Iterator[str]:
         f"For each slice we fit a line to the scores against the ranks of their "
         f"{results.curves[0].attribute}, and test its slope by a two-sided t-test whose variance "
         "adds that of the families (by the jackknife) to the noise between checkpoints and any "
-        f"{results.words.varied}, Holm-adjusted over all the slices of a curve."
+        f"{results.words.varied}, Holm-adjusted over all the slices of a curve"
+        f"{', apart from those inside one phenomenon' if results.suite.subdivisions else ''}."
     )
     if any(len(curve.models) < POOLED_FROM for curve in results.curves):
         yield (

@@ -222,6 +222,10 @@ class Suite:
             found[phenomenon.key] = [part for part in attributes if inside[part.rows].all()]
         return found if sum(map(len, found.values())) > _MOST_LISTED else {}
 
+    @cached_property
+    def subdivision_keys(self) -> frozenset[SliceKey]:
+        return frozenset(part.key for parts in self.subdivisions.values() for part in parts)
+
     def families_in(self, rows: Ints) -> int:
         return len(np.unique(self.families[rows]))
 
