@@ -120,6 +120,14 @@ def test_a_warning_that_every_checkpoint_raises_is_folded_on_the_page(analysis):
     assert (before.count("is odd."), folded.count("is odd.")) == (1, 4)
 
 
+def test_warnings_of_several_kinds_are_folded_under_their_codes(analysis):
+    [results] = each_suite(analysis)
+    mixed = tuple(Finding(None, "warning", code, "It is odd.") for code in "abbc")
+    page = report_html(plan_of(Study([replace(results, findings=mixed)])), {}, [])
+    before, _, folded = page.partition("<summary>3 more warnings: b, c</summary>")
+    assert (before.count("is odd."), folded.count("is odd.")) == (1, 3)
+
+
 def test_a_plot_spaces_powers_of_ten_evenly_and_puts_step_0_first(analysis):
     [results] = each_suite(analysis)
     plots = Plots(results, results.outline)

@@ -8,6 +8,7 @@ from glue_diag.analysis.leads import overview_leads, suite_leads
 from glue_diag.analysis.lowest import lowest_phenomena
 from glue_diag.analysis.public import each_suite
 from glue_diag.analysis.sentence import Brief, Sentence, Topic
+from glue_diag.analysis.summary import summarize
 
 from made import write_rows
 
@@ -111,3 +112,22 @@ def test_a_score_that_is_undefined_is_not_among_the_lowest(tmp_path):
     answers[ROWS : ROWS + 4] = "yxyx"
     study = each_suite(glue_diag.analyze({"m": answers}, suite, metric="mcc", resamples=100))
     assert lowest(study) == [("s", "A", 0.6)]
+
+
+def test_a_slice_too_small_for_an_interval_is_not_among_the_lowest(tmp_path):
+    tags = ["A"] * 10 + ["B"] * 10 + ["Lone"]
+    rows = [[f"Text {n}", "xy"[n % 2], tag] for n, tag in enumerate(tags)]
+    suite = write_rows(tmp_path / "s.tsv", ["text", "label", "tags"], rows)
+    answers = ["xy"[(n + (n > 16)) % 2] for n in range(len(rows))]
+    each = each_suite(glue_diag.analyze({"m": answers}, suite, metric="accuracy", resamples=100))
+    assert [low.part.name for low in lowest_phenomena(each)] == ["B"]
+
+
+def test_a_partial_comparison_says_that_it_is_on_the_shared_rows(tmp_path):
+    rows = [[f"Text {n}", "xy"[n % 2]] for n in range(ROWS)]
+    suite = write_rows(tmp_path / "s.tsv", ["text", "label"], rows)
+    answers = [[n, "xy"[n % 2]] for n in range(ROWS)]
+    files = [write_rows(tmp_path / f"{n}.tsv", ["id", "prediction"], answers[:n]) for n in (15, 20)]
+    [results] = each_suite(glue_diag.analyze(files, suite, partial=True, resamples=100))
+    leads = texts(suite_leads(results, summarize(results)))
+    assert leads[0].endswith("and differences only those shared.")

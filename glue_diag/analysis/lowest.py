@@ -37,13 +37,19 @@ def lowest_phenomena(each: Sequence[Results]) -> list[Low]:
         for results in each
         if _range(results) == _range(each[0])
         for part in results.outline
-        if part.level == "phenomenon"
+        if part.level == "phenomenon" and _has_interval(results, part)
         if (mean := mean_score(results, results.names, part)) is not None
     ]
     distinct: dict[object, Low] = {}
     for low in sorted(lows, key=lambda low: low.mean):
         distinct.setdefault(tag_key(low.part.name) if each[1:] else low.part.key, low)
     return list(distinct.values())[: min(_LOWEST, len(distinct) // 2)]
+
+
+def _has_interval(results: Results, part: Slice) -> bool:
+    """A slice too small for an interval would come lowest by one wrong answer."""
+    scores = (results.score(model, part.key) for model in results.names)
+    return any(score and score.low is not None for score in scores)
 
 
 def _range(results: Results) -> tuple[float, float]:

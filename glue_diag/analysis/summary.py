@@ -161,10 +161,14 @@ def _cautions(results: Results) -> Iterator[Sentence]:
         )
     if results.partial:
         who = named_models(results, results.partial, 4)
+        brief = "Not every row is answered. Scores use those that are"
+        if results.pairs:
+            # Otherwise a difference seems to be a wrong subtraction of the scores beside it.
+            brief += ", and differences only those shared"
         yield Sentence(
             f"Partial: not every row is answered by {who}. Scores use the rows answered, and "
             "comparisons the rows shared.",
-            brief=Brief(Topic.CAUTION, "Not every row is answered. Scores use those that are."),
+            brief=Brief(Topic.CAUTION, f"{brief}."),
         )
 
 

@@ -1,6 +1,7 @@
 """report.html for several suites."""
 
 import pytest
+from made_pool import pooled_analysis
 
 import glue_diag
 
@@ -77,3 +78,19 @@ def test_the_page_is_accessible_and_fits_a_phone(visit, axe, report):
     page = visit(report, viewport=PHONE)
     assert axe(page) == []
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_the_links_to_the_suites_follow_the_summary(visit, report):
+    assert visit(report).locator("#overview .summary + #suites + section").count() == 1
+
+
+def test_a_lowest_phenomenon_names_its_suite_on_a_phone(visit, tmp_path):
+    """It may score well on every other suite."""
+    analysis = pooled_analysis(tmp_path, models=("old", "new"))
+    page = visit(glue_diag.write_report(analysis, tmp_path / "page.html"))
+    page.set_viewport_size(PHONE)
+    assert page.locator("#overview .lowest li").first.inner_text().split() == [
+        "Time",
+        "small",
+        "55.0",
+    ]

@@ -13,9 +13,6 @@ function drawPage() {
   const params = currentParams();
   const report = reports.find((each) => each.dataset.suite === params.get("suite")) ?? reports[0];
   if (!report.isConnected) document.querySelector("article").replaceWith(report);
-  for (const link of document.querySelectorAll("#suites a")) {
-    link.ariaCurrent = link.dataset.suite === report.dataset.suite ? "true" : null;
-  }
   if (!started.has(report)) {
     started.set(report, startReport(report));
     offerSorting(report, (order) => navigate(addressWith({ order })));
