@@ -10,7 +10,7 @@ from companion_texts import card_row, pairs_of, rows_in, runs_of_eight, words
 
 import glue_diag
 from glue_diag.linguistics.cues import DELETED, REORDERED, cue_slices
-from glue_diag.suites.manifest import builtin_manifest, glue_taxonomy
+from glue_diag.suites.manifest import builtin_collections, builtin_manifest, glue_taxonomy
 
 from made import LABELS, noisy, write_rows
 
@@ -182,3 +182,9 @@ def test_open_questions_on_the_small_suite_point_to_the_large(companion):
     runs = {"a": noisy(companion, 0.7, 1), "b": noisy(companion, 0.7, 2)}
     advice = glue_diag.analyze(runs, companion, resamples=1000).summary.splitlines()[-1]
     assert advice.startswith("The suite companion-large has six times the examples")
+
+
+def test_the_advice_for_a_folder_keeps_it_beside_the_battery(run):
+    for name in (*builtin_collections()["battery"], "companion-large"):
+        write_rows(Path("m", f"{name}.tsv"), ["prediction"], [["entailment"]])
+    assert "add --suite battery --suite companion-large." in " ".join(run("score", "m").err.split())

@@ -100,7 +100,7 @@ def bundle_hint(path: str) -> str:
     for collection, suites in builtin_collections().items():
         # The default suite's file may have its submission name.
         if set(suites) - {DEFAULT_SUITE} <= set(names):
-            chosen = [collection]
+            chosen = [collection, *(name for name in names if name not in suites)]
     advice = f"{path} has predictions for {listing(names)}."
     return advice + offer(" To score them, add {}.", "suite", chosen)
 
