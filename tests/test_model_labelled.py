@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 
 import pytest
 from made_pool import write_pool
@@ -79,3 +80,18 @@ def test_the_gates_reason_says_so(run, given):
         if "pooled" in reason
     }
     assert said == {"On Negation": True, "On Time": False}
+
+
+@pytest.mark.usefixtures("one_figure")
+def test_a_failure_that_replicates_on_a_models_labels_says_so(run, tmp_path):
+    counts = {"people": {"Negation": (60, 54)}, "machine": {"Negation": (80, 72)}}
+    people, machine = write_pool(tmp_path, counts, ("old",))
+    machine.write_text(machine.read_text() + "model_labelled = true\n")
+    given = ["old", "--suite", people, "--suite", machine, "--metric", "mcc", "--resamples", 300]
+    first = run("score", *given, "--format", "json").json["summary"][0]
+    assert first.endswith(
+        "on 60 rows of people (MCC -80) and on 80 rows of machine (MCC -80, model-labelled)."
+    )
+    assert run("report", *given, "-o", "out").code == 0
+    page = (tmp_path / "out" / "report.html").read_text("utf-8")
+    assert "in people and machine (model-labelled)." in re.sub("<[^>]*>", "", page)

@@ -112,7 +112,9 @@ def _sentence(
 
 
 def _suite_names(members: Sequence[Member]) -> str:
-    return listing((results.suite.name for results, _ in members), 3)
+    suites = (results.suite for results, _ in members)
+    names = (f"{s.name} (model-labelled)" if s.model_labelled else s.name for s in suites)
+    return listing(names, 3)
 
 
 def _rows_and_scores(member: Member, models: Sequence[str]) -> str:
@@ -121,7 +123,8 @@ def _rows_and_scores(member: Member, models: Sequence[str]) -> str:
     scores = [score for name in models if (score := results.score(name, part.key))]
     values = span((s.value for s in scores), lambda value: shown(value, results.metric, 0))
     rows = counted(max(score.n for score in scores), "row")
-    return f"{rows} of {results.suite.name} ({results.metric.title} {values})"
+    remark = ", model-labelled" if results.suite.model_labelled else ""
+    return f"{rows} of {results.suite.name} ({results.metric.title} {values}{remark})"
 
 
 def _who_scores(study: Study, models: Sequence[str]) -> str:
