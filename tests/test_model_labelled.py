@@ -26,8 +26,7 @@ def given(run, tmp_path):
 @pytest.mark.usefixtures("one_figure")
 def test_each_output_marks_that_verdict_and_no_other(run, given, tmp_path):
     printed = " ".join(run("report", *given, "-o", "out").out.split())
-    assert "Negation (+" in printed
-    assert printed.count("model-labelled)") == 1
+    assert re.search(r"on Negation \(\+[\d.]+, model-labelled\) and Time \(\+[\d.]+\)\.", printed)
 
     def read(name):
         return (tmp_path / "out" / name).read_text("utf-8")
@@ -95,3 +94,20 @@ def test_a_failure_that_replicates_on_a_models_labels_says_so(run, tmp_path):
     assert run("report", *given, "-o", "out").code == 0
     page = (tmp_path / "out" / "report.html").read_text("utf-8")
     assert "in people and machine (model-labelled)." in re.sub("<[^>]*>", "", page)
+
+
+def test_the_suite_says_so_when_it_is_scored_alone(run, given):
+    assert "Suite machine (model-labelled)" in run("score", "old", "--suite", "machine.toml").out
+
+
+def test_the_count_of_many_pairs_verdicts_says_how_many(run, tmp_path):
+    # Only the first model errs, so each of its five differences is clear, and no other.
+    counts = {
+        "people": {"Negation": (20, 16, 0, 0, 0, 0, 0), "Time": (60, 48, 0, 0, 0, 0, 0)},
+        "machine": {"Negation": (60, 48, 0, 0, 0, 0, 0), "Time": (20, 16, 0, 0, 0, 0, 0)},
+    }
+    people, machine = write_pool(tmp_path, counts, "uvwxyz")
+    machine.write_text(machine.read_text() + "model_labelled = true\n")
+    given = [*"uvwxyz", "--suite", people, "--suite", machine, "--resamples", 300]
+    summary = " ".join(run("score", *given, "--format", "json").json["summary"])
+    assert "10 get a verdict, 5 of them mostly on model-labelled rows." in summary

@@ -213,8 +213,11 @@ def _many_pairs(study: Study) -> Iterator[Sentence]:
         lead, caveat = f"On {rows[0].slice}, pooled over its suites", label_caveat(rows)
         brief = Brief(Topic.OVERALL, f"{lead}: {verdict_counts_in_brief(rows)}.{caveat}")
         yield Sentence(f"{lead}: {counts}.{mixed}{caveat}", brief=brief)
-    verdicts = sum(row.verdict != "unclear" for row in study.pooled)
+    verdicts = [row for row in study.pooled if row.verdict != "unclear"]
+    count = f"Of the {len(study.pooled)} pooled differences, {len(verdicts)} get a verdict"
+    if marked := sum(row.model_labelled for row in verdicts):
+        count += f", {marked} of them mostly on model-labelled rows"
     yield Sentence(
-        f"Of the {len(study.pooled)} pooled differences, {verdicts} get a verdict. Each of the "
-        f"{len(study.pooled_by_pair)} pairs is corrected on its own, so a few may be luck."
+        f"{count}. Each of the {len(study.pooled_by_pair)} pairs is corrected on its own, so a few "
+        "may be luck."
     )

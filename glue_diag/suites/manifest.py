@@ -176,6 +176,8 @@ def read_manifest(path: Path, *, builtin: bool = False) -> Manifest:
     files, taxonomy = read_data_files(top), top.file("taxonomy")
     leave_out, mapping = top.section("leave_out"), top.section("mapping")
     about: dict[str, Any] = {key.name: top.text(key.name) or "" for key in fields(About)}
+    if top.flag("model_labelled") and not about["caveat"]:
+        about["caveat"] = "model-labelled"
     spellings = top.section("spellings")
     manifest = Manifest(
         name=top.text("name") or path.stem,
