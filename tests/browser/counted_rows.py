@@ -145,9 +145,9 @@ class Reader:
             _rule,
         ),
         (f"W{_SHORTCUT}, {_WRONG_ON}", _shortcut),
-        (f"{_WRONG_ON} w{_SHORTCUT}", _shortcut),
+        (f"{_WRONG_ON} of rows w{_SHORTCUT}", _shortcut),
         (r".*A constant model has", _parity),
-        (r"(?P<model>\S+) is \w+ than (?P<baseline>\S+) overall \(Parity", _parity_changed),
+        (r"(?P<model>\S+) is \w+ than (?P<baseline>\S+) overall \((Δ )?Parity", _parity_changed),
         (
             r"(?P<model>\S+) is (?P<verdict>\w+) than (?P<baseline>\S+) on (?P<places>.+)\.$",
             _differing,
