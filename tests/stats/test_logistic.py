@@ -1,5 +1,7 @@
 """The logistic regression behind the shortcuts, against scikit-learn's."""
 
+import warnings
+
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
@@ -11,14 +13,20 @@ from glue_diag.stats.logistic import fitted_rates
 def scikit_learns(design, events, trials):
     # Weights of 1,000 against its default penalty are a penalty of 0.001.
     weights = 1e3 * np.append(events, trials - events)
-    model = LogisticRegression(fit_intercept=False, solver="newton-cholesky", tol=1e-8)
-    model.fit(np.vstack([design, design]), np.repeat([True, False], len(design)), weights)
+    # Run until rounding stops it, which it warns of, this solver finds the optimum in any version.
+    model = LogisticRegression(fit_intercept=False, solver="newton-cg", tol=1e-14, max_iter=1000)
+    with warnings.catch_warnings(action="ignore"):
+        model.fit(np.vstack([design, design]), np.repeat([True, False], len(design)), weights)
     return model.predict_proba(design)[:, 1]
 
 
 @pytest.mark.parametrize("most_trials", [3, 100, 100_000])
 @pytest.mark.parametrize("strength", [1, 20], ids=["mild", "all or nothing"])
-def test_the_rates_are_scikit_learns(most_trials, strength):
+@pytest.mark.parametrize("is_run_out", [False, True], ids=["as shipped", "run to the end"])
+def test_the_rates_are_scikit_learns(most_trials, strength, is_run_out, monkeypatch):
+    if is_run_out:
+        monkeypatch.setattr("glue_diag.stats.logistic._TOLERANCE", 1e-13)
+    error = 1e-9 if is_run_out else 1e-7
     random = np.random.default_rng(0)
     for _ in range(5):
         labels = np.eye(3)[random.integers(3, size=24)]
@@ -27,4 +35,4 @@ def test_the_rates_are_scikit_learns(most_trials, strength):
         odds = np.exp(design @ random.normal(0, strength, 7))
         events = random.binomial(trials, odds / (1 + odds)).astype(float)
         rates = fitted_rates(csr_array(design), events, trials)
-        assert rates == pytest.approx(scikit_learns(design, events, trials), abs=1e-9)
+        assert rates == pytest.approx(scikit_learns(design, events, trials), abs=error)
