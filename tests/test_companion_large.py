@@ -107,7 +107,7 @@ def test_the_audit_finds_no_fault_and_the_hypothesis_gives_little_away(run):
 def test_the_surface_cues_alone_give_little_away(large, cues):
     from sklearn.linear_model import LogisticRegression
     from sklearn.metrics import matthews_corrcoef
-    from sklearn.model_selection import GroupKFold, cross_val_predict
+    from sklearn.model_selection import PredefinedSplit, cross_val_predict
     from sklearn.tree import DecisionTreeClassifier
 
     features = np.column_stack([np.isin(np.arange(len(large)), rows) for rows in cues.values()])
@@ -117,7 +117,7 @@ def test_the_surface_cues_alone_give_little_away(large, cues):
     }
     for name, model in models.items():
         guesses = cross_val_predict(
-            model, features, large.gold, groups=large.families, cv=GroupKFold(5)
+            model, features, large.gold, cv=PredefinedSplit(large.families % 5)
         )
         score = 100 * matthews_corrcoef(large.gold, guesses)
         assert score < 15

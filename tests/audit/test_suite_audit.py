@@ -63,7 +63,7 @@ def test_the_companion_has_no_fault_and_its_classifier_is_the_plain_one(run, com
     from sklearn.feature_extraction.text import CountVectorizer
     from sklearn.linear_model import LogisticRegression
     from sklearn.metrics import matthews_corrcoef
-    from sklearn.model_selection import GroupKFold, cross_val_predict
+    from sklearn.model_selection import PredefinedSplit, cross_val_predict
     from sklearn.pipeline import make_pipeline
 
     outcome = run("suite", "audit", "companion", "--strict", "-f", "json")
@@ -72,7 +72,7 @@ def test_the_companion_has_no_fault_and_its_classifier_is_the_plain_one(run, com
     hypotheses, families = companion.texts["hypothesis"], companion.families
     with threadpool_limits(1):
         guesses = cross_val_predict(
-            plain, hypotheses, companion.gold, groups=families, cv=GroupKFold(5)
+            plain, hypotheses, companion.gold, cv=PredefinedSplit(families % 5)
         )
     expected = matthews_corrcoef(companion.gold, guesses)
     assert outcome.json["hypothesis_only"]["value"] == pytest.approx(expected, abs=0.03)

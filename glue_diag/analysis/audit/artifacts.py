@@ -113,11 +113,10 @@ def _cross_validated(
 ) -> tuple[Ints, Ints, Floats]:
     """Each row's guess, the terms that any fold used, and each label's summed weights on them."""
     from sklearn.linear_model import LogisticRegression
-    from sklearn.model_selection import GroupKFold
 
     folds = [
         (train, test, _strongest_terms(features[train], gold[train], MOST_WEIGHTS // labels))
-        for train, test in GroupKFold(FOLDS).split(features, gold, families)
+        for train, test in _folds(families)
     ]
     used = np.unique(np.concatenate([terms for _, _, terms in folds]))
     guesses, weights = np.empty_like(gold), np.zeros((labels, len(used)))
@@ -133,6 +132,22 @@ def _cross_validated(
         fitted = model.coef_ if len(seen) > 2 else [-model.coef_[0], model.coef_[0]]
         weights[np.ix_(seen, np.searchsorted(used, terms))] += fitted
     return guesses, used, weights
+
+
+def _folds(families: Ints) -> Iterator[tuple[Ints, Ints]]:
+    """The rows to train and to test on. Each family, the largest first, joins the smallest fold.
+
+    These are the folds of scikit-learn's `GroupKFold`, whose older versions break ties between
+    families differently from one machine to the next.
+    """
+    sizes = np.bincount(families)
+    fold_of, filled = np.empty_like(sizes), np.zeros(FOLDS, dtype=int)
+    for family in np.argsort(sizes, kind="stable")[::-1]:
+        fold_of[family] = filled.argmin()
+        filled[fold_of[family]] += sizes[family]
+    for fold in range(FOLDS):
+        is_tested = fold_of[families] == fold
+        yield np.flatnonzero(~is_tested), np.flatnonzero(is_tested)
 
 
 def _strongest_terms(features: Any, gold: Ints, most: int) -> Ints:
