@@ -203,12 +203,6 @@ def _unknown(terms: dict[Suite, list[str]], name: str) -> GlueDiagError:
         return GlueDiagError(cause, "That is a cue, which needs a premise and a hypothesis.")
     every = list(dict.fromkeys(part.name for suite in suites for part in suite.slices))
     cues = [cue.name for cue in CUES if any(suite.has_two_sentences for suite in suites)]
-    # An attribute's slice also goes by its value alone, as in `News` for `Domain=News`.
-    values = [
-        part.name.partition("=")[2]
-        for suite in suites
-        for part in suite.slices
-        if part.level == "attribute"
-    ]
+    values = [p.key.value for suite in suites for p in suite.slices if p.level == "attribute"]
     remedy = f"{suggestion(term, [*every, *values, *cues])}{whose} slices are {listing(every, 12)}."
     return GlueDiagError(cause, remedy)

@@ -79,4 +79,4 @@ def _slice_of(tag: str, own: Sequence[Slice], source: str) -> Slice:
 
 
 def _value(attribute: Slice) -> str:
-    return attribute.name.partition("=")[2] or attribute.name
+    return attribute.key.value or attribute.name

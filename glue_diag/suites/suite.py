@@ -56,6 +56,11 @@ class SliceKey(NamedTuple):
     category: str | None
     name: str
 
+    @property
+    def value(self) -> str:
+        """An attribute's name without its title, as `News` is of `Domain=News`."""
+        return self.name.partition("=")[2]
+
 
 OVERALL = SliceKey("overall", None, "All")
 
@@ -203,7 +208,7 @@ class Suite:
         """Whether a slice is one of the suite's own tags that a phenomenon repeats."""
         if not self.mapping or key.level != "attribute":
             return False
-        names = tag_key(key.name), tag_key(key.name.partition("=")[2])
+        names = tag_key(key.name), tag_key(key.value)
         return any(tag_key(tag) in names for tag in self.mapping.tags)
 
     @cached_property
@@ -274,7 +279,7 @@ class Suite:
         def names(part: Slice) -> set[str]:
             short = part.name
             if part.level == "attribute" and not reserved:
-                short = part.name.partition("=")[2]
+                short = part.key.value
             qualified = (
                 f"{prefix}:{part.name}" for prefix in (part.level, part.category) if prefix
             )
