@@ -195,6 +195,11 @@ class Results:
         keys = self.suite.subdivision_keys.difference(self.focus)
         return [part for part in self.suite.slices if part.key in keys]
 
+    @property
+    def full_outline(self) -> Sequence[Slice]:
+        """The outline, and then the slices that it leaves out."""
+        return [*self.outline, *self.unlisted]
+
     def shows(self, key: SliceKey) -> bool:
         return self.chosen is None or any(part.key == key for part in self.chosen)
 

@@ -33,11 +33,10 @@ _SHORTEST_CUT = 600
 
 def browsed_slices(results: Results) -> list[Slice]:
     """Those that were scored, and the rows of the shortcuts and rules, which link to them."""
-    scored = [*results.outline, *results.unlisted]
     found = {shortcut.key for shortcut in results.shortcuts or ()}
     cues = [cue for cue in results.cues if cue.key in found]
     ruled = [explained.rule_rows for explained in results.explanations or () if explained.rule_rows]
-    return list({part.key: part for part in (*scored, *cues, *ruled)}.values())
+    return list({part.key: part for part in (*results.full_outline, *cues, *ruled)}.values())
 
 
 def longest_reply(results: Results) -> int:
@@ -90,7 +89,7 @@ def payload(results: Results, rows: Ints, links: Links) -> dict[str, Any]:
     kept, short = rows.tolist(), short_names(results.names)
     strings: dict[str, int] = {}
     longest = longest_reply(results)
-    tags = {part.key for part in (*results.outline, *results.unlisted, *results.cues)} - {OVERALL}
+    tags = {part.key for part in (*results.full_outline, *results.cues)} - {OVERALL}
 
     def pooled(text_of: Callable[[int], str]) -> list[int]:
         return [strings.setdefault(text_of(row), len(strings)) for row in kept]

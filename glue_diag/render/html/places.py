@@ -28,7 +28,7 @@ def places_of(results: Results, study: Study | None) -> list[Place]:
         if member is results
     }
     places = []
-    for part in (*results.outline, *results.unlisted):
+    for part in results.full_outline:
         scores = place_matrix(featured, part, elsewhere.get(part.key, []))
         inside, found = results.suite.subdivisions.get(part.key), explained.get(part.key)
         subdivisions = subdivision_matrix(featured, part, inside) if inside else None

@@ -40,10 +40,13 @@ def report_html(
 ) -> str:
     """The page, with each suite's `figures` in its report and the `pooled` ones in the overview."""
     no_folders = without_folders([*plan.paths, *paths_of(suite.results for suite in plan.suites)])
+    slices = {suite.name: browsed_slices(suite.results) for suite in plan.suites}
+    links = {suite: Links(slices, suite.name, named=bool(plan.overview)) for suite in plan.suites}
     articles = []
     for number, suite in enumerate(plan.suites, 1):
         prefix = f"suite-{number}-" if plan.overview else ""
-        articles.append(Markup(_article(plan, suite, figures.get(suite, ()), prefix, no_folders)))
+        article = _article(plan, suite, figures.get(suite, ()), prefix, links[suite], no_folders)
+        articles.append(Markup(article))
     # Each suite gets its own copy of these scripts' variables, when it is first shown.
     start = f"function startReport(report) {{\n{static(*_SUITE_SCRIPTS)}}}\n"
     page = render_page(
@@ -55,7 +58,7 @@ def report_html(
         charts=[(figure.caption, _data_url(figure)) for figure in pooled],
         suite_plots=[Plots(r, r.suite.slices[:1]) for r in plan.study or () if r.curves],
         lowest=lowest_phenomena([results.featured for results in plan.study or ()]),
-        link=_links(plan, plan.suites[0]),
+        link=links[plan.suites[0]],
         no_folders=no_folders,
         isolated=isolating([*plan.models, *plan.subject]),
     )
@@ -67,11 +70,11 @@ def _article(
     report: SuiteReport,
     figures: Sequence[StandardFigure],
     prefix: str,
+    links: Links,
     no_folders: Callable[[str], str],
 ) -> str:
     """One suite's report. Under an overview, `prefix` keeps its ids apart from the others'."""
     results, featured = report.results, report.results.featured
-    links = _links(plan, report)
     rows = embedded_rows(results)
     landmarks = sorted(
         (p for p in published_scores(results.suite, results.metric.name) if p.landmark),
@@ -105,11 +108,6 @@ def _article(
         embedded=len(rows),
         data=embedded_json(payload(results, rows, links)),
     )
-
-
-def _links(plan: Plan, report: SuiteReport) -> Links:
-    slices = {suite.name: browsed_slices(suite.results) for suite in plan.suites}
-    return Links(slices, report.name, named=bool(plan.overview))
 
 
 def _data_url(figure: StandardFigure) -> str:
