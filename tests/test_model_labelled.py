@@ -16,11 +16,16 @@ COUNTS = {
 }
 
 
+def arguments_for(folder, counts, models):
+    """Write the models and the two suites, of which the second is model-labelled."""
+    people, machine = write_pool(folder, counts, models)
+    machine.write_text(machine.read_text() + "model_labelled = true\n")
+    return [*models, "--suite", people, "--suite", machine, "--resamples", 300]
+
+
 @pytest.fixture
 def given(run, tmp_path):
-    people, machine = write_pool(tmp_path, COUNTS, ("old", "new"))
-    machine.write_text(machine.read_text() + "model_labelled = true\n")
-    return ["old", "new", "--suite", people, "--suite", machine, "--resamples", 300]
+    return arguments_for(tmp_path, COUNTS, ("old", "new"))
 
 
 @pytest.mark.usefixtures("one_figure")
@@ -84,9 +89,7 @@ def test_the_gates_reason_says_so(run, given):
 @pytest.mark.usefixtures("one_figure")
 def test_a_failure_that_replicates_on_a_models_labels_says_so(run, tmp_path):
     counts = {"people": {"Negation": (60, 54)}, "machine": {"Negation": (80, 72)}}
-    people, machine = write_pool(tmp_path, counts, ("old",))
-    machine.write_text(machine.read_text() + "model_labelled = true\n")
-    given = ["old", "--suite", people, "--suite", machine, "--metric", "mcc", "--resamples", 300]
+    given = [*arguments_for(tmp_path, counts, ("old",)), "--metric", "mcc"]
     first = run("score", *given, "--format", "json").json["summary"][0]
     assert first.endswith(
         "on 60 rows of people (MCC -80) and on 80 rows of machine (MCC -80, model-labelled)."
@@ -106,8 +109,6 @@ def test_the_count_of_many_pairs_verdicts_says_how_many(run, tmp_path):
         "people": {"Negation": (20, 16, 0, 0, 0, 0, 0), "Time": (60, 48, 0, 0, 0, 0, 0)},
         "machine": {"Negation": (60, 48, 0, 0, 0, 0, 0), "Time": (20, 16, 0, 0, 0, 0, 0)},
     }
-    people, machine = write_pool(tmp_path, counts, "uvwxyz")
-    machine.write_text(machine.read_text() + "model_labelled = true\n")
-    given = [*"uvwxyz", "--suite", people, "--suite", machine, "--resamples", 300]
+    given = arguments_for(tmp_path, counts, "uvwxyz")
     summary = " ".join(run("score", *given, "--format", "json").json["summary"])
     assert "10 get a verdict, 5 of them mostly on model-labelled rows." in summary

@@ -71,7 +71,7 @@ def who_in_brief(every: Sequence[str], models: Sequence[str]) -> str:
         return short_names(every)[models[0]]
     if len(models) < len(every):
         return f"{len(models)} of {len(every)} models"
-    return "Both models" if len(every) == 2 else f"All {len(every)} models"
+    return _all_of(len(every)).capitalize()
 
 
 def named_models(results: Results, models: Iterable[str], most: int) -> str:
@@ -81,7 +81,10 @@ def named_models(results: Results, models: Iterable[str], most: int) -> str:
 
 
 def every_model(results: Results) -> str:
-    count = len(results.models)
+    return _all_of(len(results.models))
+
+
+def _all_of(count: int) -> str:
     return "both models" if count == 2 else f"all {count} models"
 
 
