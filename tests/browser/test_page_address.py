@@ -180,6 +180,14 @@ def test_a_burst_beyond_the_browsers_limit_on_history_loses_nothing(visit, repor
     assert chosen(page, "text") == [""]
 
 
+def test_sorting_beyond_that_limit_keeps_the_other_tables_order(visit, report):
+    page = visit(report)
+    assert page.evaluate(EXHAUST_HISTORY)
+    page.locator(".scores .matrix").get_by_role("button", name="old").click()
+    page.locator("#pair-1").get_by_role("button", name="Fixed").click()
+    assert page.locator("th[aria-sort]").count() == 2
+
+
 @pytest.mark.parametrize("attribute", ["src", "srcdoc"])
 @pytest.mark.parametrize("sandbox", ["", 'sandbox="allow-scripts"'])
 def test_the_page_works_inside_an_iframe(visit, report, facts, tmp_path, attribute, sandbox):

@@ -21,7 +21,7 @@ function offerSorting(within, onOrders) {
       const button = el("button", { type: "button" }, [...heading.childNodes]);
       heading.append(button);
       button.addEventListener("click", () => {
-        const others = paramsOf(location.hash).getAll("order").filter((order) => !isOrderOf(table, order));
+        const others = currentParams().getAll("order").filter((order) => !isOrderOf(table, order));
         const direction = nextDirection(heading);
         onOrders(direction ? [...others, `${table.id}.${heading.cellIndex}.${direction}`] : others);
       });
